@@ -1,0 +1,156 @@
+/* Rule text as a tree. Knows no LLVM; the pass and the compiler wrapper both read rules through it.
+ * A set that parses is also well formed: every action suits its point, value and keys. */
+#ifndef TALLY_RULES_RULES_H
+#define TALLY_RULES_RULES_H
+
+#include "common/pattern.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum tally_point {
+  TALLY_POINT_ENTRY,
+  TALLY_POINT_EXIT,
+  TALLY_POINT_CALL,
+  TALLY_POINT_ICALL,
+  TALLY_POINT_LOOP,
+  TALLY_POINT_BRANCH,
+  TALLY_POINT_SWITCH,
+  TALLY_POINT_BLOCK,
+  TALLY_POINT_LINE,
+  TALLY_POINT_OP,
+  TALLY_POINT_MARK,
+  TALLY_POINT_KINDS
+};
+
+enum tally_action {
+  TALLY_ACTION_COUNT,
+  TALLY_ACTION_SUM,
+  TALLY_ACTION_HIST,
+  TALLY_ACTION_GAUGE,
+  TALLY_ACTION_PULSE,
+  TALLY_ACTION_TICK,
+  TALLY_ACTION_TIME,
+  TALLY_ACTION_CONTEXT,
+  TALLY_ACTION_EVENT,
+  TALLY_ACTION_STATIC,
+  TALLY_ACTION_EXCLUDE
+};
+
+enum tally_expr_kind {
+  /* No operand. */
+  TALLY_EXPR_CONSTANT,  /* `number` */
+  TALLY_EXPR_ARGUMENT,  /* argN, with N in `number` */
+  TALLY_EXPR_PARAMETER, /* `name` */
+  TALLY_EXPR_RET,
+  TALLY_EXPR_TRIPS,
+  TALLY_EXPR_DELTA,
+  /* `left` alone. */
+  TALLY_EXPR_UNSIGNED,
+  TALLY_EXPR_NEGATE,
+  TALLY_EXPR_NOT,
+  /* `left` and `right`. */
+  TALLY_EXPR_MIN,
+  TALLY_EXPR_MAX,
+  TALLY_EXPR_ADD,
+  TALLY_EXPR_SUBTRACT,
+  TALLY_EXPR_MULTIPLY,
+  TALLY_EXPR_BIT_AND,
+  TALLY_EXPR_EQUAL,
+  TALLY_EXPR_NOT_EQUAL,
+  TALLY_EXPR_LESS,
+  TALLY_EXPR_LESS_EQUAL,
+  TALLY_EXPR_GREATER,
+  TALLY_EXPR_GREATER_EQUAL,
+  TALLY_EXPR_AND,
+  TALLY_EXPR_OR
+};
+
+/* The tree's height is limited, so it is safe to walk by recursion. */
+struct tally_expr {
+  enum tally_expr_kind kind;
+  int64_t number;
+  char *name;
+  struct tally_expr *left, *right;
+};
+
+struct tally_value {
+  struct tally_expr *tree; /* NULL if the rule has none */
+  char *text;              /* as written, without spaces */
+};
+
+enum tally_by {
+  TALLY_BY_FN,
+  TALLY_BY_SITE,
+  TALLY_BY_BODY,
+  TALLY_BY_THREAD,
+  TALLY_BY_CONTEXT,
+  TALLY_BY_TARGET,
+  TALLY_BY_VALUE
+};
+
+struct tally_breakdown {
+  enum tally_by by;
+  struct tally_value value; /* `text` is set for every key: "site", "arg0&7" */
+};
+
+/* Inclusive. Both are 0 where no line is asked for. */
+struct tally_lines {
+  uint32_t first, last;
+};
+
+struct tally_position {
+  uint32_t line, column; /* from 1 */
+};
+
+struct tally_rule {
+  struct tally_position position;
+  char *text; /* the rule as written, without its comment */
+  char *name; /* NULL without `NAME =` */
+  enum tally_action action;
+  struct tally_value value;
+  enum tally_point point;
+  bool bare;                       /* the point had no prefix */
+  struct tally_pattern *pattern;   /* the point's; for `line:`, its FILE */
+  struct tally_lines point_lines;  /* the LINE of `line:`, which may be N, A-B or * */
+  struct tally_pattern *in, *file; /* NULL if absent */
+  struct tally_lines lines;
+  struct tally_value condition;
+  struct tally_breakdown *breakdowns; /* one for each `by` */
+  size_t breakdown_count;
+  bool late;
+  int64_t capacity; /* 0 if absent */
+  int32_t fidelity;
+  /* What the value, condition and keys mention. */
+  bool uses_ret, uses_trips, uses_parameter_name;
+};
+
+struct tally_settings {
+  bool sharded;
+  bool optimize; /* `set optimize=off` clears it: every marker is then updated where it stands */
+  uint32_t buckets;
+  int32_t fidelity; /* INT32_MIN by default */
+  char *stats;      /* NULL by default */
+};
+
+struct tally_rules {
+  struct tally_rule *rules;
+  size_t count;
+  struct tally_settings settings;
+};
+
+struct tally_rules_error {
+  struct tally_position position;
+  char cause[256];
+};
+
+/* Returns NULL and fills `error` if the text is malformed or past a limit. */
+struct tally_rules *tally_rules_parse(const char *text, size_t length,
+                                      struct tally_rules_error *error);
+void tally_rules_free(struct tally_rules *rules);
+
+/* The point's prefix without its colon: "entry", "call", ... */
+const char *tally_point_name(enum tally_point point);
+
+#endif

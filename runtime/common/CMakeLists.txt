@@ -1,0 +1,4 @@
+add_library(tally_common OBJECT
+  buckets.c
+)
+target_include_directories(tally_common PUBLIC .. ../include)

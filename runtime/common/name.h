@@ -1,0 +1,33 @@
+/* Names are paths: `a/b` is a part of `a`, and `a:b` is measured against `a`. `::`, and anything
+ * inside closed parentheses, separates nothing. No function here allocates. */
+#ifndef TALLY_COMMON_NAME_H
+#define TALLY_COMMON_NAME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The longest name, in bytes. */
+enum { TALLY_MAX_NAME = 1 << 20 };
+
+/* Walks a name's separators, in time linear in its length overall. */
+struct tally_name_walk {
+  const char *name;
+  size_t length, position;
+  size_t unclosed; /* private to name.c, as is any member after it */
+};
+
+struct tally_name_walk tally_name_walk(const char *name, size_t length);
+
+/* The offset of the next `/` or `:` that separates, or the name's length if there is no more. */
+size_t tally_name_next_separator(struct tally_name_walk *walk);
+
+/* Writes `text` so that it is exactly one component wherever it is put in a name: wrapped in
+ * parentheses if it holds a separator. Like snprintf, ends `out` with NUL, cuts at `size`, and
+ * returns the length of the whole. */
+size_t tally_name_component(char *out, size_t size, const char *text, size_t length);
+
+/* A total order, 0 only for equal bytes. Runs of digits sort by value, negative ones too, and
+ * everything beneath a name follows it directly, parts before ratios. */
+int tally_name_compare(const char *a, size_t a_length, const char *b, size_t b_length);
+
+#endif

@@ -1,0 +1,184 @@
+/* The one definition of what the pass emits and the runtime reads.
+ *
+ * Each instrumented module holds a read-only table, which says what its probes mean, and a
+ * descriptor, which says where its cells are. A cell is 64 bits that inline code adds to. Probes
+ * that are too involved for inline code call the runtime with their index instead.
+ *
+ * Any change to a layout or to a function's meaning raises TALLY_ABI_VERSION. */
+#ifndef TALLY_ABI_H
+#define TALLY_ABI_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { TALLY_ABI_VERSION = 1 };
+
+/* What a probe does. `value` and `key` are the operands of __tally_apply. */
+enum tally_op {
+  /* Inline unless keyed. `slot` says where the result is. */
+  TALLY_OP_COUNT, /* a counter whose value is slot `slot` once the terms are applied */
+  TALLY_OP_SUM,   /* a counter kept in TALLY_SUM_CELLS cells from `slot` */
+  TALLY_OP_HIST,  /* a histogram kept in the cells from `slot`, laid out as below */
+  /* Data alone. */
+  TALLY_OP_STATIC, /* a counter of value 0 that only has sites */
+  /* Through __tally_apply, with the meaning of the like-named function in <tally.h>. */
+  TALLY_OP_GAUGE,
+  TALLY_OP_CAPACITY,
+  TALLY_OP_PULSE,
+  TALLY_OP_TICK,
+  TALLY_OP_EVENT_INT,
+  TALLY_OP_EVENT_UINT,
+  TALLY_OP_EVENT_DOUBLE, /* `value` holds the bits of a double */
+  TALLY_OP_BEGIN,
+  TALLY_OP_END,
+  /* Through __tally_scope_begin. */
+  TALLY_OP_TIMER,
+  TALLY_OP_CONTEXT_TEXT, /* pushes the key `name` with the value `text` */
+  TALLY_OP_CONTEXT_INT,  /* pushes the key `name` with `operand` in decimal */
+};
+
+/* A keyed probe is never inline and has no slot. Its name already ends in `:by-KEY`; the runtime
+ * adds `/` and the key's text, and applies the op to the record of that name. */
+enum tally_key {
+  TALLY_KEY_NONE,
+  TALLY_KEY_VALUE,   /* `key` in decimal */
+  TALLY_KEY_TARGET,  /* the symbol at the address `key` */
+  TALLY_KEY_THREAD,  /* `key` is unused */
+  TALLY_KEY_CONTEXT, /* `key` is unused */
+};
+
+enum tally_probe_flag {
+  /* The record belongs to a file-local function: `file` is part of its identity. */
+  TALLY_PROBE_LOCAL = 1,
+  /* The count is a difference of cells and cannot be negative. Cells read while a thread runs may
+   * disagree; a reader takes a negative result as 0. */
+  TALLY_PROBE_DERIVED = 2,
+};
+
+/* Many probes, in one module or several, may name one record: their values add. The record's static
+ * twin is the sum of `sites` over distinct owners, taking the largest where an owner repeats, so
+ * that copies of an inline function, and a library loaded twice, count once. */
+struct tally_probe {
+  uint64_t owner;   /* a hash of the function that holds the sites */
+  int64_t capacity; /* of a gauge; 0 if none is given */
+  uint32_t name;    /* name, text and file are offsets into the strings; 0 is "" */
+  uint32_t text;
+  uint32_t file;
+  uint32_t line; /* 0 if unknown */
+  uint32_t sites;
+  uint32_t slot;
+  uint8_t op;    /* enum tally_op */
+  uint8_t key;   /* enum tally_key */
+  uint8_t flags; /* enum tally_probe_flag */
+  uint8_t unused[5];
+};
+
+/* Slots below cell_count start as the cells, summed over threads; the rest start at 0. Each term,
+ * in order, then does `slots[to] += slots[from] * factor`, wrapping. */
+struct tally_term {
+  uint32_t to;
+  uint32_t from;
+  int32_t factor;
+};
+
+struct tally_rule_use {
+  uint32_t text;    /* offset into the strings */
+  uint32_t matched; /* 1 if the rule chose a site in this module */
+};
+
+/* An array inside the table: its offset in bytes from the table's start, and its length. */
+struct tally_array {
+  uint32_t offset;
+  uint32_t count;
+};
+
+enum tally_update { TALLY_UPDATE_ATOMIC, TALLY_UPDATE_SHARDED };
+
+/* The table holds no pointer, so a copy of its `size` bytes outlives the module. */
+struct tally_table {
+  uint32_t abi_version; /* first in every version */
+  uint32_t size;
+  uint64_t identity;   /* a hash of all the rest: the same for a library that is loaded again */
+  uint64_t rules_hash; /* of the rules and settings; 0 without any */
+  uint32_t update;     /* enum tally_update */
+  uint32_t buckets;    /* `set buckets` */
+  uint32_t cell_count;
+  uint32_t slot_count;
+  struct tally_array probes;       /* struct tally_probe */
+  struct tally_array terms;        /* struct tally_term */
+  struct tally_array rules;        /* struct tally_rule_use */
+  struct tally_array target_names; /* uint32_t offsets into the strings: ready-made components */
+  struct tally_array strings;      /* char; each string ends in NUL */
+};
+
+/* A sum is low + carry * 2^64, both signed: whoever overflows `low` adds 1 or -1 to `carry`. */
+enum { TALLY_SUM_LOW, TALLY_SUM_CARRY, TALLY_SUM_CELLS };
+
+/* A histogram starts with a sum. MAX holds `value ^ 2^63` and MIN its complement, so both only rise
+ * as unsigned numbers and all-zero cells are an empty histogram. Buckets follow (see buckets.h);
+ * the number of samples is their total. */
+enum { TALLY_HIST_MIN = TALLY_SUM_CELLS, TALLY_HIST_MAX, TALLY_HIST_BUCKETS };
+
+/* A module's descriptor. Every member is a pointer. */
+struct tally_module {
+  const struct tally_table *table; /* first in every version */
+  /* Where atomic updates go. Starts as `spare`; registering points it into the arena. Code may keep
+   * the pointer across any call, fork included. */
+  int64_t *cells;
+  /* cell_count zeroed cells inside the module, for updates made before it is registered (ifunc
+   * resolvers) and by threads that have no shard (a fiber that moved). */
+  int64_t *spare;
+  const void *const *targets; /* the addresses that target_names names */
+  void *state;                /* the runtime's own; starts null */
+};
+
+/* A sharded module's thread-local variable. It starts as {spare, 0}. */
+struct tally_shard {
+  int64_t *cells;
+  uintptr_t attached;
+};
+
+/* None of these throws, blocks or changes errno. Any that takes a module may be called before that
+ * module's constructor, after its destructor, from a signal handler and from inside malloc. */
+
+/* Called by a constructor and a destructor of priority 0. */
+void __tally_register(struct tally_module *module);
+void __tally_unregister(struct tally_module *module);
+
+/* Gives the calling thread its own cells, and sets `attached`. */
+void __tally_attach(struct tally_module *module, struct tally_shard *shard);
+
+/* Takes one sample, atomically. Inline code leaves to this what is negative, outside the
+ * histogram's present range, or in buckets that are not split by a power of two. */
+void __tally_sample(int64_t *hist_cells, uint32_t buckets, int64_t value);
+
+void __tally_apply(struct tally_module *module, uint32_t probe, int64_t value, int64_t key);
+
+/* Opens a timer or a context that lives no longer than the caller's stack frame, and returns a
+ * token for __tally_scope_end. `operand` is the key of a keyed timer or the value of a context.
+ * __tally_scope_resume does the same for a coroutine that wakes, and counts no call. */
+uint64_t __tally_scope_begin(struct tally_module *module, uint32_t probe, int64_t operand);
+uint64_t __tally_scope_resume(struct tally_module *module, uint32_t probe, int64_t operand);
+/* Closes the scope, and any that a longjmp left open inside it. A token of 0 does nothing. */
+void __tally_scope_end(uint64_t token);
+
+/* Bracket each call of setjmp: __tally_scope_unwind closes what was opened since `level`. */
+uint64_t __tally_scope_level(void);
+void __tally_scope_unwind(uint64_t level);
+
+/* What the header for pass authors emits. The pass turns these into table entries and inline code;
+ * the runtime defines them for IR that is changed after Tally's pass has run, and there ignores
+ * `fidelity`. __tally_foreign_sites adds to a static twin, once for each `owner`. */
+void __tally_foreign_count(const char *name, int64_t delta, int32_t fidelity);
+void __tally_foreign_hist(const char *name, int64_t value, int32_t fidelity);
+void __tally_foreign_sites(const char *name, int64_t sites, int32_t fidelity, uint64_t owner,
+                           int32_t is_hist);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
