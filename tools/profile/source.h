@@ -1,0 +1,31 @@
+/* What the reader of a file format is given. To add a format, add a row to the table in input.c. */
+#ifndef TALLY_PROFILE_SOURCE_H
+#define TALLY_PROFILE_SOURCE_H
+
+#include "profile/input.h"
+#include "profile/lines.h"
+
+struct source {
+  struct lines lines;
+  const struct input_hooks *hooks;
+  struct profile *into;
+  struct replay *replay;
+  struct failure *failure;
+};
+
+struct source_format {
+  /* `head` is the start of the file after any byte-order mark and blank lines. It ends in NUL. */
+  bool (*recognizes)(const char *head);
+  /* Builds a profile of each dump or log in source->lines and delivers it. False stops all input.
+   */
+  bool (*read)(struct source *source);
+};
+
+/* Hands over a finished part of the input, and leaves `part` as {0}. If false, return false. */
+bool source_deliver(struct source *source, struct profile *part);
+
+/* Reports that the present part is damaged at the present line; source->failure holds the cause.
+ * True if the reader should drop that part and go on; if false, return false. */
+bool source_reject(struct source *source);
+
+#endif
