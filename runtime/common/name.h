@@ -6,14 +6,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The longest name, in bytes. */
-enum { TALLY_MAX_NAME = 1 << 20 };
+enum {
+  TALLY_MAX_NAME = 1 << 20,     /* the longest name, in bytes */
+  TALLY_MAX_NAME_NESTING = 256, /* a `(` with deeper nesting inside it counts as unclosed */
+};
 
 /* Walks a name's separators, in time linear in its length overall. */
 struct tally_name_walk {
   const char *name;
   size_t length, position;
-  size_t unclosed; /* private to name.c, as is any member after it */
 };
 
 struct tally_name_walk tally_name_walk(const char *name, size_t length);
@@ -21,9 +22,12 @@ struct tally_name_walk tally_name_walk(const char *name, size_t length);
 /* The offset of the next `/` or `:` that separates, or the name's length if there is no more. */
 size_t tally_name_next_separator(struct tally_name_walk *walk);
 
+/* Whether the text is a `(`, the `)` that closes it, and what lies between. */
+bool tally_name_is_wrapped(const char *text, size_t length);
+
 /* Writes `text` so that it is exactly one component wherever it is put in a name: wrapped in
- * parentheses if it holds a separator. Like snprintf, ends `out` with NUL, cuts at `size`, and
- * returns the length of the whole. */
+ * parentheses if it is empty, holds a separator, or has unpaired parentheses, which get partners.
+ * Like snprintf, ends `out` with NUL, cuts at `size`, and returns the length of the whole. */
 size_t tally_name_component(char *out, size_t size, const char *text, size_t length);
 
 /* A total order, 0 only for equal bytes. Runs of digits sort by value, negative ones too, and

@@ -5,6 +5,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+  TALLY_MAX_PATTERN = 1 << 24,  /* bytes in a whole pattern */
+  TALLY_MAX_GLOB = 4096,        /* bytes in an alternative that has wildcards */
+  TALLY_MAX_REGEX = 2048,       /* bytes in a regex once its repetitions are written out */
+  TALLY_MAX_REGEX_NESTING = 32, /* groups inside groups */
+};
+
 struct tally_pattern;
 
 struct tally_pattern_error {
@@ -12,9 +19,14 @@ struct tally_pattern_error {
   char cause[160]; /* such as "'[' is never closed" */
 };
 
-/* Returns NULL and fills `error` if the text is malformed or past a limit. Uses malloc. */
+/* Returns NULL and fills `error` if the text is empty, too long or a bad regex. Uses malloc. */
 struct tally_pattern *tally_pattern_compile(const char *text, struct tally_pattern_error *error);
 void tally_pattern_free(struct tally_pattern *pattern);
+
+/* A malformed glob, such as `a[b`, still compiles, since it may be a name and a name must match
+ * itself. This says what is wrong with it, or returns NULL. Report it as an error unless the
+ * pattern turns out to match something. */
+const struct tally_pattern_error *tally_pattern_flaw(const struct tally_pattern *pattern);
 
 /* Matching is thread-safe, and a glob allocates nothing. */
 

@@ -1,0 +1,171 @@
+/* Globs, matched by simulating their automaton: one pass over the text, with no backtracking. That
+ * also lets a caller try every ancestor of a name, or every tail of a path, in the same pass, which
+ * fnmatch cannot. */
+#include "common/pattern_parts.h"
+
+#include <string.h>
+#include <wctype.h>
+
+/* Takes one UTF-8 character, or one stray byte. Its bytes, packed, sort as code points do. */
+static uint32_t take_character(const char *text, size_t length, size_t *position) {
+  uint32_t character = (unsigned char)text[(*position)++];
+  if (character >= 0xC0)
+    while (character >> 24 == 0 && *position < length && (text[*position] & 0xC0) == 0x80)
+      character = character << 8 | (unsigned char)text[(*position)++];
+  return character;
+}
+
+static uint32_t take_escaped(const char *text, size_t length, size_t *position) {
+  if (text[*position] == '\\' && *position + 1 < length)
+    ++*position;
+  return take_character(text, length, position);
+}
+
+/* The length of a `[:digit:]` that starts the text, or 0. */
+static size_t take_named_class(const char *text, size_t length, wctype_t *type) {
+  char name[8] = {0};
+  if (length < 2 || text[0] != '[' || text[1] != ':')
+    return 0;
+  for (size_t i = 2; i + 1 < length && i - 2 < sizeof name; i++) {
+    if (text[i] == ':' && text[i + 1] == ']') {
+      *type = wctype(memcpy(name, text + 2, i - 2));
+      return i + 2;
+    }
+  }
+  return 0;
+}
+
+size_t tally_glob_class_length(const char *text, size_t length) {
+  for (size_t i = 1; i < length;) {
+    wctype_t type;
+    size_t named = take_named_class(text + i, length - i, &type);
+    if (text[i] == ']')
+      return i + 1;
+    i += named > 0 ? named : 1 + (size_t)(text[i] == '\\');
+  }
+  return 0;
+}
+
+enum membership { OUTSIDE, INSIDE, MALFORMED };
+
+static enum membership class_membership(const char *text, size_t length, uint32_t character) {
+  size_t end = length - 1;
+  bool inverted = text[1] == '!' || text[1] == '^', found = false;
+  for (size_t i = inverted ? 2 : 1; i < end;) {
+    wctype_t type;
+    size_t named = take_named_class(text + i, end - i, &type);
+    if (named > 0) {
+      if (!type)
+        return MALFORMED;
+      found |= character < 0x80 && iswctype(character, type);
+      i += named;
+      continue;
+    }
+    uint32_t low = take_escaped(text, end, &i), high = low;
+    if (i + 1 < end && text[i] == '-') {
+      i++;
+      high = take_escaped(text, end, &i);
+    }
+    if (high < low)
+      return MALFORMED;
+    found |= character >= low && character <= high;
+  }
+  return found != inverted ? INSIDE : OUTSIDE;
+}
+
+/* An empty `[]` is no class but two ordinary characters, as in `operator[]`. */
+static bool starts_class(const char *glob, size_t length, size_t i) {
+  return glob[i] == '[' && (i + 1 == length || glob[i + 1] != ']');
+}
+
+const char *tally_glob_check(const char *glob, size_t length, size_t *offset) {
+  *offset = 0;
+  if (length > TALLY_MAX_GLOB)
+    return "an alternative with wildcards is longer than 4096 bytes";
+  for (size_t i = 0; i < length; i++) {
+    *offset = i;
+    if (glob[i] == '\\') {
+      if (++i == length)
+        return "'\\' has nothing to escape";
+    } else if (starts_class(glob, length, i)) {
+      size_t class_length = tally_glob_class_length(glob + i, length - i);
+      if (class_length == 0)
+        return "'[' is never closed";
+      if (class_membership(glob + i, class_length, 0) == MALFORMED)
+        return "'[...]' holds a range that runs backwards or an unknown class";
+      i += class_length - 1;
+    }
+  }
+  return NULL;
+}
+
+static uint64_t bit(size_t offset) { return UINT64_C(1) << offset % 64; }
+
+static void reach(struct tally_glob_run *run, size_t offset) {
+  for (; offset < run->length && run->glob[offset] == '*'; offset++)
+    if (offset > run->star)
+      run->star = offset;
+  if (offset > 0 && offset - 1 == run->star && run->glob[run->star] == '*')
+    run->reached[run->star / 64] |= bit(run->star);
+  run->reached[offset / 64] |= bit(offset);
+  if (offset > run->last)
+    run->last = offset;
+}
+
+/* Moves on from one offset of the set, if what the glob has there matches the character. */
+static void advance(struct tally_glob_run *run, size_t offset, uint32_t character) {
+  const char *glob = run->glob;
+  if (glob[offset] == '*') {
+    reach(run, offset);
+  } else if (glob[offset] == '?') {
+    reach(run, offset + 1);
+  } else if (starts_class(glob, run->length, offset)) {
+    size_t length = tally_glob_class_length(glob + offset, run->length - offset);
+    if (class_membership(glob + offset, length, character) == INSIDE)
+      reach(run, offset + length);
+  } else if (take_escaped(glob, run->length, &offset) == character) {
+    reach(run, offset);
+  }
+}
+
+/* Works in place from the highest offset down, since an offset only leads to higher ones. */
+static bool step(struct tally_glob_run *run, uint32_t character, bool optional) {
+  uint64_t any = 0;
+  for (size_t word = run->last / 64 + 1; word-- > run->star / 64;) {
+    uint64_t pending = run->reached[word];
+    if (!optional)
+      run->reached[word] = 0;
+    any |= pending;
+    while (pending != 0) {
+      size_t offset = word * 64 + 63 - (size_t)__builtin_clzll(pending);
+      pending ^= bit(offset);
+      if (offset >= run->star && offset < run->length)
+        advance(run, offset, character);
+    }
+  }
+  return any != 0;
+}
+
+void tally_glob_start(struct tally_glob_run *run, const char *glob, size_t length) {
+  run->glob = glob;
+  run->length = length;
+  run->star = run->last = 0;
+  memset(run->reached, 0, (length / 64 + 1) * sizeof *run->reached);
+  reach(run, 0);
+}
+
+void tally_glob_restart(struct tally_glob_run *run) { reach(run, 0); }
+
+bool tally_glob_feed(struct tally_glob_run *run, const char *text, size_t length, bool optional) {
+  for (size_t i = 0; i < length;) {
+    if (run->star + 1 == run->length && run->glob[run->star] == '*')
+      return true; /* a final `*` takes whatever is left */
+    if (!step(run, take_character(text, length, &i), optional))
+      return false;
+  }
+  return true;
+}
+
+bool tally_glob_accepts(const struct tally_glob_run *run) {
+  return (run->reached[run->length / 64] & bit(run->length)) != 0;
+}
