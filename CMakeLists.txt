@@ -4,6 +4,7 @@ project(Tally VERSION 0.1.0 LANGUAGES C CXX
 
 option(TALLY_WERROR "Treat warnings as errors" OFF)
 option(TALLY_TESTS "Build the tests" OFF)
+option(TALLY_FUZZ "Build everything with libFuzzer's coverage, ASan and UBSan; needs clang" OFF)
 set(TALLY_LLVM_VERSIONS "" CACHE STRING
     "LLVM major versions to build the pass for; empty for all that are installed")
 
@@ -21,6 +22,10 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra $<$<BOOL:${TALLY_WERROR}>:-Werror>)
+if(TALLY_FUZZ)
+  add_compile_options(-g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 # The build tree has the layout of an installed one, so the command finds its files the same way.
 set(TALLY_BIN_DIR ${PROJECT_BINARY_DIR}/bin)

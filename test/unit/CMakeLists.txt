@@ -1,0 +1,2 @@
+tally_unit_test(name LIBRARIES tally_common)
+tally_unit_test(pattern LIBRARIES tally_common)
