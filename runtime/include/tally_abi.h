@@ -58,6 +58,9 @@ enum tally_probe_flag {
   TALLY_PROBE_DERIVED = 2,
 };
 
+/* The `slot` of an inline op's probe that only adds sites to its record. */
+#define TALLY_NO_SLOT UINT32_MAX
+
 /* Many probes, in one module or several, may name one record: their values add. The record's static
  * twin is the sum of `sites` over distinct owners, taking the largest where an owner repeats, so
  * that copies of an inline function, and a library loaded twice, count once. */
