@@ -1,0 +1,12 @@
+# Whoever links this also links tally_common.
+add_library(tally_rules STATIC
+  check.c
+  expr.c
+  index.c
+  lexer.c
+  memory.c
+  rule.c
+  rules.c
+  settings.c
+)
+target_include_directories(tally_rules PUBLIC .. $<TARGET_PROPERTY:tally_common,INCLUDE_DIRECTORIES>)

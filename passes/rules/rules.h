@@ -9,6 +9,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+  TALLY_MAX_RULES_TEXT = 64 << 20, /* bytes */
+  TALLY_MAX_RULES = 1000000,
+  TALLY_MAX_RULE_WORDS = 4096,
+  TALLY_MAX_BREAKDOWNS = 16, /* in one rule */
+  TALLY_MAX_EXPR_HEIGHT = 256,
+};
+
 enum tally_point {
   TALLY_POINT_ENTRY,
   TALLY_POINT_EXIT,
@@ -119,7 +127,7 @@ struct tally_rule {
   struct tally_value condition;
   struct tally_breakdown *breakdowns; /* one for each `by` */
   size_t breakdown_count;
-  bool late;
+  bool late;        /* always set for `op:` */
   int64_t capacity; /* 0 if absent */
   int32_t fidelity;
   /* What the value, condition and keys mention. */
