@@ -21,6 +21,9 @@ struct input_list cli_list_inputs(const struct verb *verb, char **operands, int 
 struct profile cli_load(const struct verb *verb, char **operands, int count,
                         const struct input_hooks *hooks);
 
+/* Says that --match selected nothing, or fails if that is because it is malformed. */
+void cli_say_unmatched(const struct tally_pattern *pattern);
+
 /* Applies --match, if given. If nothing is left, says so and returns false: a finding. */
 bool cli_filter(struct profile *profile, const struct tally_pattern *pattern);
 

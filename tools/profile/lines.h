@@ -24,7 +24,7 @@ struct lines {
   int descriptor;
   const char *memory;
   size_t memory_left;
-  bool drained;
+  bool drained, newline_added;
 };
 
 /* `lines` is {0}, or was used before and keeps its buffer. The caller closes the descriptor. */
@@ -32,8 +32,14 @@ void lines_open(struct lines *lines, const char *path, int descriptor);
 void lines_open_memory(struct lines *lines, const char *path, const char *bytes, size_t size);
 void lines_free(struct lines *lines);
 
+/* Reads one more piece, whether or not it ends a line. False if there is no more to read. */
+bool lines_read_more(struct lines *lines);
+
 /* Reads on until a whole line lies at `next`. False if there is no more to read. */
 bool lines_fill(struct lines *lines);
+
+/* The start of the line that lines_next would return, cut to `size` with its NUL. */
+void lines_peek(struct lines *lines, char *head, size_t size);
 
 /* The next line that is not blank, without its line ending or a byte-order mark. The caller may
  * change it, until the next call. NULL at the end of the input or after an error. */

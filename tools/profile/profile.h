@@ -4,23 +4,12 @@
 
 #include "profile/memory.h"
 #include "profile/record.h"
+#include "profile/remarks.h"
 
 struct tally_pattern;
 
 /* Readers refuse timers and contexts that nest deeper, so code may recurse over them. */
 enum { PROFILE_MAX_DEPTH = 4096 };
-
-/* A rule and whether it matched, or a note and how often it was made. */
-struct remark {
-  const char *text;
-  int64_t number;
-};
-
-struct remarks {
-  struct remark *items;
-  size_t count, capacity;
-  struct remark_entry *table;
-};
 
 /* Starts as {0}, owns all that it points to, and may be moved by assignment. */
 struct profile {
@@ -28,7 +17,7 @@ struct profile {
   int64_t elapsed_ns, cpu_ns, atomic_updates;
   int64_t start_ns, stop_ns; /* 0 if unknown */
   bool window;
-  struct remarks rules, notes;
+  struct remarks rules, notes; /* a note that was made 0 times is as good as absent */
 
   /* A timer comes after its parent, and so does a context. */
   struct record **records;
@@ -38,7 +27,8 @@ struct profile {
 
   /* The rest is private. */
   size_t record_capacity, context_capacity;
-  bool sorted;
+  bool sorted, has_histograms;
+  const char *last_file;
   struct record_index *index;
   struct text_entry *texts;
   struct context_entry *context_table;

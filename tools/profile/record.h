@@ -37,6 +37,7 @@ struct gauge {
   struct total peaks;
   int64_t max, capacity, inherited;
   int64_t ticks, level_sum, full;
+  bool measured; /* `max` and `inherited` have been set */
   bool bounds;
 };
 
@@ -100,6 +101,9 @@ void record_add_event(struct record *event, struct number value);
 /* The totals that carry a spread. Returns how many. */
 enum { RECORD_MAX_TOTALS = 3 };
 size_t record_totals(struct record *record, struct total *totals[RECORD_MAX_TOTALS]);
+
+/* Are its extremes only bounds? */
+bool record_has_bounds(const struct record *record);
 
 /* The static twin. */
 int64_t record_sites(const struct record *record);

@@ -1,0 +1,155 @@
+#include "cli/load.h"
+#include "cli/message.h"
+#include "cli/output.h"
+#include "profile/query.h"
+#include "profile/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const struct verb verb_get;
+
+enum { OPTION_FIELD = OPTION_FIRST_FREE };
+
+/* The one field that is a list, which it prints as JSON does. */
+static const char buckets_field[] = "buckets";
+
+static bool has_field(enum kind kind, const char *field) {
+  return !field || kind_field(kind, field) ||
+         (kind == KIND_HIST && strcmp(field, buckets_field) == 0);
+}
+
+static void check_field(const char *name) {
+  if (strcmp(name, "path") == 0 || strcmp(name, "context") == 0)
+    cli_fail("get adds up over every %s; 'tally export --format json' lists them", name);
+  const char *choices[32] = {buckets_field};
+  size_t count = 1;
+  for (int kind = 0; kind < KINDS; kind++)
+    for (const struct field *field = kind_fields(kind); field->name; field++) {
+      bool listed = false;
+      for (int earlier = 0; earlier < kind; earlier++)
+        listed |= has_field(earlier, field->name);
+      if (!listed)
+        choices[count++] = field->name;
+    }
+  cli_parse_choice("--field", name, choices);
+}
+
+/* The total of the first kind of record that has the name and the field, or NULL. */
+static const struct record *find_total(struct profile *profile, const char *name, const char *field,
+                                       struct profile *totals) {
+  const struct record *without_field = NULL;
+  for (int kind = 0; kind < KINDS; kind++) {
+    struct record *total = NULL;
+    struct failure failure;
+    if (!profile_total(profile, kind, name, totals, &total, &failure))
+      cli_fail("%s", failure.text);
+    if (total && has_field(kind, field))
+      return total;
+    if (total)
+      without_field = total;
+  }
+  if (without_field)
+    cli_fail("'%s' is a record of kind %s, which has no field '%s'; its first is '%s'", name,
+             kind_name(without_field->kind), field, kind_fields(without_field->kind)->name);
+  return NULL;
+}
+
+/* A name copied from a report or a dump has escapes for its control characters. */
+static const struct record *find_unescaped(struct profile *profile, const char *name,
+                                           const char *field, struct profile *totals) {
+  char *bytes = memory_copy_text(name);
+  const struct record *total =
+      strchr(name, '\\') && text_unescape(bytes) ? find_total(profile, bytes, field, totals) : NULL;
+  free(bytes);
+  return total;
+}
+
+static void report_missing(const struct profile *profile, const char *name) {
+  struct suggestion suggestion = {.typed = name};
+  for (size_t i = 0; i < profile->record_count; i++)
+    suggestion_offer(&suggestion, profile->records[i]->name);
+  if (suggestion.nearest)
+    cli_say("no record is named '%s'; did you mean '%s'?", name, suggestion.nearest);
+  else
+    cli_say("no record is named '%s': it was never instrumented%s", name,
+            strchr(name, '*') ? " (get takes a name, not a pattern)" : "");
+}
+
+static void print_buckets(FILE *stream, const struct hist *hist) {
+  putc('[', stream);
+  for (uint32_t i = 0; i < hist->bucket_count; i++)
+    fprintf(stream, "%s[%" PRId64 ",%" PRId64 ",%" PRId64 "]", i ? "," : "", hist->buckets[i].low,
+            bucket_high(hist, &hist->buckets[i]), hist->buckets[i].count);
+  fputs("]\n", stream);
+}
+
+static void print_field(const struct profile *totals, const struct record *total,
+                        const char *name) {
+  const struct field *field = name ? kind_field(total->kind, name) : kind_fields(total->kind);
+  struct output output = output_open(NULL);
+  if (field)
+    fprintf(output.stream, "%s\n", number_text(field->read(totals, total)).text);
+  else
+    print_buckets(output.stream, total->hist);
+  output_close(&output);
+  if (name && record_has_bounds(total) && (strcmp(name, "min") == 0 || strcmp(name, "max") == 0))
+    cli_say("note: this is only a bound, as the dump covers a part of a run");
+}
+
+static int get(struct profile *profile, const char *name, const char *field) {
+  struct profile totals = {0};
+  const struct record *total = find_total(profile, name, field, &totals);
+  if (!total)
+    total = find_unescaped(profile, name, field, &totals);
+  if (total)
+    print_field(&totals, total, field);
+  else
+    report_missing(profile, name);
+  for (size_t i = 0; i < profile->notes.count; i++)
+    profile_add_note(&totals, profile->notes.items[i]->text, profile->notes.items[i]->number);
+  cli_warn_of_losses(&totals);
+  profile_free(&totals);
+  return total ? EXIT_DONE : EXIT_FINDING;
+}
+
+static int run_get(int argc, char **argv) {
+  struct tally_pattern *match = NULL;
+  const char *field = NULL;
+  for (int key; (key = cli_next_option(&verb_get, argc, argv)) != -1;) {
+    if (key == OPTION_MATCH)
+      cli_parse_match(&match, optarg);
+    else
+      field = optarg;
+  }
+  if (field)
+    check_field(field);
+  if (optind == argc)
+    cli_fail_usage(&verb_get, "no NAME");
+  struct profile profile = cli_load(&verb_get, argv + optind + 1, argc - optind - 1, NULL);
+  int status = cli_filter(&profile, match) ? get(&profile, argv[optind], field) : EXIT_FINDING;
+  profile_free(&profile);
+  tally_pattern_free(match);
+  return status;
+}
+
+const struct verb verb_get = {
+    .name = "get",
+    .summary = "print one exact number, for scripts",
+    .synopsis = "NAME FILE... [--field F] [--match PATTERN]",
+    .description =
+        "NAME is literal. The number is a total: over a counter's parts, over files, over\n"
+        "an event's contexts and over a timer's paths. The fields, the default first:\n"
+        "  count   value static\n"
+        "  hist    count sum min max buckets\n"
+        "  gauge   level max mean capacity full\n"
+        "  timer   calls total_ns self_ns\n"
+        "  event   count sum min max",
+    .options = (const struct cli_option[]){{"field", OPTION_FIELD, "F", "which number to print"},
+                                           CLI_MATCH_OPTION,
+                                           {0}},
+    .examples = "tally get entry/parse_expr all.tally\n"
+                "tally get call/realloc:arg1 all.tally --field max",
+    .run = run_get,
+};

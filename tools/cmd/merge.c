@@ -1,0 +1,116 @@
+#include "cli/load.h"
+#include "cli/message.h"
+#include "cli/output.h"
+#include "profile/dump.h"
+
+#include <time.h>
+#include <unistd.h>
+
+extern const struct verb verb_merge;
+
+enum { OPTION_SKIP_BAD = OPTION_FIRST_FREE };
+enum { QUIET_MS = 500, REDRAW_MS = 100 };
+
+struct progress {
+  int64_t next_ms;
+  bool drawn;
+  size_t skipped;
+};
+
+static int64_t now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void erase_progress(struct progress *progress) {
+  if (progress->drawn)
+    fputs("\r\033[K", stderr);
+  progress->drawn = false;
+}
+
+static void draw_progress(void *state, size_t files_done, size_t files) {
+  struct progress *progress = state;
+  if (now_ms() < progress->next_ms)
+    return;
+  progress->next_ms = now_ms() + REDRAW_MS;
+  progress->drawn = true;
+  fprintf(stderr, "\rmerging: %zu of %zu files (%zu%%)", files_done, files,
+          100 * files_done / files);
+}
+
+static void report_skipped(void *state, const struct failure *failure) {
+  struct progress *progress = state;
+  erase_progress(progress);
+  progress->skipped++;
+  cli_say("skipped %s", failure->text);
+}
+
+static bool is_empty(const struct profile *profile) {
+  return !profile->runs && !profile->record_count && !profile->rules.count;
+}
+
+static struct profile read_inputs(const struct input_list *inputs, bool skip_bad) {
+  struct progress progress = {.next_ms = now_ms() + QUIET_MS};
+  struct input_hooks hooks = {.state = &progress,
+                              .skip = skip_bad ? report_skipped : NULL,
+                              .progress = isatty(STDERR_FILENO) ? draw_progress : NULL};
+  struct profile profile = {0};
+  struct failure failure;
+  bool read = input_read(&profile, inputs, &hooks, &failure);
+  erase_progress(&progress);
+  if (!read)
+    cli_fail("%s", failure.text);
+  if (progress.skipped && is_empty(&profile))
+    cli_fail("no input could be read");
+  return profile;
+}
+
+static int run_merge(int argc, char **argv) {
+  struct tally_pattern *match = NULL;
+  const char *path = NULL;
+  bool skip_bad = false;
+  for (int key; (key = cli_next_option(&verb_merge, argc, argv)) != -1;) {
+    if (key == OPTION_MATCH)
+      cli_parse_match(&match, optarg);
+    else if (key == OPTION_SKIP_BAD)
+      skip_bad = true;
+    else
+      path = optarg;
+  }
+  if (!path)
+    cli_fail_usage(&verb_merge, "no output: give -o FILE, or -o - for standard output");
+
+  struct input_list inputs = cli_list_inputs(&verb_merge, argv + optind, argc - optind, path);
+  /* Opened first, so that a wrong path is not found after minutes of reading. */
+  struct output output = output_open(path);
+  struct profile profile = read_inputs(&inputs, skip_bad);
+  bool matched = cli_filter(&profile, match);
+  dump_write(output.stream, &profile);
+  output_close(&output);
+  cli_warn_of_losses(&profile);
+
+  profile_free(&profile);
+  input_list_free(&inputs);
+  tally_pattern_free(match);
+  return matched ? EXIT_DONE : EXIT_FINDING;
+}
+
+const struct verb verb_merge = {
+    .name = "merge",
+    .summary = "add dumps up into one",
+    .synopsis = "FILE... -o OUT [--match PATTERN] [--skip-bad]",
+    .description =
+        "A FILE is a dump, a live file, a log, a folder of dumps, - for standard input,\n"
+        "or @LIST with a path a line. OUT is replaced only if all goes well.",
+    .options =
+        (const struct cli_option[]){
+            {"output", 'o', "OUT", "where to write; - is standard output"},
+            CLI_MATCH_OPTION,
+            {"skip-bad", OPTION_SKIP_BAD, NULL, "name damaged dumps and go on without them"},
+            {0}},
+    .examples = "tally merge app.*.tally -o all.tally\n"
+                "tally merge dumps/ --match 'entry/parse_*' --skip-bad -o parser.tally\n"
+                "cat *.tally | tally merge - -o -",
+    .run = run_merge,
+};

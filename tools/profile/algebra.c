@@ -1,0 +1,127 @@
+/* Merging, sealing and filtering. Filtering commutes with merging: see fold_timer. */
+#include "common/pattern.h"
+#include "profile/counterpart.h"
+#include "profile/profile.h"
+
+static int64_t add_meta(int64_t a, int64_t b) { return add_saturating(a, b, &(bool){false}); }
+
+static void merge_all_but_records(struct profile *into, const struct profile *from) {
+  into->runs = add_meta(into->runs, from->runs);
+  into->elapsed_ns = add_meta(into->elapsed_ns, from->elapsed_ns);
+  into->cpu_ns = add_meta(into->cpu_ns, from->cpu_ns);
+  into->atomic_updates = add_meta(into->atomic_updates, from->atomic_updates);
+  if (from->start_ns && (!into->start_ns || from->start_ns < into->start_ns))
+    into->start_ns = from->start_ns;
+  if (from->stop_ns > into->stop_ns)
+    into->stop_ns = from->stop_ns;
+  into->window = false;
+  for (size_t i = 0; i < from->rules.count; i++)
+    profile_add_rule(into, from->rules.items[i]->text, from->rules.items[i]->number);
+  for (size_t i = 0; i < from->notes.count; i++)
+    profile_add_note(into, from->notes.items[i]->text, from->notes.items[i]->number);
+}
+
+static bool merge_record(struct counterparts *counterparts, const struct record *record,
+                         struct failure *failure) {
+  struct record *sum = counterpart_of(counterparts, record);
+  profile_locate(counterparts->into, sum, record->file, record->line);
+  return record_add(sum, record, failure);
+}
+
+bool profile_merge(struct profile *into, const struct profile *from, struct failure *failure) {
+  merge_all_but_records(into, from);
+  struct counterparts counterparts = counterparts_begin(into, from);
+  bool merged = true;
+  for (size_t i = 0; merged && i < from->record_count; i++)
+    merged = merge_record(&counterparts, from->records[i], failure);
+  counterparts_end(&counterparts);
+  return merged;
+}
+
+bool profile_absorb(struct profile *into, struct profile *from, struct failure *failure) {
+  if (into->record_count == 0) {
+    struct profile smaller = *into;
+    *into = *from;
+    *from = smaller;
+  }
+  bool merged = profile_merge(into, from, failure);
+  profile_free(from);
+  return merged;
+}
+
+static void settle_record(struct record *record, int64_t runs) {
+  struct total *totals[RECORD_MAX_TOTALS];
+  for (size_t i = record_totals(record, totals); i-- > 0;)
+    *totals[i] = total_of(totals[i]->value, runs);
+}
+
+void profile_settle(struct profile *profile) {
+  for (size_t i = 0; i < profile->record_count; i++)
+    settle_record(profile->records[i], profile->runs);
+}
+
+void profile_seal(struct profile *profile) {
+  for (size_t i = 0; i < profile->record_count; i++) {
+    struct record *record = profile->records[i];
+    if (record->kind != KIND_GAUGE)
+      continue;
+    struct gauge *gauge = record->gauge;
+    if (profile->runs == 0)
+      record->number.value =
+          add_saturating(record->number.value, gauge->inherited, &record->overflow);
+    gauge->inherited = 0;
+    gauge->peaks.value = gauge->max;
+  }
+  profile->runs = 1;
+  profile_settle(profile);
+}
+
+/* The square of a sum cannot be had from the squares of its parts, so time that moves to another
+ * record arrives there loose. */
+static void fold_timer(struct counterparts *counterparts, const struct record *dropped) {
+  struct record *ancestor = counterpart_key(counterparts, dropped).parent;
+  counterparts->timers[dropped->index] = ancestor;
+  if (!ancestor)
+    return;
+  struct total moved = total_of(dropped->timer->self_ns.value, 0);
+  total_add(&ancestor->timer->self_ns, &moved, &ancestor->overflow);
+}
+
+static void keep_record(struct counterparts *counterparts, const struct record *record) {
+  struct record copy = *record;
+  struct timer timer;
+  if (record->kind == KIND_TIMER &&
+      counterpart_of(counterparts, record)->timer->depth != record->timer->depth) {
+    timer = *record->timer;
+    copy.timer = &timer;
+    settle_record(&copy, 0);
+  }
+  struct failure impossible; /* only timers meet, and those always add */
+  merge_record(counterparts, &copy, &impossible);
+}
+
+void profile_select(struct profile *into, const struct profile *from,
+                    const struct tally_pattern *pattern, unsigned kinds) {
+  merge_all_but_records(into, from);
+  into->window = from->window;
+  struct counterparts counterparts = counterparts_begin(into, from);
+  for (size_t i = 0; i < from->record_count; i++) {
+    const struct record *record = from->records[i];
+    if (!(kinds >> record->kind & 1))
+      continue;
+    if (!pattern || tally_pattern_matches_record(pattern, record->name))
+      keep_record(&counterparts, record);
+    else if (record->kind == KIND_TIMER)
+      fold_timer(&counterparts, record);
+  }
+  counterparts_end(&counterparts);
+}
+
+void profile_filter(struct profile *profile, const struct tally_pattern *pattern) {
+  if (!pattern)
+    return;
+  struct profile kept = {0};
+  profile_select(&kept, profile, pattern, ~0U);
+  profile_free(profile);
+  *profile = kept;
+}
