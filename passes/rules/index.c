@@ -82,7 +82,11 @@ static uint32_t already_filed(const struct tally_index *index, struct key key) {
 static size_t glob_syntax_length(const char *text, size_t length) {
   if (*text == '[')
     return tally_glob_class_length(text, length);
-  return *text == '\\' ? 2 : *text == '*' || *text == '?';
+  if (*text == '\\')
+    return text[1] == 'x' && isxdigit((unsigned char)text[2]) && isxdigit((unsigned char)text[3])
+               ? 4
+               : 2;
+  return *text == '*' || *text == '?';
 }
 
 /* The same for a regex, where a character that may be absent is syntax too, as is a whole group. */
@@ -104,10 +108,11 @@ static size_t regex_syntax_length(const char *text) {
 }
 
 static size_t syntax_length(const struct tally_alternative *alternative, size_t offset) {
-  const char *text = alternative->text + offset;
+  const char *text = alternative->glob + offset;
   if (alternative->syntax == TALLY_SYNTAX_GLOB)
     return glob_syntax_length(text, alternative->length - offset);
-  return alternative->syntax == TALLY_SYNTAX_REGEX ? regex_syntax_length(text) : 0;
+  return alternative->syntax == TALLY_SYNTAX_REGEX ? regex_syntax_length(alternative->text + offset)
+                                                   : 0;
 }
 
 /* The alternative's least crowded run, and of those the longest. Empty if it has none. */

@@ -64,8 +64,8 @@ static const char *choose_syntax(struct tally_alternative *alternative, size_t *
   if (alternative->length == 0)
     return "an alternative is empty";
   for (const char *special = "*?[\\"; *special; special++) {
-    if (memchr(alternative->text, *special, alternative->length)) {
-      const char *flaw = tally_glob_check(alternative->text, alternative->length, offset);
+    if (memchr(alternative->glob, *special, alternative->length)) {
+      const char *flaw = tally_glob_check(alternative->glob, alternative->length, offset);
       if (!flaw)
         alternative->syntax = TALLY_SYNTAX_GLOB;
       return flaw;
@@ -85,6 +85,7 @@ static bool add_alternative(struct tally_pattern *pattern, size_t start, size_t 
     end = pattern->length;
   }
   alternative->text = pattern->text + start;
+  alternative->glob = pattern->glob + start;
   alternative->length = end - start;
   if (alternative->syntax == TALLY_SYNTAX_REGEX) {
     pattern->regex = tally_regex_compile(alternative->text, error);
@@ -106,11 +107,15 @@ static struct tally_pattern *split(const char *text, size_t length, uint32_t *en
   size_t count = find_commas(text, length, ends);
   ends[count++] = (uint32_t)length;
   struct tally_pattern *pattern =
-      calloc(1, sizeof *pattern + count * sizeof *pattern->alternatives + length + 1);
+      calloc(1, sizeof *pattern + count * sizeof *pattern->alternatives + 2 * (length + 1));
   if (!pattern)
     return NULL;
   pattern->text = memcpy(pattern->alternatives + count, text, length + 1);
+  pattern->glob = memcpy(pattern->text + length + 1, text, length + 1);
   pattern->length = length;
+  /* A report puts an ellipsis where it shortens a name. */
+  for (char *ellipsis = pattern->glob; (ellipsis = strstr(ellipsis, "\xE2\x80\xA6"));)
+    memset(ellipsis, '*', 3);
   for (size_t i = 0; i < count && !pattern->regex; i++) {
     if (!add_alternative(pattern, i == 0 ? 0 : ends[i - 1] + 1, ends[i], error)) {
       tally_pattern_free(pattern);

@@ -6,19 +6,37 @@
 #include <string.h>
 #include <wctype.h>
 
-/* Takes one UTF-8 character, or one stray byte. Its bytes, packed, sort as code points do. */
-static uint32_t take_character(const char *text, size_t length, size_t *position) {
-  uint32_t character = (unsigned char)text[(*position)++];
-  if (character >= 0xC0)
-    while (character >> 24 == 0 && *position < length && (text[*position] & 0xC0) == 0x80)
-      character = character << 8 | (unsigned char)text[(*position)++];
-  return character;
+static int hex_value(char c) {
+  static const char digits[] = "0123456789abcdef";
+  const char *digit = c >= '0' ? strchr(digits, c | 0x20) : NULL;
+  return digit ? (int)(digit - digits) : -1;
 }
 
-static uint32_t take_escaped(const char *text, size_t length, size_t *position) {
-  if (text[*position] == '\\' && *position + 1 < length)
-    ++*position;
-  return take_character(text, length, position);
+/* Reports print `\t`, `\n`, `\r` and `\xHH`. Any other escaped byte stands for itself. */
+static unsigned char take_byte(const char *text, size_t length, size_t *position, bool escapes) {
+  size_t i = (*position)++;
+  if (!escapes || text[i] != '\\' || i + 1 == length)
+    return (unsigned char)text[i];
+  char c = text[(*position)++];
+  if (c == 'x' && i + 3 < length && hex_value(text[i + 2]) >= 0 && hex_value(text[i + 3]) >= 0) {
+    *position += 2;
+    return (unsigned char)(hex_value(text[i + 2]) * 16 + hex_value(text[i + 3]));
+  }
+  return c == 't' ? '\t' : c == 'n' ? '\n' : c == 'r' ? '\r' : (unsigned char)c;
+}
+
+/* Takes one UTF-8 character, or one stray byte. Its bytes, packed, sort as code points do. */
+static uint32_t take_character(const char *text, size_t length, size_t *position, bool escapes) {
+  uint32_t character = take_byte(text, length, position, escapes);
+  while (character >= 0xC0 && character >> 24 == 0 && *position < length) {
+    size_t next = *position;
+    unsigned char byte = take_byte(text, length, &next, escapes);
+    if ((byte & 0xC0) != 0x80)
+      break;
+    character = character << 8 | byte;
+    *position = next;
+  }
+  return character;
 }
 
 /* The length of a `[:digit:]` that starts the text, or 0. */
@@ -61,10 +79,10 @@ static enum membership class_membership(const char *text, size_t length, uint32_
       i += named;
       continue;
     }
-    uint32_t low = take_escaped(text, end, &i), high = low;
+    uint32_t low = take_character(text, end, &i, true), high = low;
     if (i + 1 < end && text[i] == '-') {
       i++;
-      high = take_escaped(text, end, &i);
+      high = take_character(text, end, &i, true);
     }
     if (high < low)
       return MALFORMED;
@@ -123,7 +141,7 @@ static void advance(struct tally_glob_run *run, size_t offset, uint32_t characte
     size_t length = tally_glob_class_length(glob + offset, run->length - offset);
     if (class_membership(glob + offset, length, character) == INSIDE)
       reach(run, offset + length);
-  } else if (take_escaped(glob, run->length, &offset) == character) {
+  } else if (take_character(glob, run->length, &offset, true) == character) {
     reach(run, offset);
   }
 }
@@ -160,7 +178,7 @@ bool tally_glob_feed(struct tally_glob_run *run, const char *text, size_t length
   for (size_t i = 0; i < length;) {
     if (run->star + 1 == run->length && run->glob[run->star] == '*')
       return true; /* a final `*` takes whatever is left */
-    if (!step(run, take_character(text, length, &i), optional))
+    if (!step(run, take_character(text, length, &i, false), optional))
       return false;
   }
   return true;

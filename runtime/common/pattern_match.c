@@ -98,29 +98,31 @@ static bool regex_matches(struct subject subject, const regex_t *regex, const ch
   return false;
 }
 
-static bool text_matches(struct subject subject, const char *text, size_t length, bool is_glob) {
-  return matches_literally(subject, text, length) ||
-         (is_glob && glob_matches(subject, text, length));
+/* Leaves out `margin` bytes at each end of the alternative. */
+static bool inside_matches(const struct tally_alternative *alternative, size_t margin,
+                           struct subject subject, bool as_glob) {
+  size_t length = alternative->length - 2 * margin;
+  return matches_literally(subject, alternative->text + margin, length) ||
+         (as_glob && glob_matches(subject, alternative->glob + margin, length));
 }
 
 static bool alternative_matches(const struct tally_pattern *pattern,
                                 const struct tally_alternative *alternative,
                                 struct subject subject) {
-  const char *text = alternative->text;
-  size_t length = alternative->length, offset;
   if (alternative->syntax == TALLY_SYNTAX_REGEX)
-    return regex_matches(subject, pattern->regex, text);
-  bool is_glob = alternative->syntax == TALLY_SYNTAX_GLOB;
+    return regex_matches(subject, pattern->regex, alternative->text);
+  bool as_glob = alternative->syntax == TALLY_SYNTAX_GLOB;
   if (subject.extent == ANY_ANCESTOR) {
     /* Plain text runs as a glob too where the name may have parentheses to pass over. */
-    is_glob = is_glob || (memchr(subject.text, '(', subject.length) &&
-                          !tally_glob_check(text, length, &offset));
-    return text_matches(subject, text, length, is_glob);
+    size_t offset;
+    as_glob = as_glob || (memchr(subject.text, '(', subject.length) &&
+                          !tally_glob_check(alternative->glob, alternative->length, &offset));
+    return inside_matches(alternative, 0, subject, as_glob);
   }
   /* A report wraps a function or a file that holds a separator. */
-  return text_matches(subject, text, length, is_glob) ||
-         (tally_name_is_wrapped(text, length) &&
-          text_matches(subject, text + 1, length - 2, is_glob));
+  return inside_matches(alternative, 0, subject, as_glob) ||
+         (tally_name_is_wrapped(alternative->text, alternative->length) &&
+          inside_matches(alternative, 1, subject, as_glob));
 }
 
 /* The last alternative that matches decides. */

@@ -15,13 +15,14 @@ enum tally_syntax {
 
 struct tally_alternative {
   const char *text; /* inside the pattern's own, after any `!` and `re:` */
+  const char *glob; /* the same, with `***` for the three bytes of each ellipsis */
   size_t length;
   enum tally_syntax syntax;
   bool negated;
 };
 
 struct tally_pattern {
-  char *text;
+  char *text, *glob;
   size_t length;
   regex_t *regex;                   /* of the last alternative, if that is one */
   struct tally_pattern_error *flaw; /* the first */

@@ -39,6 +39,8 @@ static void words(void **state) {
       {"[!a-c]x", "dx", "bx"},
       {"f[[:digit:]_]", "f7", "fd"},
       {"a\\*", "a*", "ab"},
+      {"a\\t\\x1b\\xE2\\x80", "a\t\x1B\xE2\x80", "atx1bxE2x80"},
+      {"v<\xE2\x80\xA6>::at", "v<int, A<int>>::at", "v<int>::end"},
       {"a,b*", "bc", "c"},
       {"a\\,b", "a,b", "a"},
       {"[,x]", ",", "["},
