@@ -1,0 +1,2 @@
+tally_fuzzer(pattern LIBRARIES tally_rules tally_common)
+tally_fuzzer(rules LIBRARIES tally_rules tally_common)
