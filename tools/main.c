@@ -9,8 +9,10 @@
 
 /* Each is defined in cmd/. --help lists them in this order. */
 #define VERBS(VERB)                                                                                \
+  VERB(top)                                                                                        \
   VERB(get)                                                                                        \
   VERB(merge)                                                                                      \
+  VERB(annotate)                                                                                   \
   VERB(export)
 
 #define DECLARE(name) extern const struct verb verb_##name;

@@ -3,17 +3,21 @@
 #include "cli/message.h"
 #include "render/notes.h"
 
-_Noreturn static void fail_pattern(const struct tally_pattern_error *error) {
-  cli_fail("--match: line 1, column %zu: %s", error->offset + 1, error->cause);
+_Noreturn static void fail_pattern(const char *option, const struct tally_pattern_error *error) {
+  cli_fail("%s: line 1, column %zu: %s", option, error->offset + 1, error->cause);
 }
 
-void cli_parse_match(struct tally_pattern **pattern, const char *text) {
+void cli_parse_pattern(const char *option, struct tally_pattern **pattern, const char *text) {
   if (*pattern)
-    cli_fail("--match is given twice; join the patterns with a comma");
+    cli_fail("%s is given twice; join the patterns with a comma", option);
   struct tally_pattern_error error;
   *pattern = tally_pattern_compile(text, &error);
   if (!*pattern)
-    fail_pattern(&error);
+    fail_pattern(option, &error);
+}
+
+void cli_parse_match(struct tally_pattern **pattern, const char *text) {
+  cli_parse_pattern("--match", pattern, text);
 }
 
 struct input_list cli_list_inputs(const struct verb *verb, char **operands, int count,
@@ -41,7 +45,7 @@ struct profile cli_load(const struct verb *verb, char **operands, int count,
 
 void cli_say_unmatched(const struct tally_pattern *pattern) {
   if (tally_pattern_flaw(pattern))
-    fail_pattern(tally_pattern_flaw(pattern));
+    fail_pattern("--match", tally_pattern_flaw(pattern));
   cli_say("--match selects no record: nothing of such a name was instrumented");
 }
 

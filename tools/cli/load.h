@@ -10,7 +10,8 @@
 enum { OPTION_MATCH = CLI_LONG_ONLY, OPTION_FIRST_FREE };
 #define CLI_MATCH_OPTION {"match", OPTION_MATCH, "PATTERN", "only the records that PATTERN selects"}
 
-/* Compiles the argument of --match into `*pattern`, which must still be NULL. */
+/* Each compiles an option's argument into `*pattern`, which must still be NULL. */
+void cli_parse_pattern(const char *option, struct tally_pattern **pattern, const char *text);
 void cli_parse_match(struct tally_pattern **pattern, const char *text);
 
 /* `output` is the path that the command will write, or NULL; folders do not yield it. */

@@ -111,14 +111,25 @@ static bool flush(FILE *stream) {
   return !ferror(stream);
 }
 
+static void forget(struct output *output) {
+  unfinished = NULL;
+  free(output->temporary);
+  free(output->destination);
+  *output = (struct output){0};
+}
+
+void output_abandon(struct output *output) {
+  if (output->stream != stdout)
+    fclose(output->stream);
+  remove_unfinished();
+  forget(output);
+}
+
 void output_close(struct output *output) {
   bool written = flush(output->stream) && (output->stream == stdout || fclose(output->stream) == 0);
   if (!written && (output->temporary || !reader_left))
     fail_to_write(output);
   if (output->temporary && rename(output->temporary, output->destination) != 0)
     fail_to_write(output);
-  unfinished = NULL;
-  free(output->temporary);
-  free(output->destination);
-  *output = (struct output){0};
+  forget(output);
 }

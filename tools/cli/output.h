@@ -20,4 +20,7 @@ struct output output_open(const char *path);
 /* Fails if anything could not be written, unless the reader of a pipe has just gone away. */
 void output_close(struct output *output);
 
+/* Leaves the file at the path as it was. */
+void output_abandon(struct output *output);
+
 #endif

@@ -1,60 +1,172 @@
+#include "render/export.h"
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "render/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 extern const struct verb verb_export;
 
-enum { OPTION_FORMAT = OPTION_FIRST_FREE };
+enum { OPTION_FORMAT = OPTION_FIRST_FREE, OPTION_WINDOWS, OPTION_PREFIX_MAP, OPTION_NO_SOURCE };
 
-static const struct format {
-  const char *name;
-  void (*write)(FILE *stream, struct profile *profile);
-} formats[] = {
-    {"json", json_write},
+static const struct export_format *const formats[] = {
+    &export_json,  &export_csv,         &export_html,   &export_folded, &export_pprof,
+    &export_trace, &export_openmetrics, &export_sqlite, &export_ev,
 };
-enum { FORMATS = sizeof formats / sizeof *formats };
+enum { FORMATS = sizeof formats / sizeof(struct export_format *) };
 
-static const struct format *parse_format(const char *name) {
+struct request {
+  const struct export_format *format;
+  struct tally_pattern *match;
+  const char *path;
+  struct export_job job;
+};
+
+static const struct export_format *parse_format(const char *name) {
   const char *names[FORMATS + 1] = {0};
   for (size_t i = 0; i < FORMATS; i++)
-    names[i] = formats[i].name;
-  return &formats[cli_parse_choice("--format", name, names)];
+    names[i] = formats[i]->name;
+  return formats[cli_parse_choice("--format", name, names)];
+}
+
+static struct request parse(int argc, char **argv) {
+  struct request request = {0};
+  struct source_options *sources = &request.job.sources;
+  struct failure failure;
+  bool each_window = false;
+  for (int key; (key = cli_next_option(&verb_export, argc, argv)) != -1;) {
+    if (key == OPTION_MATCH)
+      cli_parse_match(&request.match, optarg);
+    else if (key == OPTION_FORMAT)
+      request.format = parse_format(optarg);
+    else if (key == 'o')
+      request.path = optarg;
+    else if (key == OPTION_WINDOWS)
+      each_window = true;
+    else if (key == OPTION_NO_SOURCE)
+      sources->left_out = true;
+    else if (!source_options_add_map(sources, optarg, &failure))
+      cli_fail("%s", failure.text);
+  }
+  if (!request.format)
+    cli_fail_usage(&verb_export, "no --format");
+  if ((sources->left_out || sources->prefix_map_count) && request.format != &export_html)
+    cli_fail("--prefix-map and --no-source go only with --format html");
+  if (each_window && request.format != &export_csv)
+    cli_fail("--windows goes only with --format csv; html and sqlite always hold the windows");
+  if (each_window)
+    request.format = &export_csv_windows;
+  return request;
+}
+
+static bool pass_occurrence(void *state, const struct occurrence *occurrence,
+                            struct failure *failure) {
+  struct request *request = state;
+  if (request->match && !tally_pattern_matches_record(request->match, occurrence->name))
+    return true;
+  return request->format->occur(&request->job, occurrence, failure);
+}
+
+static bool pass_part(void *state, struct profile *part, struct failure *failure) {
+  struct request *request = state;
+  const struct export_format *format = request->format;
+  bool is_plotted = format->plots_windows && part->window;
+  if (!is_plotted && !format->visit)
+    return true;
+  /* The part itself stays whole, since a format may still hold its contexts. */
+  struct profile selected = {0};
+  if (request->match) {
+    profile_select(&selected, part, request->match, ~0U);
+    part = &selected;
+  }
+  if (is_plotted)
+    timeline_add(&request->job.windows, part);
+  bool passed = !format->visit || format->visit(&request->job, part, failure);
+  profile_free(&selected);
+  return passed;
+}
+
+static char *title_of(const struct input_list *inputs) {
+  const char *first = basename(inputs->paths[0]);
+  if (inputs->count > 1)
+    return memory_format("%s and %zu more", first, inputs->count - 1);
+  return memory_copy_text(strcmp(first, "-") == 0 ? "standard input" : first);
+}
+
+static struct output open_output(const struct request *request) {
+  const struct export_format *format = request->format;
+  struct output output = output_open(request->path);
+  if (format->needs_path && !output.temporary)
+    cli_fail("%s must be written to a regular file; name one with -o", format->name);
+  if (format->binary && isatty(fileno(output.stream)))
+    cli_fail("%s is not text; name a file with -o, or redirect the output", format->name);
+  return output;
 }
 
 static int run_export(int argc, char **argv) {
-  struct tally_pattern *match = NULL;
-  const struct format *format = NULL;
-  const char *path = NULL;
-  for (int key; (key = cli_next_option(&verb_export, argc, argv)) != -1;) {
-    if (key == OPTION_MATCH)
-      cli_parse_match(&match, optarg);
-    else if (key == OPTION_FORMAT)
-      format = parse_format(optarg);
-    else
-      path = optarg;
-  }
-  if (!format)
-    cli_fail_usage(&verb_export, "no --format");
-  struct profile profile = cli_load(&verb_export, argv + optind, argc - optind, NULL);
-  bool matched = cli_filter(&profile, match);
-  struct output output = output_open(path);
-  format->write(output.stream, &profile);
+  struct request request = parse(argc, argv);
+  const struct export_format *format = request.format;
+  struct input_list inputs =
+      cli_list_inputs(&verb_export, argv + optind, argc - optind, request.path);
+  struct output output = open_output(&request);
+  struct export_job *job = &request.job;
+  char *title = title_of(&inputs);
+  job->title = title;
+  job->stream = output.stream;
+  job->path = output.temporary;
+
+  struct input_hooks hooks = {.state = &request,
+                              .occur = format->occur ? pass_occurrence : NULL,
+                              .visit = format->visit || format->plots_windows ? pass_part : NULL};
+  struct profile profile = {0};
+  struct failure failure;
+  if ((format->begin && !format->begin(job, &failure)) ||
+      !input_read(&profile, &inputs, &hooks, &failure))
+    cli_fail("%s", failure.text);
+  bool matched = cli_filter(&profile, request.match);
+  profile_sort(&profile);
+  if (format->finish && !format->finish(job, &profile, &failure))
+    cli_fail("%s", failure.text);
   output_close(&output);
   cli_warn_of_losses(&profile);
+
+  free(title);
+  free(job->sources.prefix_maps);
+  timeline_free(&job->windows);
+  input_list_free(&inputs);
   profile_free(&profile);
-  tally_pattern_free(match);
+  tally_pattern_free(request.match);
   return matched ? EXIT_DONE : EXIT_FINDING;
 }
 
 const struct verb verb_export = {
     .name = "export",
-    .summary = "write dumps in another tool's format",
-    .synopsis = "--format F FILE... [-o OUT] [--match PATTERN]",
-    .options = (const struct cli_option[]){{"format", OPTION_FORMAT, "F", "json"},
-                                           {"output", 'o', "OUT", "where to write"},
-                                           CLI_MATCH_OPTION,
-                                           {0}},
-    .examples = "tally export --format json all.tally",
+    .summary = "write a web page, or another tool's format",
+    .synopsis = "--format F FILE... [-o OUT] [OPTION...]",
+    .description = "Formats:\n"
+                   "  html         an interactive report in one file\n"
+                   "  json, csv    every record\n"
+                   "  sqlite       tables of records, contexts, windows and logged events\n"
+                   "  folded       stacks for flame graph tools\n"
+                   "  pprof        timers and counters for pprof\n"
+                   "  openmetrics  metrics for Prometheus\n"
+                   "  trace        a timeline for Perfetto or Chrome, from the full event log\n"
+                   "  ev           libFirm's statistic events",
+    .options =
+        (const struct cli_option[]){
+            {"format", OPTION_FORMAT, "F", "one of the formats above"},
+            {"output", 'o', "OUT", "where to write (default: standard output)"},
+            CLI_MATCH_OPTION,
+            {"windows", OPTION_WINDOWS, NULL, "csv: rows for each window, not for their sum"},
+            {"prefix-map", OPTION_PREFIX_MAP, "OLD=NEW", "html: sources in OLD are now in NEW"},
+            {"no-source", OPTION_NO_SOURCE, NULL, "html: leave the source text out"},
+            {0},
+        },
+    .examples = "tally export --format html all.tally -o report.html\n"
+                "tally export --format json all.tally\n"
+                "tally export --format folded all.tally | flamegraph.pl > flame.svg\n"
+                "tally export --format sqlite events.log -o events.db",
     .run = run_export,
 };

@@ -3,6 +3,7 @@
 
 #include "image/live_file.h"
 #include "profile/dump.h"
+#include "profile/logs.h"
 #include "profile/replay.h"
 #include "profile/source.h"
 
@@ -16,6 +17,8 @@
 /* What none of them recognizes goes to the first, which says what is wrong with it. */
 static const struct source_format *const formats[] = {
     &dump_format,
+    &log_format,
+    &ev_format,
 };
 
 bool source_deliver(struct source *source, struct profile *part) {

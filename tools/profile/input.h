@@ -16,9 +16,13 @@ struct input_list {
 bool input_list_add(struct input_list *list, const char *operand, struct failure *failure);
 void input_list_free(struct input_list *list);
 
+struct occurrence;
+
 /* Any member may be NULL. */
 struct input_hooks {
   void *state;
+  /* Sees each event and timer span of a log, before `visit` sees the log. False stops the input. */
+  bool (*occur)(void *state, const struct occurrence *occurrence, struct failure *failure);
   /* Sees each dump on its own, in order, before it is merged. It may change the dump, or take it
    * and leave {0}. False stops the input. Reading is slower with this hook. */
   bool (*visit)(void *state, struct profile *dump, struct failure *failure);

@@ -107,6 +107,10 @@ struct percentile hist_percentile(const struct record *hist, double share) {
   return (struct percentile){high, high == bucket->low || high == samples->min};
 }
 
+bool timer_is_too_short(const struct record *timer) {
+  return timer->timer->cost_ns > timer->timer->total_ns.value;
+}
+
 bool *profile_recursive_timers(struct profile *profile) {
   profile_sort(profile);
   bool *recursive = memory_new(profile->record_count, sizeof *recursive);

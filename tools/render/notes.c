@@ -18,6 +18,13 @@ static const struct known_note {
     {"running", "process was", "processes were", "still running; these are the counts so far"},
     {"killed", "process was", "processes were",
      "killed, or ended without a clean exit; the counts up to then are included"},
+    {"unfinished-log", "event log has", "event logs have",
+     "no end, so the last events may be missing: the process was killed, or still runs"},
+    {"lost-window", "window is", "windows are",
+     "left out, because counts fell meanwhile, as tally_reset makes them"},
+    {"lost-process", "process is", "processes are", "left out, because of a damaged live file"},
+    {"late-marker", "text of --between was", "texts of --between were",
+     "seen only together with the one before, so counts fell into the wrong windows or none"},
     {"mixed-rules", "process", "processes",
      "held modules that were built from different rules; rebuild everything to count alike"},
 };

@@ -1,0 +1,78 @@
+// What histograms and plots over time share: a frame with axes, and a readout for each slot.
+
+const CHART_MARGIN = {left: 46, right: 14, top: 10, bottom: 22};
+
+/** Round values, a step apart, that cover `least` to `greatest`. */
+function axisTicks(least, greatest) {
+  const rough = (greatest - least || 1) / 4;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough);
+  const first = Math.floor(least / step);
+  const count = Math.max(1, Math.ceil(greatest / step) - first);
+  return Array.from({length: count + 1}, (_, index) => (first + index) * step);
+}
+
+class Chart {
+  /** `values` are what the vertical axis must cover; it always holds 0. */
+  constructor({width, height}, values, tickText) {
+    Object.assign(this, {width, height});
+    this.ticks = axisTicks(values.reduce((a, b) => Math.min(a, b), 0),
+      values.reduce((a, b) => Math.max(a, b), 0));
+    this.picture = svg("svg", {class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", tabindex: 0});
+    this.readout = html("p", {class: "readout", "aria-live": "polite"});
+    this.element = html("div", {}, this.picture, this.readout);
+    for (const tick of this.ticks) {
+      const y = this.y(tick);
+      this.add("line", {x1: this.x(0), x2: this.x(1), y1: y, y2: y});
+      this.add("text", {x: this.x(0) - 6, y: y + 4, "text-anchor": "end"}, tickText(tick));
+    }
+  }
+
+  /** `fraction` runs from 0 at the left to 1 at the right. */
+  x(fraction) {
+    return CHART_MARGIN.left + fraction * (this.width - CHART_MARGIN.left - CHART_MARGIN.right);
+  }
+
+  y(value) {
+    const fraction = (value - this.ticks[0]) / (this.ticks.at(-1) - this.ticks[0]);
+    const bottom = this.height - CHART_MARGIN.bottom;
+    return bottom - fraction * (bottom - CHART_MARGIN.top);
+  }
+
+  add(tag, attributes, text) {
+    return this.picture.appendChild(svg(tag, attributes, text));
+  }
+
+  addLabel(fraction, text) {
+    this.add("text", {x: this.x(fraction), y: this.height - 6, "text-anchor": "middle"}, text);
+  }
+
+  /** Lets the pointer and the arrow keys choose among `slots`, each `{from, to, text}`. */
+  addSlots(description, slots, first) {
+    const marker = this.add("rect", {
+      class: "marker", y: CHART_MARGIN.top, height: this.y(this.ticks[0]) - CHART_MARGIN.top,
+    });
+    let chosen;
+    const choose = (index) => {
+      chosen = clamp(index, 0, slots.length - 1);
+      const {from, to, text} = slots[chosen];
+      fill(marker, {x: this.x(from), width: Math.max(1, this.x(to) - this.x(from))}, []);
+      this.readout.textContent = text;
+    };
+    const pointermove = (event) => {
+      const box = this.picture.getBoundingClientRect();
+      const x = ((event.clientX - box.left) * this.width) / box.width;
+      choose(slots.findLastIndex((slot) => this.x(slot.from) <= x));
+    };
+    const keydown = keyHandler({ArrowLeft: () => choose(chosen - 1), ArrowRight: () => choose(chosen + 1)});
+    fill(this.picture, {"aria-label": description, pointermove, keydown}, []);
+    choose(first);
+  }
+}
+
+const SMALL_CHART = {width: 440, height: 150};
+const LARGE_CHART = {width: 740, height: 270};
+
+function indexOfGreatest(values) {
+  return values.reduce((best, value, index) => (value > values[best] ? index : best), 0);
+}

@@ -1,0 +1,71 @@
+// The view of counters: the tree of names.
+
+const MAX_RELATED_HISTOGRAMS = 3;
+
+/** Rows are arrays, as there may be millions. A label starts with its separator, or is a path. */
+function counterNodes(rows) {
+  const names = [];
+  return rows.map(([depth, label, total, sites, file = null, line = 0, overflow = false, isFile = false]) => {
+    names[depth] = depth ? names[depth - 1] + (isFile ? " in " : "") + label : label;
+    return {
+      depth, total, sites, file, line, overflow,
+      name: names[depth],
+      label: isFile ? `in ${baseName(label)}` : depth && label[0] === "/" ? label.slice(1) : label,
+      isRatio: depth > 0 && !isFile && label[0] === ":",
+      zero: !total,
+    };
+  });
+}
+
+function ratioTo(node, ancestor) {
+  return node.overflow || ancestor.overflow ? NaN : quotient(node.total, ancestor.total ?? null);
+}
+
+function counterText(node) {
+  return node.overflow ? "overflowed" : exact(node.total);
+}
+
+function ancestorTable(node) {
+  const rows = [];
+  for (let above = node.parent; above.depth >= 0 && rows.length < MAX_INDENT; above = above.parent) {
+    rows.push(html("tr", {},
+      html("td", {class: "name"}, above.name), html("td", {}, shareBar(ratioTo(node, above)))));
+  }
+  return rows.length > 0 && [html("h3", {}, "Measured against"), html("table", {}, rows)];
+}
+
+function describeCounter(report, node) {
+  const {runs, elapsed_ns: elapsed, histograms} = report.data;
+  const per = (amount) => (node.overflow ? DASH : rounded(quotient(node.total, amount)));
+  const prefix = `${node.name}:`;
+  return [
+    recordHeading(report, node),
+    facts([
+      ["Count", counterText(node)],
+      runs > 1 && ["Per run", per(runs)],
+      elapsed && ["Per second", node.overflow || node.total === null ? DASH : compact(quotient(node.total, elapsed / 1e9))],
+      node.sites && ["Sites", exact(node.sites)],
+      node.sites > 1 && ["Per site", per(node.sites)],
+    ]),
+    ancestorTable(node),
+    histograms.filter(({name}) => name.startsWith(prefix)).slice(0, MAX_RELATED_HISTOGRAMS).map(
+      (histogram) => [html("h3", {}, histogram.name), histogramChart(histogram, SMALL_CHART), histogramFacts(histogram)]),
+    timelineExcerpt(report, "count", node.name),
+    sourceExcerpt(report, node),
+  ];
+}
+
+function countersView(report) {
+  const ofParent = (node) => ratioTo(node, node.parent);
+  const columns = [
+    {...numberColumn("Count", 136, (node) => node.total), cell: counterText},
+    {
+      title: "Of parent", width: "170px", key: ofParent,
+      cell: (node) => node.depth > 0 && shareBar(ofParent(node), node.isRatio ? "ratio" : ""),
+    },
+    {title: "Location", width: "minmax(0,190px)", key: locationOrder, cell: (node) => sourceLink(report, node)},
+  ];
+  const nodes = counterNodes(report.data.counters);
+  return tableWithDetails({noun: "counter", nodes, columns, sortBy: "Count", onEnter: report.showSource},
+    (node) => describeCounter(report, node));
+}

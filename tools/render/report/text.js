@@ -1,0 +1,92 @@
+// Numbers as text, and searching. An integer past 2^53 arrives as a string, so that it stays exact.
+
+const DASH = "–";
+const GROUPED = new Intl.NumberFormat("en-US");
+const ROUNDED = new Intl.NumberFormat("en-US", {maximumFractionDigits: 2});
+const SMALL = new Intl.NumberFormat("en-US", {maximumSignificantDigits: 3});
+const COMPACT = new Intl.NumberFormat("en-US", {notation: "compact", maximumSignificantDigits: 3});
+
+function exact(value) {
+  if (value === null) return DASH;
+  return /^-?\d+$/.test(value) ? GROUPED.format(BigInt(value)) : String(value);
+}
+
+function rounded(value) {
+  if (!Number.isFinite(value)) return DASH;
+  return (Math.abs(value) < 1 ? SMALL : ROUNDED).format(value);
+}
+
+function compact(value) {
+  return COMPACT.format(Number(value));
+}
+
+function plural(count, noun) {
+  return `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `part / whole`, or NaN where either is unknown or the whole is 0. */
+function quotient(part, whole) {
+  return part === null || !Number(whole) ? NaN : Number(part) / Number(whole);
+}
+
+/** A percentage below 1.1 and a quotient from there, as in `tally show`. */
+function ratioText(ratio) {
+  if (Number.isNaN(ratio)) return DASH;
+  return Math.abs(ratio) < 1.1 ? `${(100 * ratio).toFixed(2)}%` : `${rounded(ratio)}×`;
+}
+
+function duration(nanoseconds) {
+  const value = Number(nanoseconds);
+  if (!Number.isFinite(value)) return DASH;
+  for (const [unit, size] of [["s", 1e9], ["ms", 1e6], ["µs", 1e3]]) {
+    if (Math.abs(value) >= size) return `${(value / size).toFixed(2)} ${unit}`;
+  }
+  return `${Math.round(value)} ns`;
+}
+
+function baseName(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Orders numbers exactly, with what is unknown first. */
+function compareNumbers(a, b) {
+  const known = (value) => value !== null && !Number.isNaN(Number(value));
+  if (!known(a) || !known(b)) return known(a) - known(b);
+  const exactly = (value) => (/^-?\d+$/.test(value) ? BigInt(value) : Number(value));
+  const [x, y] = typeof a === "number" && typeof b === "number" ? [a, b] : [exactly(a), exactly(b)];
+  return (x > y) - (x < y);
+}
+
+/** What is typed in the search box: pieces that must appear in order, in any case. */
+class Query {
+  constructor(text) {
+    this.pieces = text.toLowerCase().split("*").filter(Boolean);
+    this.isEmpty = this.pieces.length === 0;
+  }
+
+  matches(text) {
+    const lower = text.toLowerCase();
+    let position = 0;
+    for (const piece of this.pieces) {
+      position = lower.indexOf(piece, position);
+      if (position < 0) return false;
+      position += piece.length;
+    }
+    return true;
+  }
+
+  /** `text` as DOM children, with the pieces that it holds marked. */
+  highlight(text) {
+    const lower = text.toLowerCase();
+    const children = [];
+    let position = 0;
+    for (const piece of this.pieces) {
+      const start = lower.indexOf(piece, position);
+      if (start < 0) continue;
+      const end = start + piece.length;
+      children.push(text.slice(position, start), html("mark", {}, text.slice(start, end)));
+      position = end;
+    }
+    return [...children, text.slice(position)];
+  }
+}

@@ -1,0 +1,28 @@
+// The view of timers: a flame graph above the call tree.
+
+function timerNodes(rows) {
+  return rows.map(([depth, name, calls, total, self, tooShort, file = null, line = 0]) =>
+    ({depth, name, calls, total, self, tooShort, file, line}));
+}
+
+function timersView(report) {
+  const nodes = timerNodes(report.data.timers);
+  const whole = nodes.reduce((sum, node) => (node.depth ? sum : sum + Number(node.total)), 0);
+  const tooShort = () =>
+    html("span", {class: "badge", title: "Timing this costs about as much as running it"}, "too short");
+  const columns = [
+    {title: "", width: "84px", key: (node) => Number(node.tooShort), cell: (node) => node.tooShort && tooShort()},
+    numberColumn("Calls", 120, (node) => node.calls),
+    numberColumn("Self", 100, (node) => node.self, duration),
+    numberColumn("Total", 100, (node) => node.total, duration),
+    shareColumn("Of all time", 190, (node) => quotient(node.total, whole)),
+    {title: "Location", width: "minmax(0,190px)", key: locationOrder, cell: (node) => sourceLink(report, node)},
+  ];
+  const table = new TreeTable({
+    noun: "timer", nodes, columns, sortBy: "Total",
+    onSelect: (node) => flame.choose(node), onEnter: report.showSource,
+  });
+  table.tree.root.total = whole;
+  const flame = new FlameGraph(table.tree, (node) => table.select(node));
+  return {table, element: html("div", {class: "view stacked"}, flame.element, table.element)};
+}
