@@ -31,6 +31,7 @@ endif()
 set(TALLY_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(TALLY_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 set(TALLY_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
+set(TALLY_SHARE_DIR ${PROJECT_BINARY_DIR}/share)
 
 include(cmake/FindLLVMs.cmake)
 

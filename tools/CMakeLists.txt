@@ -99,6 +99,8 @@ add_executable(tally
   cli/output.c
   cli/verb.c
   cmd/annotate.c
+  cmd/cc.c
+  cmd/config.c
   cmd/export.c
   cmd/get.c
   cmd/merge.c
@@ -107,3 +109,4 @@ add_executable(tally
 target_compile_definitions(tally PRIVATE TALLY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tally PRIVATE tally_render)
 set_target_properties(tally PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TALLY_BIN_DIR})
+add_subdirectory(compile)

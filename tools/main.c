@@ -9,6 +9,9 @@
 
 /* Each is defined in cmd/. --help lists them in this order. */
 #define VERBS(VERB)                                                                                \
+  VERB(cc)                                                                                         \
+  VERB(cxx)                                                                                        \
+  VERB(config)                                                                                     \
   VERB(top)                                                                                        \
   VERB(get)                                                                                        \
   VERB(merge)                                                                                      \

@@ -1,0 +1,54 @@
+#include "compile/installation.h"
+
+#include "cli/message.h"
+#include "profile/memory.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *installation_executable(void) {
+  static const char *path;
+  if (!path && !(path = realpath("/proc/self/exe", NULL)))
+    cli_fail("cannot find where Tally is installed: /proc/self/exe: %s", strerror(errno));
+  return path;
+}
+
+const char *installation_path(const char *relative) {
+  char *executable = memory_copy_text(installation_executable());
+  const char *prefix = dirname(dirname(executable));
+  char *path = memory_format("%s/%s", strcmp(prefix, "/") == 0 ? "" : prefix, relative);
+  free(executable);
+  if (access(path, R_OK) != 0)
+    cli_fail("%s: %s; keep bin/tally together with lib/, include/ and share/, or link to it", path,
+             strerror(errno));
+  return path;
+}
+
+const char *installation_plugin(void) { return installation_path("lib/TallyPass.so"); }
+
+void installation_add_front_end_flags(struct words *words) {
+  /* Names of blocks tell a loop's body from its test, and name the labels of computed gotos. */
+  WORDS_ADD(words, "-fno-discard-value-names");
+  /* Optimised builds would call a base's destructor in place of an empty derived one. */
+  WORDS_ADD(words, "-Xclang", "-mno-constructor-aliases");
+}
+
+const char *installation_runtime(void) {
+  const char *given = getenv("TALLY_RUNTIME");
+  if (!given || !*given)
+    return installation_path("lib/libtally.a");
+  const char *path = realpath(given, NULL);
+  if (!path)
+    cli_fail("TALLY_RUNTIME: %s: %s", given, strerror(errno));
+  return path;
+}
+
+/* A bare path would be compiled as source after the user's `-x c`. */
+void installation_add_link_flags(struct words *words) {
+  const char *library = installation_runtime(), *name = strrchr(library, '/') + 1;
+  WORDS_ADD(words, memory_format("-L%.*s", (int)(name - library), library),
+            memory_format("-l:%s", name), "-pthread");
+}
