@@ -1,0 +1,78 @@
+# The front door. CMake does the building; each target first installs the packages that it needs.
+#
+#   make                   build/bin/tally and build/lib/, for every LLVM that is installed
+#   make demo              count a real program and show the report
+#   make install           under PREFIX (/usr/local), or `make deb` for a Debian package
+#   make test              the tests, under one LLVM; TESTS=test/passes chooses some
+#   make test-integration  the slow ones: real projects, packages, clusters
+#   make lint, make fuzz, make bench
+#
+# LLVM=N chooses the version for tests, fuzzers and benchmarks. PACKAGES=no installs nothing.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+LLVM ?= 19
+PACKAGES ?= yes
+JOBS ?= $(shell nproc)
+TESTS ?= test
+CMAKE_FLAGS ?=
+LIT_FLAGS ?=
+FUZZ_FLAGS ?=
+BENCH_FLAGS ?=
+
+export CMAKE_GENERATOR ?= Ninja
+need = $(if $(filter no,$(PACKAGES)),,@cmake/install-packages.sh build $(1))
+configure = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS)
+compile = cmake --build $(1) --parallel $(JOBS)
+TEST_PACKAGES = test llvm=$(LLVM) llvm-test=$(LLVM)
+
+.PHONY: all demo install deb test test-integration lint fuzz bench clean test-build
+.NOTPARALLEL:
+
+all:
+	$(call need,llvm)
+	$(call configure,$(BUILD))
+	$(call compile,$(BUILD))
+
+demo: all
+	$(call need,demo)
+	docs/examples/demo.sh $(BUILD)/bin/tally $(BUILD)/demo
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+deb: all
+	$(call need,deb)
+	cd $(BUILD) && cpack
+
+test-build:
+	$(call need,$(TEST_PACKAGES))
+	$(call configure,$(BUILD),-DTALLY_TESTS=ON)
+	$(call compile,$(BUILD))
+
+test: test-build
+	$(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) $(LIT_FLAGS) $(TESTS)
+
+test-integration: test-build
+	$(call need,integration)
+	$(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) -Dintegration=1 $(LIT_FLAGS) test/integration
+
+lint: test-build
+	$(call need,lint)
+	.ci/lint.py $(BUILD)
+
+fuzz:
+	$(call need,$(TEST_PACKAGES))
+	CC=clang-$(LLVM) CXX=clang++-$(LLVM) $(call configure,$(BUILD)/fuzz,-DTALLY_TESTS=ON \
+	  -DTALLY_FUZZ=ON -DTALLY_LLVM_VERSIONS=$(LLVM))
+	$(call compile,$(BUILD)/fuzz) --target fuzzers
+	test/fuzz/run.py $(BUILD)/fuzz $(FUZZ_FLAGS)
+
+bench:
+	$(call need,bench llvm=$(LLVM) llvm-test=$(LLVM))
+	$(call configure,$(BUILD))
+	$(call compile,$(BUILD))
+	TALLY_BUILD=$(abspath $(BUILD)) TALLY_LLVM=$(LLVM) python3 test/bench/run.py $(BENCH_FLAGS)
+
+clean:
+	rm -rf $(BUILD)
