@@ -7,6 +7,7 @@ add_library(tally_profile STATIC
   profile/algebra.c
   profile/columns.c
   profile/counterpart.c
+  profile/diff.c
   profile/dump_parser.c
   profile/dump_reader.c
   profile/dump_record.c
@@ -22,6 +23,7 @@ add_library(tally_profile STATIC
   profile/number.c
   profile/occurrence.c
   profile/order.c
+  profile/pairing.c
   profile/profile.c
   profile/query.c
   profile/record.c
@@ -29,6 +31,7 @@ add_library(tally_profile STATIC
   profile/remarks.c
   profile/replay.c
   profile/series.c
+  profile/statistics.c
   profile/subtract.c
   profile/text.c
 )
@@ -65,6 +68,7 @@ add_custom_command(OUTPUT pprof.pb-c.c pprof.pb-c.h
 
 add_library(tally_render STATIC
   render/annotation.c
+  render/changes.c
   render/csv.c
   render/database.c
   render/ev.c
@@ -79,8 +83,17 @@ add_library(tally_render STATIC
   render/pprof.c
   render/quantity.c
   render/rates.c
+  render/report.c
+  render/sections/counters.c
+  render/sections/events.c
+  render/sections/gauges.c
+  render/sections/hists.c
+  render/sections/outline.c
+  render/sections/section.c
+  render/sections/timers.c
   render/source_text.c
   render/sqlite.c
+  render/table.c
   render/terminal.c
   render/top_screen.c
   render/trace.c
@@ -101,9 +114,11 @@ add_executable(tally
   cmd/annotate.c
   cmd/cc.c
   cmd/config.c
+  cmd/diff.c
   cmd/export.c
   cmd/get.c
   cmd/merge.c
+  cmd/show.c
   cmd/top.c
 )
 target_compile_definitions(tally PRIVATE TALLY_VERSION="${PROJECT_VERSION}")

@@ -13,8 +13,10 @@
   VERB(cxx)                                                                                        \
   VERB(config)                                                                                     \
   VERB(top)                                                                                        \
+  VERB(show)                                                                                       \
   VERB(get)                                                                                        \
   VERB(merge)                                                                                      \
+  VERB(diff)                                                                                       \
   VERB(annotate)                                                                                   \
   VERB(export)
 

@@ -60,7 +60,7 @@ bool cli_filter(struct profile *profile, const struct tally_pattern *pattern) {
 static void warn_if_loss(void *state, enum note_level level, const char *sentence) {
   (void)state;
   if (level == NOTE_LOSS)
-    cli_say("note: %s", sentence);
+    cli_say("warning: %s", sentence);
 }
 
 void cli_warn_of_losses(const struct profile *profile) {

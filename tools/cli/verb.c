@@ -122,6 +122,11 @@ int64_t cli_parse_count(const char *option, const char *text) {
   return count;
 }
 
+size_t cli_parse_top(const char *text) {
+  int64_t top = cli_parse_count("--top", text);
+  return top ? (size_t)top : SIZE_MAX;
+}
+
 double cli_parse_percentage(const char *option, const char *text) {
   char *end = NULL;
   double percent = strtod(text, &end);

@@ -42,6 +42,8 @@ _Noreturn void cli_fail_usage(const struct verb *verb, const char *format, ...)
 /* Values of options. Each fails with a message that names `option`, such as "--top". */
 
 int64_t cli_parse_count(const char *option, const char *text);
+/* The argument of --top; SIZE_MAX for 0, which means no limit. */
+size_t cli_parse_top(const char *text);
 /* "5%" is 0.05. */
 double cli_parse_percentage(const char *option, const char *text);
 /* The index of `text` in `choices`, which ends in NULL. */

@@ -193,3 +193,32 @@ bool profile_total(struct profile *profile, enum kind kind, const char *name,
   free(recursive);
   return added;
 }
+
+void profile_flatten_timers(struct profile *flat, struct profile *profile) {
+  bool *recursive = profile_recursive_timers(profile);
+  for (size_t i = profile_first_timer(profile); i < profile->record_count; i++) {
+    const struct record *timer = profile->records[i];
+    struct record *total =
+        profile_record(flat, &(struct record_key){.kind = KIND_TIMER, .name = timer->name});
+    struct failure impossible;
+    add_to_total(total, timer, recursive[i], &impossible);
+    profile_locate(flat, total, timer->file, timer->line);
+  }
+  free(recursive);
+}
+
+static char *append_context(char *out, const struct context *context) {
+  if (context->parent)
+    out = stpcpy(append_context(out, context->parent), ", ");
+  return stpcpy(stpcpy(stpcpy(out, context->key), "="), context->value);
+}
+
+char *context_text(const struct context *context) {
+  size_t size = 1;
+  for (const struct context *each = context; each; each = each->parent)
+    size += strlen(each->key) + strlen(each->value) + strlen("=, ");
+  char *text = memory_new(size, 1);
+  if (context)
+    append_context(text, context);
+  return text;
+}

@@ -31,6 +31,12 @@ bool timer_is_too_short(const struct record *timer);
  * outer one's total. Sorts the profile. The caller frees the result. */
 bool *profile_recursive_timers(struct profile *profile);
 
+/* Adds to the empty `flat` one root for each name of timer, with recursion counted once. */
+void profile_flatten_timers(struct profile *flat, struct profile *profile);
+
+/* "fn=parse, phase=2", outermost first; "" for NULL. The caller frees it. */
+char *context_text(const struct context *context);
+
 /* Adds up the records of a kind and name into one, which it adds to `result`: over files, over a
  * counter's parts, an event's contexts and a timer's paths. `*total` is NULL if there are none. */
 bool profile_total(struct profile *profile, enum kind kind, const char *name,

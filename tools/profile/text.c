@@ -49,6 +49,10 @@ static size_t plain_length(const char *text, enum escaping escaping) {
   }
 }
 
+bool text_is_plain(const char *text, enum escaping escaping) {
+  return text[plain_length(text, escaping)] == '\0';
+}
+
 static size_t escape_byte(char out[LONGEST_ESCAPE + 1], char byte) {
   const char *known = strchr(short_escaped, byte);
   if (known)

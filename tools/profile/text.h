@@ -14,6 +14,8 @@ enum escaping {
   ESCAPE_DUMP,     /* the backslash, so that text_unescape gives the same bytes back */
 };
 
+/* Does it need no escape? */
+bool text_is_plain(const char *text, enum escaping escaping);
 void text_write(FILE *stream, const char *text, enum escaping escaping);
 /* The caller frees the result. */
 char *text_escape(const char *text, enum escaping escaping);

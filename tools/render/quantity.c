@@ -36,7 +36,7 @@ struct number_text duration_text(double nanoseconds) {
 
 struct number_text decimal_text(double value) {
   struct number_text result;
-  bool ordinary = value == 0 || (fabs(value) >= 0.1 && fabs(value) < 1e20);
+  bool ordinary = value == 0 || (fabs(value) >= 0.1 && fabs(value) < 1e15);
   snprintf(result.text, sizeof result.text, ordinary ? "%.2f" : "%.3g", value);
   return result;
 }

@@ -6,12 +6,15 @@
 
 #include <stdio.h>
 
+/* A section of no more rows is shown whole by default. */
+enum { REPORT_SMALL_ROWS = 200 };
+
 enum report_sort { SORT_DEFAULT, SORT_NAME, SORT_VALUE };
 
 /* {0} gives the default report. */
 struct report_options {
   const struct tally_pattern *match;
-  size_t top;       /* rows in each section; 0 for about a screenful, SIZE_MAX for all */
+  size_t top;       /* records in each section; 0 for about a screenful, SIZE_MAX for all */
   double min_share; /* of the row's outermost ancestor */
   enum report_sort sort;
   bool zeros, sites, flat;

@@ -1,14 +1,18 @@
 #include "render/terminal.h"
 
 #include "profile/number.h"
+#include "profile/text.h"
 
 #include <ctype.h>
 #include <langinfo.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
+
+enum { LONGEST_SENTENCE = 2048 };
 
 static bool is_set(const char *variable) {
   const char *value = getenv(variable);
@@ -27,10 +31,19 @@ static size_t width_of(int descriptor) {
 struct terminal terminal_of(FILE *stream) {
   const char *type = getenv("TERM");
   bool dumb = type && strcmp(type, "dumb") == 0;
-  return (struct terminal){.stream = stream,
-                           .width = width_of(fileno(stream)),
-                           .colour = isatty(fileno(stream)) && !dumb && !is_set("NO_COLOR"),
-                           .unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
+  struct terminal terminal = {.stream = stream,
+                              .width = width_of(fileno(stream)),
+                              .colour = isatty(fileno(stream)) && !dumb && !is_set("NO_COLOR"),
+                              .unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
+  if (!getcwd(terminal.folder, sizeof terminal.folder))
+    terminal.folder[0] = '\0';
+  return terminal;
+}
+
+const char *terminal_path(const struct terminal *terminal, const char *path) {
+  size_t length = strlen(terminal->folder);
+  bool inside = length && strncmp(path, terminal->folder, length) == 0 && path[length] == '/';
+  return inside ? path + length + 1 : path;
 }
 
 const char *terminal_style(const struct terminal *terminal, enum style style) {
@@ -59,6 +72,34 @@ size_t terminal_columns(const char *text) {
   while (*text)
     columns += step(&text);
   return columns;
+}
+
+void terminal_paragraph(const struct terminal *terminal, enum style style, const char *lead,
+                        const char *format, ...) {
+  char sentence[LONGEST_SENTENCE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(sentence, sizeof sentence, format, arguments);
+  va_end(arguments);
+  FILE *stream = terminal->stream;
+  char *escaped = text_escape(sentence, ESCAPE_CONTROLS), *rest = escaped;
+  int indent = (int)strlen(lead);
+  size_t used = (size_t)indent;
+  fprintf(stream, "%s%s", terminal_style(terminal, style), lead);
+  for (const char *word = strsep(&rest, " "); word; word = strsep(&rest, " ")) {
+    size_t columns = terminal_columns(word);
+    if (word != escaped && terminal->width && used + 1 + columns > terminal->width) {
+      fprintf(stream, "\n%*s", indent, "");
+      used = (size_t)indent;
+    } else if (word != escaped) {
+      putc(' ', stream);
+      used++;
+    }
+    fputs(word, stream);
+    used += columns;
+  }
+  fprintf(stream, "%s\n", terminal_style(terminal, STYLE_PLAIN));
+  free(escaped);
 }
 
 /* Both spellings have three bytes. */

@@ -1,0 +1,95 @@
+/* The report's head and foot. Its sections are in sections/. */
+#include "render/report.h"
+
+#include "render/notes.h"
+#include "render/sections/section.h"
+
+#include <inttypes.h>
+
+enum { SCREENFUL = 36, LEAST_BUDGET = 14 };
+
+static size_t kinds_present(const struct profile *profile) {
+  unsigned kinds = 0;
+  for (size_t i = 0; i < profile->record_count; i++)
+    kinds |= 1U << profile->records[i]->kind;
+  return (size_t)__builtin_popcount(kinds);
+}
+
+/* Is it what `set stats` writes? Then there is nothing to show but sites. */
+static bool is_static_only(const struct profile *profile) {
+  bool any = false;
+  for (size_t i = 0; profile->runs == 0 && i < profile->record_count; i++) {
+    if (profile->records[i]->number.value)
+      return false;
+    any |= profile->records[i]->module_sites != 0;
+  }
+  return any;
+}
+
+static void print_head(const struct report *report, bool static_only) {
+  const struct profile *profile = report->profile;
+  FILE *stream = report->terminal.stream;
+  if (profile->runs)
+    fprintf(stream, "%" PRId64 " run%s", profile->runs, profile->runs == 1 ? "" : "s");
+  else
+    fputs(static_only ? "Compile-time counts" : "Part of a run", stream);
+  if (profile->elapsed_ns)
+    fprintf(stream, ", %s elapsed", duration_text((double)profile->elapsed_ns).text);
+  if (profile->cpu_ns)
+    fprintf(stream, ", %s CPU", duration_text((double)profile->cpu_ns).text);
+  putc('\n', stream);
+}
+
+struct foot {
+  const struct report *report;
+  bool begun;
+};
+
+static void begin_foot(struct foot *foot) {
+  if (!foot->begun)
+    putc('\n', foot->report->terminal.stream);
+  foot->begun = true;
+}
+
+static void print_note(void *state, enum note_level level, const char *sentence) {
+  struct foot *foot = state;
+  begin_foot(foot);
+  terminal_paragraph(&foot->report->terminal, STYLE_YELLOW,
+                     level == NOTE_LOSS ? "warning: " : "note: ", "%s", sentence);
+}
+
+static void print_foot(const struct report *report) {
+  struct foot foot = {.report = report};
+  if (report->hidden || report->zeros || !report->profile->record_count)
+    begin_foot(&foot);
+  if (!report->profile->record_count)
+    SECTION_FOOTNOTE(report, "There are no records: nothing was instrumented.");
+  if (report->hidden)
+    SECTION_FOOTNOTE(report, "%zu more row%s not shown; --all shows every row%s.", report->hidden,
+                     report->hidden == 1 ? " is" : "s are",
+                     report->options.min_share > 0 ? " that --min leaves" : "");
+  if (report->zeros)
+    SECTION_FOOTNOTE(report, "%zu record%s instrumented but never reached; --zeros lists %s.",
+                     report->zeros, report->zeros == 1 ? " was" : "s were",
+                     report->zeros == 1 ? "it" : "them");
+  notes_describe(report->profile, print_note, &foot);
+}
+
+bool report_write(FILE *stream, struct profile *profile, const struct report_options *options) {
+  profile_sort(profile);
+  struct report report = {.profile = profile, .options = *options, .terminal = terminal_of(stream)};
+  size_t kinds = kinds_present(profile);
+  report.budget = kinds * LEAST_BUDGET > SCREENFUL || !kinds ? LEAST_BUDGET : SCREENFUL / kinds;
+  bool static_only = is_static_only(profile);
+  report.options.sites |= static_only;
+  report.options.rate &= profile->elapsed_ns > 0;
+
+  print_head(&report, static_only);
+  report_counters(&report);
+  report_hists(&report);
+  report_gauges(&report);
+  report_timers(&report);
+  report_events(&report);
+  print_foot(&report);
+  return report.matched || !options->match;
+}
