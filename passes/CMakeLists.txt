@@ -1,1 +1,63 @@
 add_subdirectory(rules)
+
+set(pass_sources
+  Plugin.cpp
+  plan/Diagnostics.cpp
+  plan/Marker.cpp
+  plan/Plan.cpp
+  plan/RuleSet.cpp
+  select/Api.cpp
+  select/BranchPoints.cpp
+  select/CallPoints.cpp
+  select/CodePoints.cpp
+  select/LoopPoints.cpp
+  select/Operands.cpp
+  select/Plumbing.cpp
+  select/Points.cpp
+  select/Probe.cpp
+  select/RuleMatcher.cpp
+  select/Select.cpp
+  select/SourceOrder.cpp
+  select/Symbols.cpp
+  mark/Anchors.cpp
+  mark/BorrowedBodies.cpp
+  mark/Mark.cpp
+  mark/MarkFunction.cpp
+  mark/Purity.cpp
+  mark/Spans.cpp
+  mark/Values.cpp
+  optimize/Barriers.cpp
+  optimize/Derive.cpp
+  optimize/Promote.cpp
+  lower/Descriptor.cpp
+  lower/Layout.cpp
+  lower/Lower.cpp
+  lower/Shards.cpp
+  lower/Stats.cpp
+  lower/Table.cpp
+  lower/Updates.cpp
+)
+
+add_library(TallyPass MODULE loader.c)
+target_link_libraries(TallyPass PRIVATE ${CMAKE_DL_LIBS})
+set(TALLY_PASS_TARGETS TallyPass)
+
+# A pass links no LLVM: it takes the symbols from the compiler that loads it.
+foreach(major IN LISTS TALLY_LLVMS)
+  add_library(TallyPass-${major} MODULE ${pass_sources})
+  target_include_directories(TallyPass-${major} SYSTEM PRIVATE ${TALLY_LLVM_${major}_INCLUDEDIR})
+  target_compile_definitions(TallyPass-${major} PRIVATE TALLY_VERSION="${PROJECT_VERSION}")
+  target_compile_options(TallyPass-${major} PRIVATE -fno-rtti -fno-exceptions
+                                                    $<$<CONFIG:Release>:-O2>)
+  target_link_libraries(TallyPass-${major} PRIVATE tally_rules tally_common)
+  # LLVM's headers are most of what each file costs to compile.
+  set_target_properties(TallyPass-${major} PROPERTIES UNITY_BUILD ON
+                                                      UNITY_BUILD_BATCH_SIZE 9)
+  add_dependencies(TallyPass TallyPass-${major})
+  list(APPEND TALLY_PASS_TARGETS TallyPass-${major})
+endforeach()
+
+set_target_properties(${TALLY_PASS_TARGETS} PROPERTIES PREFIX ""
+                                                       LIBRARY_OUTPUT_DIRECTORY ${TALLY_LIB_DIR})
+set(TALLY_PASS_TARGETS ${TALLY_PASS_TARGETS} PARENT_SCOPE)
+configure_file(include/tally/Probes.h ${TALLY_INCLUDE_DIR}/tally/Probes.h COPYONLY)

@@ -1,0 +1,81 @@
+// Every conditional on LLVM's version.
+#ifndef TALLY_COMPAT_H
+#define TALLY_COMPAT_H
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
+
+#if LLVM_VERSION_MAJOR >= 17
+#include "llvm/TargetParser/Triple.h"
+#else
+#include "llvm/ADT/Triple.h"
+#endif
+
+namespace tally {
+
+using namespace llvm;
+
+inline bool startsWith(StringRef Text, StringRef Prefix) { return Text.consume_front(Prefix); }
+inline bool endsWith(StringRef Text, StringRef Suffix) { return Text.consume_back(Suffix); }
+
+inline PointerType *pointerTo(Type *Pointee) {
+#if LLVM_VERSION_MAJOR >= 17
+  return PointerType::getUnqual(Pointee->getContext());
+#else
+  return PointerType::getUnqual(Pointee);
+#endif
+}
+
+inline void setOnlyTouchesHiddenMemory(Function &F) {
+#if LLVM_VERSION_MAJOR >= 16
+  F.setOnlyAccessesInaccessibleMemory();
+#else
+  F.addFnAttr(Attribute::InaccessibleMemOnly);
+#endif
+}
+
+/// The attributes that let LLVM merge, move or drop a call.
+inline ArrayRef<Attribute::AttrKind> purityAttributes() {
+  static constexpr Attribute::AttrKind Kinds[] = {
+#if LLVM_VERSION_MAJOR >= 16
+      Attribute::Memory,
+#else
+      Attribute::ReadNone,
+      Attribute::ReadOnly,
+      Attribute::WriteOnly,
+      Attribute::ArgMemOnly,
+      Attribute::InaccessibleMemOnly,
+      Attribute::InaccessibleMemOrArgMemOnly,
+#endif
+      Attribute::Speculatable};
+  return Kinds;
+}
+
+/// Visits each source variable with its value or, for one in memory, its address.
+inline void forEachVariable(Function &F, function_ref<void(DILocalVariable &, Value *)> Visit) {
+  for (Instruction &I : instructions(F)) {
+#if LLVM_VERSION_MAJOR >= 19
+    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+      if (Record.getNumVariableLocationOps() == 1)
+        Visit(*Record.getVariable(),
+              Record.isDbgAssign() ? Record.getAddress() : Record.getVariableLocationOp(0));
+#endif
+    if (auto *Variable = dyn_cast<DbgVariableIntrinsic>(&I))
+      if (Variable->getNumVariableLocationOps() == 1)
+        Visit(*Variable->getVariable(), Variable->getVariableLocationOp(0));
+  }
+}
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,44 @@
+#ifndef TALLY_LOWER_DESCRIPTOR_H
+#define TALLY_LOWER_DESCRIPTOR_H
+
+#include "Compat.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace tally {
+
+/// A module's struct tally_module, all that it points to, and the code that registers it.
+class Descriptor {
+public:
+  Descriptor(Module &M, StringRef TableBytes, uint32_t CellCount, ArrayRef<Constant *> Targets);
+
+  /// As the runtime's functions take it.
+  Constant *address() const;
+
+  Value *loadSharedCells(IRBuilderBase &Builder) const;
+
+  /// Safe on any thread, but exact only after attach().
+  Value *loadThreadCells(IRBuilderBase &Builder);
+
+  /// Gives the thread its shard if it has none. Leaves the builder in a cold block.
+  void attach(IRBuilderBase &Builder);
+
+private:
+  GlobalVariable *shard();
+  Function *attachStub();
+  Function *addFunction(StringRef Name, StringRef Callee, ArrayRef<Value *> Arguments);
+
+  Module &M;
+  PointerType *BytePointer, *CellPointer;
+  Constant *Spare;
+  GlobalVariable *Variable;
+  GlobalVariable *Shard = nullptr;
+  Function *AttachStub = nullptr;
+};
+
+/// Branch weights for a condition that is hardly ever true.
+MDNode *rarely(LLVMContext &Context);
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,56 @@
+#include "lower/Layout.h"
+
+namespace tally {
+
+uint32_t cellsOf(const Meter &Fed, const Plan &P) {
+  if (Fed.Key != TALLY_KEY_NONE)
+    return 0;
+  switch (Fed.Op) {
+  case TALLY_OP_COUNT:
+    return 1;
+  case TALLY_OP_SUM:
+    return TALLY_SUM_CELLS;
+  case TALLY_OP_HIST:
+    return TALLY_HIST_BUCKETS + tally_bucket_count(P.Rules.settings().buckets);
+  default:
+    return 0;
+  }
+}
+
+Layout::Layout(const Plan &P, ArrayRef<MeterId> Marked)
+    : Slots(P.meterCount(), TALLY_NO_SLOT), Differences(P.meterCount()) {
+  // Counters first, so that they share cache lines and are near enough for short offsets.
+  for (const bool Counters : {true, false}) {
+    for (const MeterId Id : Marked) {
+      const uint32_t Cells = cellsOf(P.meter(Id), P);
+      if (Cells != 0 && (Cells <= TALLY_SUM_CELLS) == Counters && Slots[Id] == TALLY_NO_SLOT)
+        Slots[Id] = std::exchange(CellCount, CellCount + Cells);
+    }
+  }
+  SlotCount = CellCount;
+  addTerms(P);
+}
+
+void Layout::addTerms(const Plan &P) {
+  // The optimiser may have removed every marker that a term draws on.
+  std::vector<unsigned> Sources(Slots.size());
+  for (MeterId Id = 0; Id < Slots.size(); ++Id)
+    Sources[Id] = Slots[Id] != TALLY_NO_SLOT;
+  for (const tally_term &Term : reverse(P.terms()))
+    Sources[Term.to] += Sources[Term.from] != 0;
+
+  for (const tally_term &Term : reverse(P.terms())) {
+    if (Sources[Term.from] == 0)
+      continue;
+    Differences[Term.to] = Differences[Term.to] || Differences[Term.from] || Term.factor < 0;
+    if (Sources[Term.to] == 1 && Term.factor == 1) {
+      Slots[Term.to] = Slots[Term.from];
+      continue;
+    }
+    if (Slots[Term.to] == TALLY_NO_SLOT)
+      Slots[Term.to] = SlotCount++;
+    Terms.push_back({Slots[Term.to], Slots[Term.from], Term.factor});
+  }
+}
+
+} // namespace tally

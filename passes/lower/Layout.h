@@ -1,0 +1,37 @@
+#ifndef TALLY_LOWER_LAYOUT_H
+#define TALLY_LOWER_LAYOUT_H
+
+#include "plan/Plan.h"
+
+namespace tally {
+
+/// Where each meter's value lives: in cells that code updates, or in a slot that terms fill.
+class Layout {
+public:
+  /// `Marked` has the meter of every marker that is left.
+  Layout(const Plan &P, ArrayRef<MeterId> Marked);
+
+  /// TALLY_NO_SLOT for a meter that the runtime keeps, or that nothing feeds.
+  uint32_t slot(MeterId Id) const { return Slots[Id]; }
+  bool isDifference(MeterId Id) const { return Differences[Id]; }
+
+  uint32_t cellCount() const { return CellCount; }
+  uint32_t slotCount() const { return SlotCount; }
+  /// Over slots, in the order that the runtime applies them.
+  ArrayRef<tally_term> terms() const { return Terms; }
+
+private:
+  void addTerms(const Plan &P);
+
+  std::vector<uint32_t> Slots;
+  std::vector<bool> Differences;
+  std::vector<tally_term> Terms;
+  uint32_t CellCount = 0, SlotCount = 0;
+};
+
+/// How many cells the meter's inline code needs; 0 if it calls the runtime.
+uint32_t cellsOf(const Meter &Fed, const Plan &P);
+
+} // namespace tally
+
+#endif

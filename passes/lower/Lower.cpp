@@ -1,0 +1,218 @@
+#include "lower/Lower.h"
+
+#include "lower/Descriptor.h"
+#include "lower/Shards.h"
+#include "lower/Stats.h"
+#include "lower/Table.h"
+#include "lower/Updates.h"
+#include "mark/Purity.h"
+#include "plan/Diagnostics.h"
+#include "plan/Marker.h"
+#include "select/Points.h"
+#include "select/Select.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/SwapByteOrder.h"
+
+namespace tally {
+namespace {
+
+/// The functions whose addresses the module takes, for `by target`.
+struct Targets {
+  std::vector<Constant *> Addresses;
+  std::vector<std::string> Names;
+
+  Targets(Module &M, Plan &P) {
+    const bool Wanted = any_of(P.Rules.all(), [](const tally_rule &Rule) {
+      return any_of(ArrayRef<tally_breakdown>(Rule.breakdowns, Rule.breakdown_count),
+                    [](const tally_breakdown &By) { return By.by == TALLY_BY_TARGET; });
+    });
+    if (!Wanted)
+      return;
+    Symbols Known(M, P);
+    for (GlobalValue &Global : M.global_values()) {
+      Global.removeDeadConstantUsers();
+      if (Global.getValueType()->isFunctionTy() && any_of(Global.uses(), takesAddress)) {
+        Addresses.push_back(&Global);
+        Names.push_back(Known.of(Global).Component);
+      }
+    }
+  }
+
+  static bool takesAddress(const Use &Mention) {
+    const User *Holder = Mention.getUser();
+    const auto *Call = dyn_cast<CallBase>(Holder);
+    return Call ? !Call->isCallee(&Mention) : !isa<BlockAddress, GlobalAlias, Function>(Holder);
+  }
+};
+
+/// A module with no probe still has to tell of a rule that matched only exclusions, of its targets
+/// and, so that a program in which nothing matched can say so, of its rules if it holds `main`.
+bool needsTable(const Module &M, const Plan &P, const Targets &Taken) {
+  const Function *Main = M.getFunction("main");
+  const bool HoldsMain =
+      Main && !Main->isDeclaration() && !Main->hasFnAttribute(InstrumentedAttribute);
+  return P.meterCount() != 0 || !Taken.Addresses.empty() ||
+         any_of(P.Rules.all(),
+                [&](const tally_rule &Rule) { return HoldsMain || P.Rules.hasMatched(Rule); });
+}
+
+class Lowering {
+public:
+  Lowering(Module &M, const Plan &P, ArrayRef<MeterId> Marked, const Targets &Taken)
+      : P(P), Slots(P, Marked), Entries(P, Slots, Taken.Names),
+        Data(M, Entries.bytes(), Slots.cellCount(), Taken.Addresses),
+        IsX64(Triple(M.getTargetTriple()).getArch() == Triple::x86_64) {}
+
+  void lower(Function &F, bool Sharded);
+  void attach(Function &F);
+
+private:
+  void callOut(Marker &Call);
+  void update(Marker &Call, Value *Cells, bool Unlocked);
+
+  const Plan &P;
+  Layout Slots;
+  Table Entries;
+  Descriptor Data;
+  bool IsX64;
+};
+
+void Lowering::callOut(Marker &Call) {
+  IRBuilder<> Builder(&Call);
+  const tally_op Op = P.meter(Call.meter()).Op;
+  Value *Index = Builder.getInt32(Entries.probeIndex(Call.meter()));
+  if (!Call.isFence() || Op == TALLY_OP_BEGIN || Op == TALLY_OP_END)
+    callRuntime(Builder, "__tally_apply", Builder.getVoidTy(),
+                {Data.address(), Index, Call.operand(), Call.key()});
+  else
+    Call.replaceAllUsesWith(
+        callRuntime(Builder, Call.isResumed() ? "__tally_scope_resume" : "__tally_scope_begin",
+                    Builder.getInt64Ty(), {Data.address(), Index, Call.operand()}));
+}
+
+void Lowering::update(Marker &Call, Value *Cells, bool Unlocked) {
+  IRBuilder<> Builder(&Call);
+  Updater Code(Builder,
+               Builder.CreateConstGEP1_64(Builder.getInt64Ty(), Cells, Slots.slot(Call.meter())),
+               Unlocked);
+  switch (P.meter(Call.meter()).Op) {
+  case TALLY_OP_COUNT:
+    return Code.count(Call.operand());
+  case TALLY_OP_SUM:
+    return Code.sum(Call.operand());
+  default:
+    return Code.sample(Call.operand(), P.Rules.settings().buckets);
+  }
+}
+
+void Lowering::lower(Function &F, bool Sharded) {
+  // Elsewhere the update would be three instructions, which a signal handler could come between.
+  const bool Unlocked = Sharded && IsX64 && !F.hasOptNone();
+
+  // The pointer is loaded anew in each block and after each call. That is cheaper than a register
+  // kept for it, and right even if the call moves a fiber to another thread.
+  SmallVector<std::pair<Marker *, Value *>, 16> Work;
+  for (BasicBlock &Block : F) {
+    Value *Cells = nullptr;
+    for (Instruction &I : Block) {
+      auto *Call = dyn_cast<Marker>(&I);
+      const bool IsInline = Call && cellsOf(P.meter(Call->meter()), P) != 0;
+      if (IsInline && !Cells) {
+        IRBuilder<> Builder(Call);
+        Cells = Sharded ? Data.loadThreadCells(Builder) : Data.loadSharedCells(Builder);
+      } else if (!IsInline && isa<CallBase>(I) && !isa<DbgInfoIntrinsic>(I)) {
+        Cells = nullptr;
+      }
+      if (Call)
+        Work.emplace_back(Call, Cells);
+    }
+  }
+  // From the end, so that each split moves few instructions.
+  for (const auto &[Call, Cells] : reverse(Work)) {
+    if (Cells)
+      update(*Call, Cells, Unlocked);
+    else
+      callOut(*Call);
+    Call->eraseFromParent();
+  }
+}
+
+void Lowering::attach(Function &F) {
+  BasicBlock &Entry = F.getEntryBlock();
+  // An alloca that the split moved out of the entry block would become dynamic.
+  Instruction *Start = startOf(Entry);
+  for (Instruction &I : make_early_inc_range(make_range(Start->getIterator(), Entry.end())))
+    if (auto *Slot = dyn_cast<AllocaInst>(&I); Slot && Slot->isStaticAlloca())
+      Slot->moveBefore(Entry, Start->getIterator());
+  IRBuilder<> Builder(Start);
+  Data.attach(Builder);
+}
+
+bool isSupportedTarget(const Module &M) {
+  // The table is written as this machine lays out its structs.
+  if (M.getDataLayout().isLittleEndian() == sys::IsLittleEndianHost)
+    return true;
+  reportError(M, "cannot compile for a target whose byte order is not this machine's");
+  return false;
+}
+
+} // namespace
+
+void resolveBodies(Module &M, Plan &P) {
+  Symbols Names(M, P);
+  for (Function &F : M) {
+    SmallMapVector<unsigned, uint32_t, 4> SitesOfTwin;
+    for (Marker *Call : markersIn(F)) {
+      if (!P.meter(Call->meter()).ByBody)
+        continue;
+      Meter InBody = P.meter(Call->meter());
+      InBody.Name += "/" + Names.of(F).Component;
+      InBody.ByBody = false;
+      InBody.Local = F.hasLocalLinkage();
+      InBody.Where = Names.placeOf(F);
+      Call->setMeter(P.intern(InBody));
+      ++SitesOfTwin[P.twinIndex(Call->meter())];
+    }
+    for (const auto &[Index, Sites] : SitesOfTwin)
+      P.addSites(Index, {Names.ownerOf(F), Sites});
+  }
+}
+
+bool lowerModule(Module &M, Plan &P) {
+  if (P.Rules.settings().stats)
+    writeStats(M, P);
+  const Targets Taken(M, P);
+  if (!needsTable(M, P, Taken) || !isSupportedTarget(M))
+    return false;
+
+  std::vector<MeterId> Marked;
+  std::vector<Function *> Marking, Updating;
+  for (Function &F : M) {
+    const auto Markers = markersIn(F);
+    for (const Marker *Call : Markers)
+      Marked.push_back(Call->meter());
+    if (!Markers.empty())
+      Marking.push_back(&F);
+    if (any_of(Markers, [&](const Marker *Call) { return cellsOf(P.meter(Call->meter()), P); }))
+      Updating.push_back(&F);
+    if (!F.isDeclaration())
+      F.addFnAttr(InstrumentedAttribute);
+  }
+
+  const bool Sharded = P.Rules.settings().sharded;
+  const ShardUse Shards(M, Sharded ? ArrayRef<Function *>(Updating) : ArrayRef<Function *>());
+  Lowering Code(M, P, Marked, Taken);
+  for (Function *F : Marking)
+    Code.lower(*F, Sharded && Shards.usesShard(*F));
+  for (Function *F : Shards.attachers())
+    Code.attach(*F);
+  eraseMarkerDeclarations(M);
+
+  // What LLVM inferred from the markers is false of their code, and LTO would act on it.
+  if (!Marked.empty())
+    forgetPurity(M, [](const Function &F) { return !F.isDeclaration(); });
+  return true;
+}
+
+} // namespace tally

@@ -1,0 +1,87 @@
+#include "lower/Table.h"
+
+#include "llvm/Support/xxhash.h"
+
+#include <cstring>
+
+namespace tally {
+
+uint32_t Table::addString(StringRef Text) {
+  auto [Known, IsNew] = StringOffsets.try_emplace(Text, Strings.size());
+  if (IsNew)
+    Strings.append(Text.begin(), Text.end()).push_back('\0');
+  return Known->second;
+}
+
+template <typename Element> tally_array Table::append(ArrayRef<Element> Elements) {
+  Bytes.resize(alignTo(Bytes.size(), alignof(uint64_t)));
+  const tally_array Placed{uint32_t(Bytes.size()), uint32_t(Elements.size())};
+  Bytes.append(reinterpret_cast<const char *>(Elements.data()), Elements.size() * sizeof(Element));
+  return Placed;
+}
+
+/// One probe for the meter. A record's first meter also gets one for each further owner of sites.
+void Table::addProbes(const Plan &P, const Layout &Slots, MeterId Id) {
+  const Meter &Fed = P.meter(Id);
+  tally_probe Entry{};
+  Entry.name = addString(Fed.Name);
+  Entry.text = addString(Fed.Text);
+  Entry.file = addString(Fed.Where.File);
+  Entry.line = Fed.Where.Line;
+  Entry.capacity = Fed.Capacity;
+  Entry.slot = Slots.slot(Id);
+  Entry.op = Fed.Op;
+  Entry.key = Fed.Key;
+  Entry.flags = (Fed.Local ? TALLY_PROBE_LOCAL : 0) |
+                (Slots.isDifference(Id) && !Fed.Signed ? TALLY_PROBE_DERIVED : 0);
+  ProbeOfMeter[Id] = Probes.size();
+
+  const Twin &Sites = P.twin(Id);
+  if (Sites.FirstMeter != Id || Sites.Shares.empty()) {
+    Probes.push_back(Entry);
+    return;
+  }
+  for (const Twin::Share &Part : Sites.Shares) {
+    Entry.owner = Part.Owner;
+    Entry.sites = Part.Sites;
+    Probes.push_back(Entry);
+    Entry.slot = TALLY_NO_SLOT;
+  }
+}
+
+Table::Table(const Plan &P, const Layout &Slots, ArrayRef<std::string> TargetNames)
+    : Bytes(sizeof(tally_table), '\0'), ProbeOfMeter(P.meterCount()) {
+  addString("");
+  for (MeterId Id = 0; Id < P.meterCount(); ++Id)
+    if (P.meter(Id).isRecord())
+      addProbes(P, Slots, Id);
+
+  std::vector<tally_rule_use> Rules;
+  for (const tally_rule &Rule : P.Rules.all())
+    if (P.Rules.isActive(Rule))
+      Rules.push_back({addString(Rule.text), P.Rules.hasMatched(Rule)});
+  std::vector<uint32_t> Targets;
+  for (const std::string &Name : TargetNames)
+    Targets.push_back(addString(Name));
+
+  const tally_settings &Settings = P.Rules.settings();
+  tally_table Header{};
+  Header.abi_version = TALLY_ABI_VERSION;
+  Header.rules_hash = P.Rules.hash();
+  Header.update = Settings.sharded ? TALLY_UPDATE_SHARDED : TALLY_UPDATE_ATOMIC;
+  Header.buckets = Settings.buckets;
+  Header.cell_count = Slots.cellCount();
+  Header.slot_count = Slots.slotCount();
+  Header.probes = append<tally_probe>(Probes);
+  Header.terms = append(Slots.terms());
+  Header.rules = append<tally_rule_use>(Rules);
+  Header.target_names = append<uint32_t>(Targets);
+  Header.strings = append(ArrayRef<char>(Strings.data(), Strings.size()));
+  Header.size = Bytes.size();
+
+  std::memcpy(Bytes.data(), &Header, sizeof Header);
+  Header.identity = xxHash64(Bytes);
+  std::memcpy(Bytes.data(), &Header, sizeof Header);
+}
+
+} // namespace tally

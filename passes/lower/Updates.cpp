@@ -1,0 +1,93 @@
+#include "lower/Updates.h"
+
+#include "lower/Descriptor.h"
+#include "plan/Marker.h"
+
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+namespace tally {
+namespace {
+
+constexpr uint64_t SignBit = uint64_t(1) << 63;
+
+Value *addAtomically(IRBuilderBase &Builder, Value *Cell, Value *Delta) {
+  return Builder.CreateAtomicRMW(AtomicRMWInst::Add, Cell, Delta, Align(sizeof(int64_t)),
+                                 AtomicOrdering::Monotonic);
+}
+
+} // namespace
+
+Value *Updater::cell(Value *Index) {
+  const auto *Constant = dyn_cast<ConstantInt>(Index);
+  return Constant && Constant->isZero() ? Cells
+                                        : Builder.CreateGEP(Builder.getInt64Ty(), Cells, Index);
+}
+
+Value *Updater::load(Value *Cell) {
+  LoadInst *Load = Builder.CreateAlignedLoad(Builder.getInt64Ty(), Cell, Align(sizeof(int64_t)));
+  Load->setAtomic(AtomicOrdering::Monotonic);
+  return Load;
+}
+
+void Updater::add(Value *Cell, Value *Delta) {
+  if (Unlocked)
+    Builder.CreateAlignedStore(Builder.CreateAdd(load(Cell), Delta), Cell, Align(sizeof(int64_t)))
+        ->setAtomic(AtomicOrdering::Monotonic);
+  else
+    addAtomically(Builder, Cell, Delta);
+}
+
+void Updater::count(Value *Delta) {
+  // A test costs far less than a locked add of nothing.
+  if (!Unlocked && !isa<Constant>(Delta))
+    guard(Builder, Builder.CreateIsNotNull(Delta));
+  add(Cells, Delta);
+}
+
+void Updater::sum(Value *Delta) {
+  Value *Low = cell(TALLY_SUM_LOW);
+  Value *Before = Unlocked ? load(Low) : addAtomically(Builder, Low, Delta);
+  if (Unlocked)
+    add(Low, Delta);
+  Value *Checked = Builder.CreateBinaryIntrinsic(Intrinsic::sadd_with_overflow, Before, Delta);
+  guard(Builder, Builder.CreateExtractValue(Checked, 1), rarely(Builder.getContext()));
+  Value *Sign = Builder.CreateOr(Builder.CreateAShr(Delta, 63), 1);
+  add(cell(TALLY_SUM_CARRY), Sign);
+}
+
+/// The formula of buckets.h, for a sample that is not negative.
+Value *Updater::bucketOf(Value *Sample, uint32_t Split) {
+  Value *Zeros = Builder.CreateBinaryIntrinsic(Intrinsic::ctlz, Builder.CreateOr(Sample, Split),
+                                               /*is_zero_poison=*/Builder.getTrue());
+  Value *Shift = Builder.CreateSub(Builder.CreateXor(Zeros, 63), Builder.getInt64(Log2_32(Split)));
+  return Builder.CreateAdd(Builder.CreateShl(Shift, Log2_32(Split)),
+                           Builder.CreateLShr(Sample, Shift));
+}
+
+void Updater::sample(Value *Sample, uint32_t Split) {
+  auto LeaveToRuntime = [&] {
+    callRuntime(Builder, "__tally_sample", Builder.getVoidTy(),
+                {Cells, Builder.getInt32(Split), Sample});
+  };
+  if (!isPowerOf2_32(Split))
+    return LeaveToRuntime();
+
+  Value *Biased = Builder.CreateXor(Sample, SignBit);
+  Value *IsUnusual = Builder.CreateICmpSLT(Sample, Builder.getInt64(0));
+  IsUnusual =
+      Builder.CreateOr(IsUnusual, Builder.CreateICmpUGT(Biased, load(cell(TALLY_HIST_MAX))));
+  IsUnusual = Builder.CreateOr(
+      IsUnusual, Builder.CreateICmpUGT(Builder.CreateNot(Biased), load(cell(TALLY_HIST_MIN))));
+
+  Instruction *Slow = nullptr, *Fast = nullptr;
+  SplitBlockAndInsertIfThenElse(IsUnusual, &*Builder.GetInsertPoint(), &Slow, &Fast,
+                                rarely(Builder.getContext()));
+  Builder.SetInsertPoint(Slow);
+  LeaveToRuntime();
+  Builder.SetInsertPoint(Fast);
+  add(cell(Builder.CreateAdd(bucketOf(Sample, Split), Builder.getInt64(TALLY_HIST_BUCKETS))),
+      Builder.getInt64(1));
+  sum(Sample);
+}
+
+} // namespace tally

@@ -1,0 +1,95 @@
+#include "mark/Mark.h"
+
+#include "mark/BorrowedBodies.h"
+#include "mark/MarkFunction.h"
+#include "mark/Purity.h"
+#include "plan/Marker.h"
+#include "select/Select.h"
+
+namespace tally {
+namespace {
+
+bool anyRule(const RuleSet &Rules, function_ref<bool(const tally_rule &)> Test) {
+  return any_of(Rules.all(),
+                [&](const tally_rule &Rule) { return Rules.isActive(Rule) && Test(Rule); });
+}
+
+bool addsCode(const tally_rule &Rule) {
+  return Rule.action != TALLY_ACTION_STATIC && Rule.action != TALLY_ACTION_EXCLUDE && !Rule.late;
+}
+
+bool opensScope(const tally_rule &Rule) {
+  return Rule.action == TALLY_ACTION_TIME || Rule.action == TALLY_ACTION_CONTEXT;
+}
+
+/// After a longjmp, closes the scopes that it jumped out of. They may be in any module.
+void bracketSetjmps(Function &F) {
+  SmallVector<CallInst *, 1> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->canReturnTwice())
+      if (Call->getCalledOperand()->getName() != "vfork")
+        Calls.push_back(Call);
+
+  for (CallInst *Call : Calls) {
+    IRBuilder<> Builder(&F.getEntryBlock().front());
+    Type *Int64 = Builder.getInt64Ty();
+    AllocaInst *Level = Builder.CreateAlloca(Int64, nullptr, "tally.level");
+    Builder.SetInsertPoint(Call);
+    Builder.CreateStore(callRuntime(Builder, "__tally_scope_level", Int64, {}), Level,
+                        /*isVolatile=*/true);
+    Builder.SetInsertPoint(Call->getNextNode());
+    callRuntime(Builder, "__tally_scope_unwind", Builder.getVoidTy(),
+                Builder.CreateLoad(Int64, Level, /*isVolatile=*/true));
+  }
+}
+
+/// Keeps the optimiser from changing how often the front end's sites run. Returns the functions
+/// that must stay unmarked.
+DenseSet<const Function *> prepare(Module &M, ArrayRef<Function *> Probed,
+                                   const TargetLibraryInfo &Library) {
+  DenseSet<const Function *> Unmarked = dropBorrowedBodies(M, Probed);
+  for (Function *F : Probed)
+    if (!F->isDeclarationForLinker())
+      forgetBuiltin(*F, Library);
+  // A function that is only declared here may be instrumented where it is defined.
+  forgetPurity(M, [&](const Function &F) { return !isLibraryDeclaration(F, Library); });
+  return Unmarked;
+}
+
+} // namespace
+
+bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library) {
+  Symbols Names(M, P);
+  Selector Chooser(M, P, Names, When);
+  if (!Chooser.hasWork())
+    return false;
+
+  std::vector<std::pair<Function *, Selection>> Selections;
+  std::vector<Function *> Probed;
+  for (Function &F : M) {
+    if (F.isDeclaration() || F.hasFnAttribute(InstrumentedAttribute))
+      continue;
+    Selections.emplace_back(&F, Chooser.select(F));
+    if (!Selections.back().second.Choices.empty())
+      Probed.push_back(&F);
+  }
+
+  const bool Prepares = When == Phase::Source && (!Probed.empty() || anyRule(P.Rules, addsCode));
+  const auto Unmarked = Prepares ? prepare(M, Probed, Library) : DenseSet<const Function *>();
+  const bool HasScopes =
+      When == Phase::Source && (anyRule(P.Rules, opensScope) || M.getFunction("tally_scope_open"));
+
+  for (auto &[F, Chosen] : Selections) {
+    if (F->isDeclaration() || Unmarked.contains(F))
+      continue;
+    Chooser.announce(*F, Chosen);
+    // A function's late sites are not its early ones.
+    if (!Chosen.Choices.empty())
+      markFunction(*F, Chosen.Choices, Names.ownerOf(*F) + uint64_t(When), P);
+    if (HasScopes)
+      bracketSetjmps(*F);
+  }
+  return true;
+}
+
+} // namespace tally

@@ -1,0 +1,244 @@
+// Several probes may share a place, and there the order matters: scopes must nest, and a scope's
+// own hit and result belong inside it. So the work goes in rounds: plain hits; then, from the
+// innermost scope out, what fires as each is left; then, from the outermost in, what fires as each
+// is entered.
+#include "mark/MarkFunction.h"
+
+#include "mark/Spans.h"
+#include "mark/Values.h"
+#include "plan/Marker.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace tally {
+namespace {
+
+bool has(const Choice &Chosen, Probe::Moment When) {
+  return any_of(Chosen.Probes, [&](const Probe &Each) { return Each.When == When; });
+}
+
+auto probesAt(const Choice &Chosen, Probe::Moment When) {
+  return make_filter_range(Chosen.Probes, [When](const Probe &Each) { return Each.When == When; });
+}
+
+/// Functions enclose loops, which enclose calls. Loops are found outermost first.
+unsigned depthOf(const Choice *Chosen) {
+  switch (Chosen->At.Point) {
+  case TALLY_POINT_ENTRY:
+    return 0;
+  case TALLY_POINT_EXIT:
+    return 1;
+  case TALLY_POINT_LOOP:
+    return 2;
+  default:
+    return 3;
+  }
+}
+
+bool readsClock(tally_op Op) { return recordKind(Op) == "timer"; }
+
+void removeCall(CallBase &Call) {
+  if (!Call.use_empty())
+    Call.replaceAllUsesWith(Constant::getNullValue(Call.getType()));
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+    Invoke->getUnwindDest()->removePredecessor(Invoke->getParent());
+    IRBuilder<>(Invoke).CreateBr(Invoke->getNormalDest());
+  }
+  Call.eraseFromParent();
+}
+
+class FunctionMarker {
+public:
+  FunctionMarker(Function &F, Plan &P) : F(F), P(P), Places(F) {}
+
+  void run(ArrayRef<Choice> Choices, uint64_t Owner);
+
+private:
+  /// What a scope keeps from its beginning to its end. Only a coroutine needs more than the token.
+  struct Scope {
+    AllocaInst *Token = nullptr, *Operand = nullptr, *Armed = nullptr;
+  };
+
+  void addMeters(ArrayRef<Choice> Choices, uint64_t Owner);
+  void fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor, Value *Local = nullptr);
+  void markHit(const Choice &Chosen);
+  void markLeaving(const Choice &Chosen);
+  void markEntering(const Choice &Chosen);
+  void markTrips(const Choice &Chosen, const Span &Visit);
+  void closeScope(const Probe &Wanted, const Span &Whole);
+  void openScope(const Choice &Chosen, const Probe &Wanted, const Span &Whole);
+  Instruction *hitAnchor(const Site &At);
+
+  Function &F;
+  Plan &P;
+  Anchors Places;
+  DenseMap<const Probe *, MeterId> Meters;
+  DenseMap<const Probe *, Scope> Scopes;
+  DenseMap<const Choice *, Span> Spans;
+};
+
+void FunctionMarker::addMeters(ArrayRef<Choice> Choices, uint64_t Owner) {
+  MapVector<unsigned, uint32_t> SitesOfTwin;
+  DenseSet<std::tuple<unsigned, unsigned, unsigned, const Symbol *>> Counted;
+  for (const Choice &Chosen : Choices) {
+    for (const Probe &Wanted : Chosen.Probes) {
+      const MeterId Id = Meters[&Wanted] = P.intern(Wanted.Fed);
+      const Site &At = Chosen.At;
+      if (Wanted.Sites &&
+          Counted.insert({P.twinIndex(Id), At.Point, At.Ordinal, At.Subject}).second)
+        SitesOfTwin[P.twinIndex(Id)] += Wanted.Sites;
+    }
+  }
+  for (const auto &[Index, Sites] : SitesOfTwin)
+    P.addSites(Index, {Owner, Sites});
+}
+
+void FunctionMarker::fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor,
+                          Value *Local) {
+  for (const Probe &Wanted : probesAt(Chosen, When)) {
+    IRBuilder<> Builder(Anchor);
+    ValueEmitter Values(Builder, Chosen, Local);
+    Value *Condition = Values.condition(Wanted);
+    const bool Adds = recordKind(Wanted.Fed.Op) == "count" && Wanted.Fed.Key == TALLY_KEY_NONE;
+    if (Condition && !Adds)
+      guard(Builder, Condition);
+    Value *Operand = Values.operand(Wanted);
+    if (Condition && Adds)
+      Operand = Builder.CreateSelect(Condition, Operand, Builder.getInt64(0));
+
+    if (!readsClock(Wanted.Fed.Op)) {
+      Marker::create(Builder, Meters[&Wanted], Operand, Values.key(Wanted));
+      continue;
+    }
+    Marker *Fence = Marker::createFence(Builder, Meters[&Wanted], Builder.getInt64(0), false);
+    if (Wanted.Fed.Op == TALLY_OP_TIMER)
+      Chosen.At.At->replaceAllUsesWith(Fence);
+  }
+}
+
+Instruction *FunctionMarker::hitAnchor(const Site &At) {
+  if (At.Successor)
+    return Places.onEdge({At.At, *At.Successor});
+  return At.At ? At.At : Places.entry();
+}
+
+void FunctionMarker::markHit(const Choice &Chosen) {
+  if (has(Chosen, Probe::OnHit) && Chosen.At.Point != TALLY_POINT_EXIT)
+    fire(Chosen, Probe::OnHit, hitAnchor(Chosen.At));
+}
+
+void FunctionMarker::markTrips(const Choice &Chosen, const Span &Visit) {
+  AllocaInst *Trips = Places.addVariable();
+  IRBuilder<> Builder(hitAnchor(Chosen.At));
+  auto Load = [&] { return Builder.CreateLoad(Builder.getInt64Ty(), Trips); };
+  Builder.CreateStore(Builder.CreateAdd(Load(), Builder.getInt64(1)), Trips);
+  for (Instruction *Begin : Visit.Begins) {
+    Builder.SetInsertPoint(Begin);
+    Builder.CreateStore(Builder.getInt64(0), Trips);
+  }
+  for (Instruction *End : Visit.Ends) {
+    Builder.SetInsertPoint(End);
+    fire(Chosen, Probe::OnVisitEnd, End, Load());
+  }
+}
+
+void FunctionMarker::closeScope(const Probe &Wanted, const Span &Whole) {
+  AllocaInst *Token = Scopes[&Wanted].Token = Places.addVariable();
+  for (Instruction *End : concat<Instruction *const>(Whole.Ends, Whole.Pauses)) {
+    IRBuilder<> Builder(End);
+    callRuntime(Builder, "__tally_scope_end", Builder.getVoidTy(),
+                Builder.CreateLoad(Builder.getInt64Ty(), Token));
+    Builder.CreateStore(Builder.getInt64(0), Token);
+  }
+}
+
+void FunctionMarker::openScope(const Choice &Chosen, const Probe &Wanted, const Span &Whole) {
+  Scope &State = Scopes[&Wanted];
+  if (!Whole.Resumes.empty()) {
+    State.Operand = Places.addVariable();
+    State.Armed = Places.addVariable();
+  }
+  for (Instruction *Begin : Whole.Begins) {
+    IRBuilder<> Builder(Begin);
+    ValueEmitter Values(Builder, Chosen);
+    if (State.Armed)
+      Builder.CreateStore(Builder.getInt64(0), State.Armed);
+    if (Value *Condition = Values.condition(Wanted)) {
+      // A longjmp may have left an old token behind.
+      Builder.CreateStore(Builder.getInt64(0), State.Token);
+      guard(Builder, Condition);
+    }
+    Value *Key = Values.key(Wanted);
+    Value *Operand = Key ? Key : Values.operand(Wanted);
+    Builder.CreateStore(Marker::createFence(Builder, Meters[&Wanted], Operand, false), State.Token);
+    if (State.Armed) {
+      Builder.CreateStore(Operand, State.Operand);
+      Builder.CreateStore(Builder.getInt64(1), State.Armed);
+    }
+  }
+  for (Instruction *Resume : Whole.Resumes) {
+    IRBuilder<> Builder(Resume);
+    auto Load = [&](AllocaInst *From) { return Builder.CreateLoad(Builder.getInt64Ty(), From); };
+    // The scope is still open if the awaited thing was ready.
+    Value *Closed = Builder.CreateIsNull(Load(State.Token));
+    guard(Builder, Builder.CreateAnd(Closed, Builder.CreateIsNotNull(Load(State.Armed))));
+    Builder.CreateStore(Marker::createFence(Builder, Meters[&Wanted], Load(State.Operand), true),
+                        State.Token);
+  }
+}
+
+void FunctionMarker::markLeaving(const Choice &Chosen) {
+  const Site &At = Chosen.At;
+  if (has(Chosen, Probe::OnReturn) && At.At)
+    fire(Chosen, Probe::OnReturn, Places.afterReturn(*cast<CallBase>(At.At)));
+  else if (has(Chosen, Probe::OnReturn))
+    for (Instruction *Return : Places.returns())
+      fire(Chosen, Probe::OnReturn, Return, cast<ReturnInst>(Return)->getReturnValue());
+  if (At.Point == TALLY_POINT_EXIT && has(Chosen, Probe::OnHit))
+    for (Instruction *Exit : exitsOf(F, Places))
+      fire(Chosen, Probe::OnHit, Exit);
+
+  if (!has(Chosen, Probe::OnVisitEnd) && !has(Chosen, Probe::AroundScope))
+    return;
+  const Span &Whole = Spans[&Chosen] = spanOf(Chosen, F, Places);
+  if (has(Chosen, Probe::OnVisitEnd))
+    markTrips(Chosen, Whole);
+  for (const Probe &Wanted : reverse(Chosen.Probes))
+    if (Wanted.When == Probe::AroundScope)
+      closeScope(Wanted, Whole);
+}
+
+void FunctionMarker::markEntering(const Choice &Chosen) {
+  if (!has(Chosen, Probe::AroundScope))
+    return;
+  for (const Probe &Wanted : probesAt(Chosen, Probe::AroundScope))
+    openScope(Chosen, Wanted, Spans[&Chosen]);
+  markHit(Chosen);
+}
+
+void FunctionMarker::run(ArrayRef<Choice> Choices, uint64_t Owner) {
+  addMeters(Choices, Owner);
+  SmallVector<const Choice *, 16> Nested(make_pointer_range(Choices));
+  stable_sort(Nested, [](const Choice *A, const Choice *B) { return depthOf(A) < depthOf(B); });
+
+  for (const Choice &Chosen : Choices)
+    if (!has(Chosen, Probe::AroundScope))
+      markHit(Chosen);
+  for (const Choice *Chosen : reverse(Nested))
+    markLeaving(*Chosen);
+  for (const Choice *Chosen : Nested)
+    markEntering(*Chosen);
+
+  for (const Choice &Chosen : Choices)
+    if (Chosen.RemovesCall)
+      removeCall(*cast<CallBase>(Chosen.At.At));
+  Places.finish();
+}
+
+} // namespace
+
+void markFunction(Function &F, ArrayRef<Choice> Choices, uint64_t Owner, Plan &P) {
+  FunctionMarker(F, P).run(Choices, Owner);
+}
+
+} // namespace tally

@@ -1,0 +1,24 @@
+// Promises about a function's effects, which a probe inside it makes false.
+#ifndef TALLY_MARK_PURITY_H
+#define TALLY_MARK_PURITY_H
+
+#include "Compat.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+
+namespace tally {
+
+/// Stops LLVM from merging or dropping calls of the functions that `Applies` accepts, and of those
+/// that are called indirectly.
+void forgetPurity(Module &M, function_ref<bool(const Function &)> Applies);
+
+/// Whether the function belongs to the C library or the compiler, and so holds no probe.
+bool isLibraryDeclaration(const Function &F, const TargetLibraryInfo &Library);
+
+/// Where the program defines a library function of its own, such as malloc, stops LLVM from
+/// replacing or removing its calls.
+void forgetBuiltin(Function &F, const TargetLibraryInfo &Library);
+
+} // namespace tally
+
+#endif

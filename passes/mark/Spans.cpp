@@ -1,0 +1,91 @@
+#include "mark/Spans.h"
+
+#include "select/Plumbing.h"
+
+namespace tally {
+namespace {
+
+SmallVector<Instruction *, 2> callsOf(Function &F, StringRef Intrinsic) {
+  SmallVector<Instruction *, 2> Found;
+  for (Instruction &I : instructions(F))
+    if (isIntrinsic(I, Intrinsic))
+      Found.push_back(&I);
+  return Found;
+}
+
+/// Once its state is saved, a coroutine may already be running on another thread, so the pause
+/// comes before that.
+void addSuspension(Span &Out, Instruction &Suspend, Anchors &Places) {
+  auto *Switch = Suspend.hasOneUse() ? dyn_cast<SwitchInst>(Suspend.user_back()) : nullptr;
+  if (!Switch)
+    return;
+  auto *Save = dyn_cast<Instruction>(Suspend.getOperand(0));
+  Out.Pauses.push_back(Save ? Save : &Suspend);
+  for (const auto &Case : Switch->cases())
+    Out.Resumes.push_back(Places.startOfBlock(*Case.getCaseSuccessor()));
+}
+
+SmallVector<Instruction *, 2> returnsAndUnwinds(Anchors &Places) {
+  SmallVector<Instruction *, 2> Found = Places.returns();
+  append_range(Found, Places.unwinds());
+  return Found;
+}
+
+Span functionSpan(Function &F, Anchors &Places) {
+  Span Out;
+  Out.Begins = {Places.entry()};
+  Out.Ends = returnsAndUnwinds(Places);
+  if (F.isPresplitCoroutine()) {
+    // What follows coro.end runs only in the first call.
+    append_range(Out.Ends, callsOf(F, "llvm.coro.end"));
+    for (Instruction *Suspend : callsOf(F, "llvm.coro.suspend"))
+      addSuspension(Out, *Suspend, Places);
+  }
+  return Out;
+}
+
+Span callSpan(CallBase &Call, Anchors &Places) {
+  Span Out;
+  Out.Begins = {&Call};
+  Out.Ends = {Places.afterReturn(Call)};
+  if (Instruction *Unwind = Places.onUnwind(Call))
+    Out.Ends.push_back(Unwind);
+  return Out;
+}
+
+Span loopSpan(const LoopExtent &Extent, Anchors &Places) {
+  Span Out;
+  Places.seeAllExceptions();
+  for (const Edge Way : Extent.Entries)
+    Out.Begins.push_back(Places.onEdge(Way));
+  for (const Edge Way : Extent.Exits)
+    if (Instruction *Anchor = Places.onEdge(Way); !is_contained(Out.Ends, Anchor))
+      Out.Ends.push_back(Anchor);
+  for (Instruction *End : Extent.Ends) {
+    CallInst *Tail = End->getParent()->getTerminatingMustTailCall();
+    Out.Ends.push_back(Tail ? Tail : End);
+  }
+  for (CallInst *Call : Extent.Calls) {
+    if (isIntrinsic(*Call, "llvm.coro.suspend"))
+      addSuspension(Out, *Call, Places);
+    else if (Instruction *Unwind = Places.onUnwind(*Call))
+      Out.Ends.push_back(Unwind);
+  }
+  return Out;
+}
+
+} // namespace
+
+Span spanOf(const Choice &Chosen, Function &F, Anchors &Places) {
+  if (Chosen.Extent)
+    return loopSpan(*Chosen.Extent, Places);
+  if (Chosen.At.At)
+    return callSpan(*cast<CallBase>(Chosen.At.At), Places);
+  return functionSpan(F, Places);
+}
+
+SmallVector<Instruction *, 2> exitsOf(Function &F, Anchors &Places) {
+  return F.isPresplitCoroutine() ? callsOf(F, "llvm.coro.free") : returnsAndUnwinds(Places);
+}
+
+} // namespace tally

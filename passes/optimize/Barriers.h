@@ -1,0 +1,32 @@
+#ifndef TALLY_OPTIMIZE_BARRIERS_H
+#define TALLY_OPTIMIZE_BARRIERS_H
+
+#include "Compat.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+
+namespace tally {
+
+/// A barrier is an instruction at which counts must be up to date: it may exit, fork, throw, jump,
+/// take a snapshot, wait, or let another thread or a device see that it has run. No count moves
+/// across one.
+class Barriers {
+public:
+  explicit Barriers(const TargetLibraryInfo &Library) : Library(Library) {}
+
+  /// Takes every call of the program's own functions as a barrier.
+  bool isLocalBarrier(const Instruction &I) const;
+
+  /// Lets through calls of functions that have no loop and no barrier.
+  bool isBarrier(const Instruction &I, unsigned Depth = 0);
+
+private:
+  bool isBrief(const Function &F, unsigned Depth);
+
+  const TargetLibraryInfo &Library;
+  DenseMap<const Function *, bool> Brief;
+};
+
+} // namespace tally
+
+#endif

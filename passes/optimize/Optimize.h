@@ -1,0 +1,26 @@
+// Fewer and cheaper markers. Nothing here changes what a run that reaches its next barrier counts.
+#ifndef TALLY_OPTIMIZE_OPTIMIZE_H
+#define TALLY_OPTIMIZE_OPTIMIZE_H
+
+#include "optimize/Barriers.h"
+#include "plan/Plan.h"
+
+namespace tally {
+
+/// Counts only where likely paths begin and where control leaves them, and derives the rest.
+/// Returns whether the function changed.
+bool deriveCounts(Function &F, Plan &P, Barriers &Stops);
+
+/// Keeps the counts of loops that hold no barrier in registers, and adds them at the exits.
+bool promoteCounts(Function &F, Plan &P, const Barriers &Stops);
+
+/// False where the user or the function rules both out.
+inline bool mayOptimize(const Function &F, const Plan &P) {
+  // Until a coroutine is split, its control flow is not what runs.
+  return P.Rules.settings().optimize && !F.isDeclaration() && !F.hasOptNone() &&
+         !F.isPresplitCoroutine();
+}
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,89 @@
+#include "plan/Marker.h"
+
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+namespace tally {
+namespace {
+
+constexpr StringLiteral MarkerName = "__tally.marker";
+constexpr StringLiteral FenceName = "__tally.fence";
+
+Function *declare(Module &M, StringRef Name, Type *Result) {
+  if (Function *Known = M.getFunction(Name))
+    return Known;
+  Type *Int64 = Type::getInt64Ty(M.getContext());
+  auto *Signature =
+      FunctionType::get(Result, {Type::getInt32Ty(M.getContext()), Int64, Int64}, false);
+  Function *F = Function::Create(Signature, Function::ExternalLinkage, Name, M);
+  for (auto Kind :
+       {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoFree, Attribute::NoSync})
+    F->addFnAttr(Kind);
+  if (Name == MarkerName)
+    setOnlyTouchesHiddenMemory(*F);
+  return F;
+}
+
+Marker *call(IRBuilderBase &Builder, StringRef Name, Type *Result, ArrayRef<Value *> Arguments) {
+  CallInst *Call =
+      Builder.CreateCall(declare(*Builder.GetInsertBlock()->getModule(), Name, Result), Arguments);
+  // Merging two markers would make the meter a phi.
+  Call->addFnAttr(Attribute::NoMerge);
+  Call->addFnAttr(Attribute::get(Builder.getContext(), "call-inline-cost", "0"));
+  return cast<Marker>(Call);
+}
+
+} // namespace
+
+Marker *Marker::create(IRBuilderBase &Builder, MeterId Id, Value *Operand, Value *Key) {
+  return call(Builder, MarkerName, Builder.getVoidTy(),
+              {Builder.getInt32(Id), Operand, Key ? Key : Builder.getInt64(0)});
+}
+
+Marker *Marker::createFence(IRBuilderBase &Builder, MeterId Id, Value *Operand, bool Resumed) {
+  return call(Builder, FenceName, Builder.getInt64Ty(),
+              {Builder.getInt32(Id), Operand, Builder.getInt64(Resumed)});
+}
+
+bool Marker::classof(const Value *V) {
+  const auto *Call = dyn_cast<CallInst>(V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && (Callee->getName() == MarkerName || Callee->getName() == FenceName);
+}
+
+SmallVector<Marker *, 8> markersIn(Function &F) {
+  SmallVector<Marker *, 8> Found;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<Marker>(&I))
+      Found.push_back(Call);
+  return Found;
+}
+
+void eraseMarkerDeclarations(Module &M) {
+  for (const StringRef Name : {MarkerName, FenceName})
+    if (Function *F = M.getFunction(Name))
+      F->eraseFromParent();
+}
+
+bool isPlainCount(const Marker &Call, const Plan &P) {
+  const Meter &Fed = P.meter(Call.meter());
+  return Fed.Op == TALLY_OP_COUNT && Fed.Key == TALLY_KEY_NONE;
+}
+
+CallInst *callRuntime(IRBuilderBase &Builder, StringRef Name, Type *Result,
+                      ArrayRef<Value *> Arguments) {
+  SmallVector<Type *, 4> Parameters;
+  for (const Value *Argument : Arguments)
+    Parameters.push_back(Argument->getType());
+  const FunctionCallee Callee = Builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      Name, FunctionType::get(Result, Parameters, false));
+  CallInst *Call = Builder.CreateCall(Callee, Arguments);
+  Call->setDoesNotThrow();
+  return Call;
+}
+
+void guard(IRBuilderBase &Builder, Value *Condition, MDNode *Weights) {
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(Condition, &*Builder.GetInsertPoint(),
+                                                   /*Unreachable=*/false, Weights));
+}
+
+} // namespace tally

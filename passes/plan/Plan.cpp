@@ -1,0 +1,93 @@
+#include "plan/Plan.h"
+
+#include "plan/Diagnostics.h"
+
+#include <map>
+
+namespace tally {
+
+AnalysisKey PlanAnalysis::Key;
+
+uint64_t Twin::sites() const {
+  std::map<uint64_t, uint32_t> ByOwner;
+  for (const Share &Part : Shares)
+    ByOwner[Part.Owner] = std::max(ByOwner[Part.Owner], Part.Sites);
+  uint64_t Total = 0;
+  for (const auto &Entry : ByOwner)
+    Total += Entry.second;
+  return Total;
+}
+
+StringRef recordKind(tally_op Op) {
+  switch (Op) {
+  case TALLY_OP_COUNT:
+  case TALLY_OP_SUM:
+  case TALLY_OP_STATIC:
+    return "count";
+  case TALLY_OP_HIST:
+  case TALLY_OP_PULSE:
+    return "hist";
+  case TALLY_OP_GAUGE:
+  case TALLY_OP_CAPACITY:
+    return "gauge";
+  case TALLY_OP_EVENT_INT:
+  case TALLY_OP_EVENT_UINT:
+  case TALLY_OP_EVENT_DOUBLE:
+    return "event";
+  case TALLY_OP_BEGIN:
+  case TALLY_OP_END:
+  case TALLY_OP_TIMER:
+    return "timer";
+  case TALLY_OP_TICK:
+  case TALLY_OP_CONTEXT_TEXT:
+  case TALLY_OP_CONTEXT_INT:
+    break;
+  }
+  return "";
+}
+
+MeterId Plan::intern(const Meter &Wanted) {
+  const StringRef Kind = recordKind(Wanted.Op);
+  const Twine Nul('\0');
+  const std::string Record =
+      (Wanted.Name + Nul + Kind + Nul + (Wanted.Local ? Wanted.Where.File : "")).str();
+  const std::string Identity =
+      (Record + Nul + Twine(char(Wanted.Op)) + Twine(char(Wanted.Key)) + Wanted.Text).str();
+
+  auto [Found, IsNew] = MeterByIdentity.try_emplace(Identity, Meters.size());
+  const MeterId Id = Found->second;
+  if (!IsNew) {
+    Meters[Id].Signed |= Wanted.Signed;
+    Meters[Id].Capacity = std::max(Meters[Id].Capacity, Wanted.Capacity);
+    return Id;
+  }
+
+  checkKind(Wanted);
+  Meters.push_back(Wanted);
+  auto [Shared, IsNewRecord] = TwinByIdentity.try_emplace(Record, Twins.size());
+  if (IsNewRecord)
+    Twins.push_back({Id, {}});
+  TwinOfMeter.push_back(Shared->second);
+  return Id;
+}
+
+void Plan::checkKind(const Meter &Added) {
+  const StringRef Kind = recordKind(Added.Op);
+  if (Added.Name.size() > TALLY_MAX_NAME)
+    reportError(M, "the name that begins '" + Added.Name.substr(0, 60) + "' is longer than " +
+                       Twine(TALLY_MAX_NAME) + " bytes");
+  if (Kind.empty())
+    return;
+  const StringRef Known = KindByName.try_emplace(Added.Name, Kind).first->second;
+  if (Known != Kind)
+    reportError(M, "'" + Added.Name + "' names two kinds of record, " + Known + " and " + Kind +
+                       ": rename one");
+}
+
+MeterId Plan::addHiddenCounter() {
+  Meters.emplace_back();
+  TwinOfMeter.push_back(~0U);
+  return Meters.size() - 1;
+}
+
+} // namespace tally

@@ -1,0 +1,47 @@
+#ifndef TALLY_PLAN_RULESET_H
+#define TALLY_PLAN_RULESET_H
+
+#include "Compat.h"
+#include "plan/Shared.h"
+
+#include <memory>
+#include <vector>
+
+namespace tally {
+
+/// The user's rules, and what became of each in one module.
+class RuleSet {
+public:
+  /// Reads the options, or else the environment. After reporting an error it holds no rules.
+  explicit RuleSet(const Module &M);
+
+  ArrayRef<tally_rule> all() const { return {Parsed->rules, Parsed->count}; }
+  const tally_settings &settings() const { return Parsed->settings; }
+
+  /// Whether `set fidelity` keeps a probe of this rating.
+  bool keeps(int64_t Fidelity) const { return Fidelity >= settings().fidelity; }
+  bool isActive(const tally_rule &Rule) const {
+    return Rule.action == TALLY_ACTION_EXCLUDE || keeps(Rule.fidelity);
+  }
+
+  void noteMatch(const tally_rule &Rule) { Matched[&Rule - Parsed->rules] = true; }
+  bool hasMatched(const tally_rule &Rule) const { return Matched[&Rule - Parsed->rules]; }
+
+  /// Such as "rules.txt:3:1: 'count f'", to begin a message.
+  std::string describe(const tally_rule &Rule) const;
+
+  /// Of what the rules say, not of their layout; 0 without any.
+  uint64_t hash() const;
+
+private:
+  void parse(const Module &M, StringRef Text);
+  std::string describe(tally_position Position) const;
+
+  std::unique_ptr<tally_rules, decltype(&tally_rules_free)> Parsed{nullptr, tally_rules_free};
+  std::string Origin;
+  std::vector<bool> Matched;
+};
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,17 @@
+// The C that the pass shares with the runtime and the command.
+#ifndef TALLY_PLAN_SHARED_H
+#define TALLY_PLAN_SHARED_H
+
+#include <cstddef>
+#include <cstdint>
+
+extern "C" {
+#include "common/buckets.h"
+#include "common/name.h"
+#include "common/pattern.h"
+#include "rules/index.h"
+#include "rules/rules.h"
+#include "tally_abi.h"
+}
+
+#endif

@@ -1,0 +1,67 @@
+// `branch:` and `switch:`.
+#include "select/Operands.h"
+#include "select/Plumbing.h"
+#include "select/Points.h"
+
+namespace tally {
+namespace {
+
+void addOutcome(const Search &S, tally_point Point, unsigned Ordinal, Edge Way, std::string Name) {
+  Site &Added = S.add(Point, Ordinal, Way.From);
+  Added.Successor = Way.Successor;
+  Added.Outcome = std::move(Name);
+}
+
+void addCases(const Search &S, unsigned Ordinal, SwitchInst &Switch) {
+  // Only a label with its top bit set depends on the type's sign, which takes a search to learn.
+  const bool Unsigned =
+      any_of(Switch.cases(), [](const auto &Case) { return Case.getCaseValue()->isNegative(); }) &&
+      isUnsignedValue(*Switch.getCondition(), S.F);
+  for (const auto &Case : Switch.cases()) {
+    SmallString<24> Label("case=");
+    Case.getCaseValue()->getValue().toString(Label, 10, !Unsigned);
+    addOutcome(S, TALLY_POINT_SWITCH, Ordinal, {&Switch, Case.getSuccessorIndex()},
+               std::string(Label));
+  }
+  addOutcome(S, TALLY_POINT_SWITCH, Ordinal, {&Switch, 0}, "default");
+}
+
+void addLabels(const Search &S, unsigned Ordinal, IndirectBrInst &Jump) {
+  SmallPtrSet<const BasicBlock *, 16> Seen;
+  for (unsigned Index = 0; Index < Jump.getNumSuccessors(); ++Index) {
+    BasicBlock *Label = Jump.getSuccessor(Index);
+    if (!Seen.insert(Label).second)
+      continue;
+    addOutcome(S, TALLY_POINT_SWITCH, Ordinal, {&Jump, Index},
+               Label->hasName() ? component(Label->getName()) : std::to_string(Seen.size()));
+    // clang gives all of a function's computed gotos one jump, which has no line.
+    S.Found.back().Where = firstLocation(*Label);
+  }
+}
+
+} // namespace
+
+void findBranches(const Search &S) {
+  unsigned Ordinal = 0;
+  for (BasicBlock *Block : S.Blocks) {
+    auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+    if (!Branch || !Branch->isConditional() || isPlumbing(*Branch))
+      continue;
+    ++Ordinal;
+    addOutcome(S, TALLY_POINT_BRANCH, Ordinal, {Branch, 0}, "true");
+    addOutcome(S, TALLY_POINT_BRANCH, Ordinal, {Branch, 1}, "false");
+  }
+}
+
+void findSwitches(const Search &S) {
+  unsigned Ordinal = 0;
+  for (BasicBlock *Block : S.Blocks) {
+    Instruction *Terminator = Block->getTerminator();
+    if (auto *Jump = dyn_cast<IndirectBrInst>(Terminator))
+      addLabels(S, ++Ordinal, *Jump);
+    else if (auto *Switch = dyn_cast<SwitchInst>(Terminator); Switch && !isPlumbing(*Switch))
+      addCases(S, ++Ordinal, *Switch);
+  }
+}
+
+} // namespace tally

@@ -1,0 +1,191 @@
+#include "select/Operands.h"
+
+#include "select/Api.h"
+#include "select/Points.h"
+
+#include "llvm/BinaryFormat/Dwarf.h"
+
+namespace tally {
+namespace {
+
+/// Looks through typedefs, qualifiers and enumerations.
+const DIType *underlying(const DIType *Type) {
+  for (;;) {
+    const auto *Derived = dyn_cast_or_null<DIDerivedType>(Type);
+    const auto *Composite = dyn_cast_or_null<DICompositeType>(Type);
+    if (Derived && Derived->getSizeInBits() == 0 && Derived->getBaseType())
+      Type = Derived->getBaseType();
+    else if (Composite && Composite->getTag() == dwarf::DW_TAG_enumeration_type)
+      Type = Composite->getBaseType();
+    else
+      return Type;
+  }
+}
+
+bool isUnsignedType(const DIType *Type) {
+  const auto *Basic = dyn_cast_or_null<DIBasicType>(underlying(Type));
+  return Basic && (Basic->getEncoding() == dwarf::DW_ATE_UTF ||
+                   Basic->getSignedness() == DIBasicType::Signedness::Unsigned);
+}
+
+bool returnsUnsigned(const Function &F) {
+  if (F.hasRetAttribute(Attribute::ZExt))
+    return true;
+  // Only optimised builds describe declarations, and a count must not depend on that.
+  const DISubprogram *Source = F.isDeclaration() ? nullptr : F.getSubprogram();
+  if (!Source || !Source->getType() || Source->getType()->getTypeArray().size() == 0)
+    return false;
+  return isUnsignedType(Source->getType()->getTypeArray()[0]);
+}
+
+/// The argument that a variable holds on entry, given its value or its slot.
+Argument *argumentIn(Value *Location) {
+  if (!isa_and_nonnull<AllocaInst>(Location))
+    return dyn_cast_or_null<Argument>(Location);
+  Argument *Found = nullptr;
+  StoreInst *First = nullptr;
+  for (User *Use : Location->users()) {
+    auto *Store = dyn_cast<StoreInst>(Use);
+    if (!Store || Store->getPointerOperand() != Location || !Store->getParent()->isEntryBlock() ||
+        (First && First->comesBefore(Store)))
+      continue;
+    First = Store;
+    Value *Stored = Store->getValueOperand();
+    Found =
+        dyn_cast<Argument>(isa<CastInst>(Stored) ? cast<CastInst>(Stored)->getOperand(0) : Stored);
+  }
+  return Found;
+}
+
+CallBase *callAt(const Site &At) {
+  const bool IsCall = At.Point == TALLY_POINT_CALL || At.Point == TALLY_POINT_ICALL;
+  return IsCall ? cast<CallBase>(At.At) : nullptr;
+}
+
+Function *definedCallee(const CallBase &Call) {
+  GlobalValue *Callee = directCallee(Call);
+  auto *Body = Callee ? dyn_cast_or_null<Function>(Callee->getAliaseeObject()) : nullptr;
+  return Body && !Body->isDeclarationForLinker() ? Body : nullptr;
+}
+
+std::string checkType(const Type &Given, const Twine &What) {
+  if (Given.isPointerTy() || (Given.isIntegerTy() && Given.getIntegerBitWidth() <= 64))
+    return "";
+  return (What + (Given.isVoidTy() ? " is void" : " is no pointer or integer of up to 64 bits"))
+      .str();
+}
+
+std::string bindResult(Function &F, const Site &At, Operand &Out) {
+  if (CallBase *Call = callAt(At)) {
+    const Function *Callee = definedCallee(*Call);
+    Out = {Call, Call->hasRetAttr(Attribute::ZExt) || (Callee && returnsUnsigned(*Callee))};
+    if (Call->isMustTailCall())
+      return "nothing may follow a musttail call";
+    return checkType(*Call->getType(), "the result");
+  }
+  Out.Unsigned = returnsUnsigned(F);
+  if (any_of(F, [](const BasicBlock &Block) { return Block.getTerminatingMustTailCall(); }))
+    return "it returns through a musttail call, which nothing may follow";
+  if (F.isPresplitCoroutine())
+    return "a coroutine has no one result";
+  return checkType(*F.getReturnType(), "the result");
+}
+
+std::string bindDelta(const Site &At, Operand &Out) {
+  if (At.Api->ValueIndex == ApiFunction::None)
+    return (At.Api->Name + " takes no value").str();
+  Out.Source = cast<CallBase>(At.At)->getArgOperand(At.Api->ValueIndex);
+  return checkType(*Out.Source->getType(), "the value");
+}
+
+} // namespace
+
+bool hasVariableInfo(const Function &F) {
+  const DISubprogram *Source = F.getSubprogram();
+  return Source && Source->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
+}
+
+bool isUnsignedValue(Value &V, Function &F) {
+  if (V.getType()->isIntegerTy(1) || isa<ZExtInst>(V))
+    return true;
+  if (const auto *Call = dyn_cast<CallBase>(&V)) {
+    const Function *Callee = definedCallee(*Call);
+    return Call->hasRetAttr(Attribute::ZExt) || (Callee && returnsUnsigned(*Callee));
+  }
+  Value *Variable = isa<LoadInst>(V) ? cast<LoadInst>(V).getPointerOperand() : &V;
+  const Argument *Passed = argumentIn(Variable);
+  bool Unsigned = Passed && Passed->hasZExtAttr();
+  if (hasVariableInfo(F))
+    forEachVariable(F, [&](const DILocalVariable &Described, const Value *Location) {
+      Unsigned |= Location == Variable && isUnsignedType(Described.getType());
+    });
+  return Unsigned;
+}
+
+ArrayRef<OperandFinder::Parameter> OperandFinder::parametersOf(Function &F) {
+  auto [Entry, IsNew] = Parameters.try_emplace(&F, F.arg_size());
+  std::vector<Parameter> &Known = Entry->second;
+  if (IsNew && hasVariableInfo(F))
+    forEachVariable(F, [&](const DILocalVariable &Variable, Value *Location) {
+      // A struct may arrive as an integer or a pointer, but is neither.
+      if (!Variable.isParameter() || Variable.getScope() != F.getSubprogram() ||
+          isa_and_nonnull<DICompositeType>(underlying(Variable.getType())))
+        return;
+      if (const Argument *Passed = argumentIn(Location);
+          Passed && Known[Passed->getArgNo()].Name.empty())
+        Known[Passed->getArgNo()] = {Variable.getName(), isUnsignedType(Variable.getType())};
+    });
+  return Known;
+}
+
+std::string OperandFinder::bindArgument(const tally_expr &Leaf, Function &F, const Site &At,
+                                        Operand &Out) {
+  CallBase *Call = callAt(At);
+  Function *Described = Call ? definedCallee(*Call) : &F;
+  const ArrayRef<Parameter> Known = Described ? parametersOf(*Described) : ArrayRef<Parameter>();
+
+  SmallVector<unsigned, 8> Indices;
+  if (Call)
+    Indices = sourceArguments(*Call);
+  else
+    for (const Argument &Passed : F.args())
+      if (!Passed.hasStructRetAttr())
+        Indices.push_back(Passed.getArgNo());
+
+  const bool ByName = Leaf.kind == TALLY_EXPR_PARAMETER;
+  const std::string What = ByName ? Leaf.name : "arg" + std::to_string(Leaf.number);
+  const auto *Index = Indices.end();
+  if (ByName)
+    Index = find_if(Indices, [&](unsigned N) { return N < Known.size() && Known[N].Name == What; });
+  else if (uint64_t(Leaf.number) < Indices.size())
+    Index = &Indices[Leaf.number];
+  if (Index == Indices.end())
+    return ByName && !Described ? "the callee is not defined here, so its parameters have no names"
+                                : "there is no integer or pointer parameter " + What;
+
+  Out.Source = Call ? Call->getArgOperand(*Index) : F.getArg(*Index);
+  Out.Unsigned =
+      (Call ? Call->paramHasAttr(*Index, Attribute::ZExt) : F.getArg(*Index)->hasZExtAttr()) ||
+      (*Index < Known.size() && Known[*Index].Unsigned);
+  return checkType(*Out.Source->getType(), What);
+}
+
+std::string OperandFinder::bind(const tally_expr *Tree, Function &F, const Site &At,
+                                Bindings &Bound) {
+  if (!Tree)
+    return "";
+  switch (Tree->kind) {
+  case TALLY_EXPR_ARGUMENT:
+  case TALLY_EXPR_PARAMETER:
+    return bindArgument(*Tree, F, At, Bound[Tree]);
+  case TALLY_EXPR_RET:
+    return bindResult(F, At, Bound[Tree]);
+  case TALLY_EXPR_DELTA:
+    return bindDelta(At, Bound[Tree]);
+  default:
+    const std::string Missing = bind(Tree->left, F, At, Bound);
+    return Missing.empty() ? bind(Tree->right, F, At, Bound) : Missing;
+  }
+}
+
+} // namespace tally

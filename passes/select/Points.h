@@ -1,0 +1,54 @@
+// Finds the sites of each kind of point. A new kind is a function here and a row in Points.cpp.
+#ifndef TALLY_SELECT_POINTS_H
+#define TALLY_SELECT_POINTS_H
+
+#include "select/Site.h"
+
+namespace tally {
+
+/// One function, as the finders see it.
+struct Search {
+  Function &F;
+  ArrayRef<BasicBlock *> Blocks; ///< In the order of the ordinals.
+  Symbols &Names;
+  Phase When;
+  std::vector<Site> &Found;
+
+  Site &add(tally_point Point, unsigned Ordinal, Instruction *At) const;
+};
+
+void findCalls(const Search &S);
+void findIndirectCalls(const Search &S);
+void findLoops(const Search &S);
+void findBranches(const Search &S);
+void findSwitches(const Search &S);
+void findBlocks(const Search &S);
+void findLines(const Search &S);
+void findOps(const Search &S);
+void findMarks(const Search &S);
+
+/// Adds the function's sites of one kind, selected or not.
+void findSites(tally_point Point, const Search &S);
+
+/// The name of a site's plain counter, such as `branch/f/2/true`.
+std::string pointName(const Site &At, const Symbol &Holder);
+
+/// The first place in a block where a probe may go: after its phis, landing pad and allocas.
+Instruction *startOf(BasicBlock &Block);
+
+/// Null if nothing in the block has a line.
+const DILocation *firstLocation(const BasicBlock &Block);
+
+/// The function that a call names, through casts; an alias or an ifunc keeps its own name.
+GlobalValue *directCallee(const CallBase &Call);
+
+/// Whether the function is one of glibc's checking wrappers around a library call.
+bool isFortifyWrapper(const Function &F);
+
+/// The call's arguments as the source wrote them: without a struct-return pointer, and without
+/// what a fortified form adds.
+SmallVector<unsigned, 8> sourceArguments(const CallBase &Call);
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,37 @@
+#ifndef TALLY_SELECT_RULEMATCHER_H
+#define TALLY_SELECT_RULEMATCHER_H
+
+#include "select/Site.h"
+
+#include <array>
+#include <map>
+
+namespace tally {
+
+/// Finds the rules that name a site, in time that does not grow with the number of rules.
+class RuleMatcher {
+public:
+  RuleMatcher(const RuleSet &Rules, Phase When);
+  ~RuleMatcher();
+  RuleMatcher(const RuleMatcher &) = delete;
+  RuleMatcher &operator=(const RuleMatcher &) = delete;
+
+  /// Whether any rule, other than an exclusion, could choose such a site.
+  bool wants(tally_point Point) const { return Wanted[Point]; }
+  bool wantsAny() const { return is_contained(Wanted, true); }
+
+  /// Exclusions too, in the order written.
+  SmallVector<const tally_rule *, 4> match(const Site &At, const Symbol &Holder, Place Where);
+
+private:
+  class Group;
+
+  void add(const tally_rule &Rule, tally_point Point);
+
+  std::array<bool, TALLY_POINT_KINDS> Wanted{};
+  std::array<std::map<unsigned, std::unique_ptr<Group>>, TALLY_POINT_KINDS> Groups;
+};
+
+} // namespace tally
+
+#endif

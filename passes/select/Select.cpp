@@ -1,0 +1,199 @@
+#include "select/Select.h"
+
+#include "plan/Diagnostics.h"
+#include "select/Api.h"
+#include "select/Points.h"
+#include "select/SourceOrder.h"
+
+namespace tally {
+namespace {
+
+/// Why no rule may choose a site in the function, or nothing.
+StringRef refusalOf(const Function &F, const Symbol &Name) {
+  if (F.hasFnAttribute(Attribute::Naked))
+    return "the function is naked";
+  if (F.hasFnAttribute(Attribute::NoProfile))
+    return "the function is no_profile_instrument_function";
+  if (Name.Variant == Symbol::Thunk)
+    return "the function is a thunk";
+  if (isFortifyWrapper(F))
+    return "the function is a fortify wrapper";
+  return "";
+}
+
+bool callsRuntime(const Probe &Wanted) {
+  const tally_op Op = Wanted.Fed.Op;
+  return Wanted.Fed.Key != TALLY_KEY_NONE ||
+         (Op != TALLY_OP_COUNT && Op != TALLY_OP_SUM && Op != TALLY_OP_STATIC);
+}
+
+bool isSameTree(const tally_expr *A, const tally_expr *B) {
+  if (!A || !B)
+    return A == B;
+  return A->kind == B->kind && A->number == B->number &&
+         StringRef(A->name ? A->name : "") == (B->name ? B->name : "") &&
+         isSameTree(A->left, B->left) && isSameTree(A->right, B->right);
+}
+
+bool isSameProbe(const Probe &A, const Probe &B) {
+  return A.Fed.Name == B.Fed.Name && A.Fed.Op == B.Fed.Op && A.Fed.Key == B.Fed.Key &&
+         A.When == B.When && A.TakesMarkValue == B.TakesMarkValue && isSameTree(A.Tree, B.Tree) &&
+         isSameTree(A.Condition, B.Condition) && isSameTree(A.Key, B.Key);
+}
+
+bool isExclusion(const tally_rule *Rule) { return Rule->action == TALLY_ACTION_EXCLUDE; }
+
+} // namespace
+
+Selector::Selector(Module &M, Plan &P, Symbols &Names, Phase When)
+    : P(P), Names(Names), When(When), Matcher(P.Rules, When), Resolvers(resolversIn(M)),
+      HasMarks(declaresApi(M, When)) {}
+
+bool Selector::hasWork() const { return HasMarks || Matcher.wantsAny(); }
+
+Selection Selector::select(Function &F) {
+  std::vector<BasicBlock *> Blocks;
+  std::vector<Site> Sites;
+  for (unsigned Index = 0; Index < TALLY_POINT_KINDS; ++Index) {
+    const auto Point = tally_point(Index);
+    if (Point == TALLY_POINT_MARK ? !HasMarks : !Matcher.wants(Point))
+      continue;
+    if (Blocks.empty())
+      Blocks = sourceOrder(F);
+    findSites(Point, {F, Blocks, Names, When, Sites});
+  }
+
+  Selection Out;
+  const StringRef Refusal = Sites.empty() ? "" : refusalOf(F, Names.of(F));
+  for (Site &At : Sites)
+    choose(F, std::move(At), Refusal, Out);
+  return Out;
+}
+
+void Selector::choose(Function &F, Site At, StringRef Refusal, Selection &Out) {
+  const Place Where = Names.placeOf(F, At.Where);
+  const auto Rules = Matcher.match(At, Names.of(F), Where);
+  const auto *Exclusion = find_if(Rules, isExclusion);
+  const bool Excluded = Exclusion != Rules.end();
+  const bool IsMark = At.Point == TALLY_POINT_MARK;
+  copy_if(Rules, std::back_inserter(Out.Exclusions), isExclusion);
+
+  Choice Chosen;
+  Chosen.At = std::move(At);
+  if (IsMark)
+    chooseMark(F, Where, Excluded, Chosen);
+  // A name made at run time is no site, and neither is another pass's static count.
+  const bool TakesRules = !IsMark || (Chosen.At.Subject && Chosen.At.Api->Op != TALLY_OP_STATIC);
+
+  for (const tally_rule *Rule : Rules) {
+    if (isExclusion(Rule) || !TakesRules)
+      continue;
+    const std::string Reason = Excluded
+                                   ? "it is excluded by '" + std::string((*Exclusion)->text) + "'"
+                               : !Refusal.empty() ? Refusal.str()
+                                                  : addProbes(F, *Rule, Where, Chosen);
+    if (!Reason.empty())
+      Out.Misses.push_back({Chosen.At.Where, "'" + std::string(Rule->text) + "' passes over " +
+                                                 pointName(Chosen.At, Names.of(F)) + " in " +
+                                                 Names.of(F).Full + ": " + Reason});
+  }
+  if (!Chosen.Probes.empty() || Chosen.RemovesCall)
+    Out.Choices.push_back(std::move(Chosen));
+}
+
+void Selector::chooseMark(Function &F, Place Where, bool Excluded, Choice &Chosen) {
+  const Site &At = Chosen.At;
+  const std::optional<int64_t> Fidelity = fidelityOf(*cast<CallBase>(At.At), *At.Api);
+  if (Excluded || (Fidelity && !P.Rules.keeps(*Fidelity))) {
+    Chosen.RemovesCall = true;
+  } else if (At.Subject && At.Api->Op) {
+    Chosen.RemovesCall = true;
+    Chosen.Probes.push_back(ProbeMaker(Names, F, At, Where).forMark());
+  }
+}
+
+/// Returns why the rule cannot apply, or nothing.
+std::string Selector::addProbes(Function &F, const tally_rule &Rule, Place Where, Choice &Chosen) {
+  const Site &At = Chosen.At;
+  auto Probes = ProbeMaker(Names, F, At, Where).forRule(Rule);
+  for (const Probe &Wanted : Probes) {
+    for (const tally_expr *Tree : {Wanted.Tree, Wanted.Condition, Wanted.Key})
+      if (std::string Missing = Operands.bind(Tree, F, At, Chosen.Bound); !Missing.empty())
+        return Missing;
+    if (callsRuntime(Wanted) && Resolvers.contains(&F))
+      return "an ifunc resolver may run it before the runtime can be called";
+    if (Wanted.When == Probe::AroundScope && At.Point != TALLY_POINT_LOOP)
+      if (const auto *Call = dyn_cast_or_null<CallInst>(At.At))
+        if (Call->isMustTailCall() || Call->canReturnTwice())
+          return "a scope cannot enclose a call that is musttail or returns twice";
+  }
+
+  for (Probe &Wanted : Probes) {
+    if (any_of(Chosen.Probes, [&](const Probe &Known) { return isSameProbe(Known, Wanted); }))
+      continue;
+    const bool SpansVisit = Wanted.When == Probe::OnVisitEnd || Wanted.When == Probe::AroundScope;
+    if (At.Extent && SpansVisit && !Chosen.Extent)
+      Chosen.Extent = At.Extent();
+    Chosen.Probes.push_back(std::move(Wanted));
+  }
+  Chosen.Rules.push_back(&Rule);
+  return "";
+}
+
+void Selector::announce(Function &F, const Selection &Chosen) {
+  const BasicBlock &Entry = F.getEntryBlock();
+  auto Locate = [&](const DILocation *Where) -> const DILocation * {
+    DISubprogram *Source = F.getSubprogram();
+    return Where || !Source ? Where : DILocation::get(F.getContext(), Source->getLine(), 1, Source);
+  };
+  for (const tally_rule *Rule : Chosen.Exclusions)
+    P.Rules.noteMatch(*Rule);
+  for (const Selection::Miss &Missed : Chosen.Misses)
+    remarkMissed(Entry, Locate(Missed.Where), [&] { return Missed.Message; });
+  for (const Choice &Each : Chosen.Choices) {
+    for (const tally_rule *Rule : Each.Rules)
+      P.Rules.noteMatch(*Rule);
+    for (const Probe &Wanted : Each.Probes)
+      remarkChosen(Entry, Locate(Each.At.Where), [&] {
+        return Wanted.Fed.Name + " in " + Names.of(F).Full + ", for " +
+               (Wanted.Rule ? "'" + std::string(Wanted.Rule->text) + "'" : Each.At.Api->Name.str());
+      });
+  }
+}
+
+void checkDebugInfo(const Module &M, const RuleSet &Rules) {
+  if (all_of(M, [](const Function &F) { return F.isDeclaration(); }))
+    return;
+  const bool HasLines = M.getNamedMetadata("llvm.dbg.cu");
+  const bool HasVariables = any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
+    return Unit->getEmissionKind() == DICompileUnit::FullDebug;
+  });
+  for (const tally_rule &Rule : Rules.all()) {
+    if (!Rules.isActive(Rule))
+      continue;
+    if (Rule.uses_parameter_name && !HasVariables)
+      reportWarning(M, Rules.describe(Rule) + " names a parameter, which needs -g");
+    else if ((Rule.point == TALLY_POINT_LINE || Rule.lines.last != 0) && !HasLines)
+      reportWarning(M,
+                    Rules.describe(Rule) + " names a line, which needs -g or -gline-tables-only");
+  }
+}
+
+SmallPtrSet<const Function *, 4> resolversIn(const Module &M) {
+  SmallPtrSet<const Function *, 4> Found;
+  SmallVector<const GlobalValue *, 4> Work;
+  for (const GlobalIFunc &Indirect : M.ifuncs())
+    Work.push_back(Indirect.getResolverFunction());
+  while (!Work.empty()) {
+    const GlobalValue *Next = Work.pop_back_val();
+    const auto *F = Next ? dyn_cast_or_null<Function>(Next->getAliaseeObject()) : nullptr;
+    if (!F || !Found.insert(F).second)
+      continue;
+    for (const Instruction &I : instructions(*F))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        Work.push_back(directCallee(*Call));
+  }
+  return Found;
+}
+
+} // namespace tally

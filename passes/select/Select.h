@@ -1,0 +1,59 @@
+// Rules to sites. Nothing under select/ changes the IR.
+#ifndef TALLY_SELECT_SELECT_H
+#define TALLY_SELECT_SELECT_H
+
+#include "select/Probe.h"
+#include "select/RuleMatcher.h"
+
+namespace tally {
+
+/// The attribute of a function that Tally has finished with, and never instruments again.
+constexpr StringLiteral InstrumentedAttribute = "tally-instrumented";
+
+struct Selection {
+  std::vector<Choice> Choices;
+  SmallVector<const tally_rule *, 4> Exclusions; ///< Those that removed something.
+
+  struct Miss {
+    const DILocation *Where;
+    std::string Message;
+  };
+  std::vector<Miss> Misses;
+};
+
+class Selector {
+public:
+  Selector(Module &M, Plan &P, Symbols &Names, Phase When);
+
+  /// Whether any rule or mark belongs to the phase.
+  bool hasWork() const;
+
+  Selection select(Function &F);
+
+  /// Notes the rules as matched and makes the remarks, for a selection that will be marked.
+  void announce(Function &F, const Selection &Chosen);
+
+private:
+  void choose(Function &F, Site At, StringRef Refusal, Selection &Out);
+  std::string addProbes(Function &F, const tally_rule &Rule, Place Where, Choice &Chosen);
+  void chooseMark(Function &F, Place Where, bool Excluded, Choice &Chosen);
+
+  Plan &P;
+  Symbols &Names;
+  Phase When;
+  RuleMatcher Matcher;
+  OperandFinder Operands;
+  SmallPtrSet<const Function *, 4> Resolvers;
+  bool HasMarks;
+};
+
+/// Warns of rules that need debug information that the module lacks.
+void checkDebugInfo(const Module &M, const RuleSet &Rules);
+
+/// The ifunc resolvers and all that they call here. They run before libc and thread-local storage
+/// are ready.
+SmallPtrSet<const Function *, 4> resolversIn(const Module &M);
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,48 @@
+#ifndef TALLY_SELECT_SITE_H
+#define TALLY_SELECT_SITE_H
+
+#include "select/Symbols.h"
+
+#include <optional>
+
+namespace tally {
+
+struct ApiFunction;
+
+/// One way out of a terminator.
+struct Edge {
+  Instruction *From = nullptr;
+  unsigned Successor = 0;
+};
+
+/// What one visit to a loop spans.
+struct LoopExtent {
+  SmallVector<Edge, 2> Entries, Exits;
+  SmallVector<Instruction *, 1> Ends; ///< Terminators inside it that lead nowhere.
+  SmallVector<CallInst *, 4> Calls;   ///< Each may throw out of the loop, or suspend a coroutine.
+};
+
+/// A place where a rule may put a probe. Each outcome of a branch or a switch is a Site of its own.
+struct Site {
+  tally_point Point = TALLY_POINT_ENTRY;
+  unsigned Ordinal = 1;
+  /// A probe goes before it or, given a Successor, on that edge. Null for entry and exit.
+  Instruction *At = nullptr;
+  std::optional<unsigned> Successor;
+  const DILocation *Where = nullptr;
+
+  /// What the point's pattern is matched against, where that is not the function: a callee, an
+  /// opcode or a mark's name.
+  const Symbol *Subject = nullptr;
+  std::string Outcome; ///< Such as `true` or `case=7`.
+  const ApiFunction *Api = nullptr;
+  std::function<LoopExtent()> Extent; ///< Of a loop; valid until the function changes.
+};
+
+/// Sites are found in the front end's IR, or after optimisation, or among calls that other passes
+/// have added.
+enum class Phase : uint8_t { Source, Late, Foreign };
+
+} // namespace tally
+
+#endif
