@@ -9,7 +9,7 @@
 static const struct number none = {.type = NUMBER_NONE};
 
 int64_t gauge_level(const struct profile *profile, const struct record *gauge) {
-  int64_t inherited = profile->runs == 0 ? gauge->gauge->inherited : 0;
+  int64_t inherited = profile->runs == 0 || profile->window ? gauge->gauge->inherited : 0;
   return add_saturating(gauge->number.value, inherited, &(bool){false});
 }
 

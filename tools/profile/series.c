@@ -1,6 +1,7 @@
 #include "profile/series.h"
 
 #include "profile/name_tree.h"
+#include "profile/query.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,11 +46,7 @@ static void add_value(struct timeline *timeline, enum kind kind, const char *nam
 static int64_t value_of(const struct profile *profile, const struct record *record) {
   if (record->kind == KIND_TIMER)
     return record->timer->self_ns.value;
-  /* A window holds the change in a level, and what it started from. */
-  bool overflow = false;
-  if (record->kind == KIND_GAUGE && (profile->window || profile->runs == 0))
-    return add_saturating(record->number.value, record->gauge->inherited, &overflow);
-  return record->number.value;
+  return record->kind == KIND_GAUGE ? gauge_level(profile, record) : record->number.value;
 }
 
 void timeline_add(struct timeline *timeline, struct profile *profile) {

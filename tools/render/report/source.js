@@ -69,7 +69,7 @@ function sourceNodes(files) {
 function sourceView(report) {
   let shown = null;
   const caption = html("span", {});
-  const problem = html("p", {class: "empty"});
+  const problem = html("p", {class: "problem"});
   const listing = new VirtualList({"aria-label": "Source text"},
     (index) => codeLine(shown.file, index + 1, index + 1 === shown.line));
   const onSelect = (node) => {
