@@ -118,8 +118,14 @@ add_executable(tally
   cmd/export.c
   cmd/get.c
   cmd/merge.c
+  cmd/run.c
   cmd/show.c
   cmd/top.c
+  run/child.c
+  run/folder.c
+  run/recording.c
+  run/tap.c
+  run/watch.c
 )
 target_compile_definitions(tally PRIVATE TALLY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tally PRIVATE tally_render)

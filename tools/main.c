@@ -12,6 +12,7 @@
   VERB(cc)                                                                                         \
   VERB(cxx)                                                                                        \
   VERB(config)                                                                                     \
+  VERB(run)                                                                                        \
   VERB(top)                                                                                        \
   VERB(show)                                                                                       \
   VERB(get)                                                                                        \

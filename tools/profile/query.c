@@ -108,7 +108,7 @@ struct percentile hist_percentile(const struct record *hist, double share) {
 }
 
 bool timer_is_too_short(const struct record *timer) {
-  return timer->timer->cost_ns > timer->timer->total_ns.value;
+  return timer->timer->cost_ns > 0 && timer->timer->cost_ns >= timer->timer->total_ns.value;
 }
 
 bool *profile_recursive_timers(struct profile *profile) {

@@ -3,8 +3,9 @@
 const NEARLY_FULL = 0.8;
 
 function gaugeState(gauge) {
-  const peak = quotient(gauge.max, gauge.capacity);
-  if (peak >= 1) return "full";
+  // A peak that is only a bound may have been reached before this window.
+  const peak = gauge.bounds ? NaN : quotient(gauge.max, gauge.capacity);
+  if (gauge.full || peak >= 1) return "full";
   return peak >= NEARLY_FULL ? "nearly-full" : "";
 }
 

@@ -1,0 +1,159 @@
+#include "cli/clock.h"
+#include "cli/load.h"
+#include "cli/message.h"
+#include "cli/output.h"
+#include "profile/dump.h"
+#include "render/report.h"
+#include "run/folder.h"
+#include "run/tap.h"
+#include "run/watch.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum { OPTION_WARMUP = OPTION_FIRST_FREE, OPTION_EVERY, OPTION_BETWEEN };
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+struct request {
+  const char *output;
+  int64_t runs;
+  bool quiet;
+  struct schedule schedule;
+  struct tally_pattern *match;
+  char **command;
+};
+
+extern const struct verb verb_run;
+
+static const char *parse_marker(const char *text) {
+  if (!text || !*text || strcmp(text, "--") == 0)
+    cli_fail_usage(&verb_run, "--between needs two texts, START and END");
+  if (strlen(text) > TAP_MAX_MARKER)
+    cli_fail("a text of --between is longer than %d bytes", TAP_MAX_MARKER);
+  return text;
+}
+
+static struct request parse(int argc, char **argv) {
+  struct request request = {.runs = 1};
+  struct schedule *schedule = &request.schedule;
+  for (int key; (key = cli_next_option(&verb_run, argc, argv)) != -1;) {
+    if (key == 'o') {
+      request.output = optarg;
+    } else if (key == 'n') {
+      request.runs = cli_parse_count("--runs", optarg);
+    } else if (key == 'q') {
+      request.quiet = true;
+    } else if (key == OPTION_WARMUP) {
+      schedule->warmup_ns = cli_parse_duration("--warmup", optarg, 0);
+    } else if (key == OPTION_EVERY) {
+      schedule->every_ns = cli_parse_duration("--every", optarg, NS_PER_MS);
+    } else if (key == OPTION_BETWEEN) {
+      schedule->start_text = parse_marker(optarg);
+      schedule->end_text = parse_marker(argv[optind]);
+      optind++;
+    } else {
+      cli_parse_match(&request.match, optarg);
+    }
+  }
+  if (request.runs < 1)
+    cli_fail("--runs must be at least 1");
+  if (optind == argc)
+    cli_fail_usage(&verb_run, "no command to run");
+  request.command = argv + optind;
+  return request;
+}
+
+static void explain_empty_run(const struct request *request, int64_t run) {
+  if (request->schedule.start_text)
+    cli_say("run %" PRId64 " is left out: it opened no window with '%s'", run,
+            request->schedule.start_text);
+  else
+    cli_say("run %" PRId64 " is left out: nothing was recorded after its warm-up", run);
+}
+
+/* Repeats the command until it fails or is interrupted. Returns 0, or why it could not start. */
+static int record_runs(const struct request *request, struct child *child,
+                       struct recording *recording) {
+  for (int64_t run = 1; run <= request->runs; run++) {
+    folder_create();
+    int error = watch_run(request->command, &request->schedule, child, recording);
+    if (error)
+      return error;
+    if (!recording_end_run(recording) && recording->found_process && !recording->failed)
+      explain_empty_run(request, run);
+    folder_remove();
+    child_attend(child);
+    if (run < request->runs && (child->status != 0 || child->interruptions || recording->failed)) {
+      cli_say("stopped after run %" PRId64 " of %" PRId64, run, request->runs);
+      break;
+    }
+  }
+  return 0;
+}
+
+static void show(const struct request *request, struct profile *profile) {
+  if (!report_write(stderr, profile, &(struct report_options){.match = request->match}))
+    cli_say_unmatched(request->match);
+}
+
+static int run(int argc, char **argv) {
+  struct request request = parse(argc, argv);
+  struct recording recording = {0};
+  struct output output = {0};
+  if (request.output) {
+    struct sigaction given; /* the command inherits an ignored signal */
+    sigaction(SIGPIPE, NULL, &given);
+    output = output_open(request.output);
+    if (given.sa_handler == SIG_IGN)
+      sigaction(SIGPIPE, &given, NULL);
+    if (request.schedule.every_ns || request.schedule.start_text)
+      recording.windows = output.stream;
+  }
+  struct child child = child_prepare();
+  int error = record_runs(&request, &child, &recording);
+  if (error) {
+    cli_say("cannot run %s: %s", request.command[0], strerror(error));
+    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+  }
+  if (recording.failed)
+    cli_fail("%s", recording.failure.text);
+  if (!recording.found_process)
+    cli_say("no instrumented program ran; build one with 'tally cc --rules=RULES'");
+
+  bool recorded = recording.found_process && recording.total.runs > 0;
+  if (request.output && recorded && !recording.windows)
+    dump_write(output.stream, &recording.total);
+  if (request.output && recorded)
+    output_close(&output);
+  else if (request.output)
+    output_abandon(&output);
+  if (recorded && !request.quiet)
+    show(&request, &recording.total);
+  return child_pass_on_status(&child);
+}
+
+const struct verb verb_run = {
+    .name = "run",
+    .summary = "run a command, gather the counts of all its processes, and show them",
+    .synopsis = "[OPTION...] -- COMMAND [ARGUMENT...]",
+    .description = "The report goes to standard error. Signals, the standard streams and the exit\n"
+                   "status are passed on. TIME is a number with ms, s, m or h.",
+    .options =
+        (const struct cli_option[]){
+            {"output", 'o', "PATH", "keep the dump, or a dump for each window, in PATH"},
+            {"runs", 'n', "RUNS", "repeat the command, until it fails"},
+            {"warmup", OPTION_WARMUP, "TIME", "leave out the start of each run"},
+            {"every", OPTION_EVERY, "TIME", "record windows of this length"},
+            {"between", OPTION_BETWEEN, "START END", "record from each START in the output to END"},
+            {"match", OPTION_MATCH, "PATTERN", "show only the records that PATTERN selects"},
+            {"quiet", 'q', NULL, "show no report"},
+            {0},
+        },
+    .examples = "tally run -- ./app input.txt\n"
+                "tally run -n 10 -o before.tally -- ./app\n"
+                "tally run --warmup 5s --every 1s -o server.tally -- ./server\n"
+                "tally run --between 'round begins' 'round ends' -- ./bench",
+    .runs_command = true,
+    .run = run,
+};
