@@ -5,7 +5,12 @@
 
 set(TALLY_LLVMS "")
 set(wanted ${TALLY_LLVM_VERSIONS})
-if(NOT wanted)
+set(required ${wanted})
+if(NOT wanted AND NOT PROJECT_IS_TOP_LEVEL AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  # A parent project needs the pass only for its own compiler.
+  string(REGEX MATCH "^[0-9]+" wanted ${CMAKE_C_COMPILER_VERSION})
+  set(required ${wanted})
+elseif(NOT wanted)
   set(wanted 14 15 16 17 18 19 20 21 22)
 endif()
 
@@ -27,7 +32,7 @@ foreach(major IN LISTS wanted)
     tally_ask_llvm_config(${config} prefix TALLY_LLVM_${major}_PREFIX)
     tally_ask_llvm_config(${config} bindir TALLY_LLVM_${major}_BINDIR)
     list(APPEND TALLY_LLVMS ${major})
-  elseif(TALLY_LLVM_VERSIONS)
+  elseif(required)
     message(FATAL_ERROR "LLVM ${major}'s development files are missing: install llvm-${major}-dev")
   endif()
 endforeach()

@@ -8,6 +8,7 @@
 import os
 import platform
 import shutil
+import subprocess
 import sys
 
 sys.path.append(os.path.dirname(os.path.abspath(__file__)))
@@ -37,13 +38,16 @@ config.once = False
 config.available_features.update({"once", f"llvm-{llvm}", platform.machine()})
 config.available_features.update(f"llvm-ge-{major}" for major in range(14, llvm + 1))
 config.available_features.add("root" if os.geteuid() == 0 else "non-root")
-if shutil.which("rustc"):
+if shutil.which("rustc") and f"LLVM version: {llvm}." in subprocess.getoutput("rustc -vV"):
     config.available_features.add("rustc")
+if lit_config.maxIndividualTestTimeIsSupported[0] and "integration" not in lit_config.params:
+    lit_config.maxIndividualTestTime = 600
 
 config.environment["PATH"] = os.pathsep.join([f"{build}/bin", llvm_bin, os.environ["PATH"]])
 config.environment["TALLY_CC"] = f"{llvm_bin}/clang"
 config.environment["TALLY_CXX"] = f"{llvm_bin}/clang++"
 config.environment["HOME"] = os.path.expanduser("~")
+config.environment.update({k: v for k, v in os.environ.items() if k.startswith("RUSTUP_")})
 config.environment["LC_ALL"] = "C.UTF-8"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
@@ -59,6 +63,7 @@ substitutions = {
     "libs": f"$({build}/bin/tally config --libs)",
     "python": sys.executable,
     "llvm": str(llvm),
+    "llvms": " ".join(map(str, config.llvm_bin_dirs)),
     "build": build,
     "root": source,
 }

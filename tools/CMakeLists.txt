@@ -112,6 +112,7 @@ add_executable(tally
   cli/output.c
   cli/verb.c
   cmd/annotate.c
+  cmd/build.c
   cmd/cc.c
   cmd/config.c
   cmd/diff.c

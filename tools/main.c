@@ -11,6 +11,7 @@
 #define VERBS(VERB)                                                                                \
   VERB(cc)                                                                                         \
   VERB(cxx)                                                                                        \
+  VERB(build)                                                                                      \
   VERB(config)                                                                                     \
   VERB(run)                                                                                        \
   VERB(top)                                                                                        \

@@ -4,6 +4,8 @@ target_sources(tally PRIVATE
   given_rules.c
   installation.c
   job.c
+  stale.c
+  stand_ins.c
   words.c
   wrapper.c
 )
