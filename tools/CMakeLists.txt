@@ -1,4 +1,5 @@
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(RENDER_LIBRARIES REQUIRED IMPORTED_TARGET
                   json-c libprotobuf-c ncursesw sqlite3 zlib)
 find_program(TALLY_PROTOC protoc-c REQUIRED)
@@ -19,6 +20,7 @@ add_library(tally_profile STATIC
   profile/lines.c
   profile/log_reader.c
   profile/memory.c
+  profile/name_sort.c
   profile/name_tree.c
   profile/number.c
   profile/occurrence.c
@@ -31,12 +33,13 @@ add_library(tally_profile STATIC
   profile/remarks.c
   profile/replay.c
   profile/series.c
+  profile/source.c
   profile/statistics.c
   profile/subtract.c
   profile/text.c
 )
 target_include_directories(tally_profile PUBLIC .)
-target_link_libraries(tally_profile PUBLIC tally_common m)
+target_link_libraries(tally_profile PUBLIC tally_common m PRIVATE Threads::Threads)
 if(TARGET tally_image)
   target_link_libraries(tally_profile PRIVATE tally_image)
 else()

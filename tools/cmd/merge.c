@@ -1,9 +1,9 @@
+#include "cli/clock.h"
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "profile/dump.h"
 
-#include <time.h>
 #include <unistd.h>
 
 extern const struct verb verb_merge;
@@ -12,16 +12,10 @@ enum { OPTION_SKIP_BAD = OPTION_FIRST_FREE };
 enum { QUIET_MS = 500, REDRAW_MS = 100 };
 
 struct progress {
-  int64_t next_ms;
+  int64_t next_draw;
   bool drawn;
   size_t skipped;
 };
-
-static int64_t now_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void erase_progress(struct progress *progress) {
   if (progress->drawn)
@@ -31,9 +25,9 @@ static void erase_progress(struct progress *progress) {
 
 static void draw_progress(void *state, size_t files_done, size_t files) {
   struct progress *progress = state;
-  if (now_ms() < progress->next_ms)
+  if (clock_now() < progress->next_draw)
     return;
-  progress->next_ms = now_ms() + REDRAW_MS;
+  progress->next_draw = clock_now() + REDRAW_MS * NS_PER_MS;
   progress->drawn = true;
   fprintf(stderr, "\rmerging: %zu of %zu files (%zu%%)", files_done, files,
           100 * files_done / files);
@@ -51,7 +45,7 @@ static bool is_empty(const struct profile *profile) {
 }
 
 static struct profile read_inputs(const struct input_list *inputs, bool skip_bad) {
-  struct progress progress = {.next_ms = now_ms() + QUIET_MS};
+  struct progress progress = {.next_draw = clock_now() + QUIET_MS * NS_PER_MS};
   struct input_hooks hooks = {.state = &progress,
                               .skip = skip_bad ? report_skipped : NULL,
                               .progress = isatty(STDERR_FILENO) ? draw_progress : NULL};

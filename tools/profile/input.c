@@ -1,147 +1,109 @@
-/* Opens each input, and hands it to the reader of its format. */
+/* Reads a list of inputs. A second thread merges the later half of a long list meanwhile. It is
+ * only a guess that this will do: if that half holds anything for which order matters, such as
+ * damage to report, its work is thrown away and the half is read in turn. */
 #include "profile/input.h"
 
-#include "image/live_file.h"
-#include "profile/dump.h"
-#include "profile/logs.h"
-#include "profile/replay.h"
 #include "profile/source.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-/* What none of them recognizes goes to the first, which says what is wrong with it. */
-static const struct source_format *const formats[] = {
-    &dump_format,
-    &log_format,
-    &ev_format,
+enum { FILES_WORTH_A_THREAD = 32 };
+
+struct read_ahead {
+  char **paths;
+  size_t count;
+  struct profile merged;
+  atomic_size_t done;
+  atomic_bool abandoned;
 };
 
-bool source_deliver(struct source *source, struct profile *part) {
-  const struct input_hooks *hooks = source->hooks;
-  bool delivered = !hooks->visit || hooks->visit(hooks->state, part, source->failure);
-  if (delivered && source->into && !profile_absorb(source->into, part, source->failure))
-    delivered = fail(source->failure, "%s: %s", source->lines.path, source->failure->text);
-  profile_free(part);
-  return delivered;
-}
-
-static bool skip(const struct source *source) {
-  if (source->hooks->skip)
-    source->hooks->skip(source->hooks->state, source->failure);
-  return source->hooks->skip != NULL;
-}
-
-bool source_reject(struct source *source) {
-  fail_at(source->failure, source->lines.path, source->lines.number ? source->lines.number : 1);
-  return skip(source);
-}
-
-static bool reject_file(const struct source *source, const char *path, const char *cause) {
-  fail(source->failure, "%s: %s", path, cause);
-  return skip(source);
-}
-
-static int append_text(void *stream, const char *text, size_t size) {
-  return fwrite(text, 1, size, stream) == size ? 0 : ENOMEM;
-}
-
-/* A file says whether its writer lives; a copy from a pipe cannot. */
-static const char *convert_live(struct lines *lines, int descriptor, FILE *text) {
+static bool can_be_read_twice(const char *path) {
   struct stat status;
-  if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-    return tally_live_read_file(descriptor, append_text, text);
-  while (lines_read_more(lines))
-    continue;
-  if (lines->error)
-    return strerror(lines->error);
-  return tally_live_read_bytes(lines->next, (size_t)(lines->end - lines->next), append_text, text);
+  return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static bool read_live(struct source *source, int descriptor) {
-  char *text = NULL;
-  size_t size = 0;
-  FILE *stream = open_memstream(&text, &size);
-  if (!stream)
-    memory_exhausted();
-  const char *path = source->lines.path, *cause = convert_live(&source->lines, descriptor, stream);
-  if (fclose(stream) != 0)
-    memory_exhausted();
-  lines_open_memory(&source->lines, path, text, size);
-  bool read = cause ? reject_file(source, path, cause) : dump_format.read(source);
-  free(text);
-  return read;
+static void *read_ahead(void *state) {
+  struct read_ahead *ahead = state;
+  struct failure failure;
+  struct source source = source_begin(&ahead->merged, NULL, &failure);
+  while (ahead->done < ahead->count && !ahead->abandoned &&
+         can_be_read_twice(ahead->paths[ahead->done]) &&
+         source_read_path(&source, ahead->paths[ahead->done]))
+    ahead->done++;
+  source_end(&source);
+  return NULL;
 }
 
-static bool read_opened(struct source *source, int descriptor) {
-  struct lines *lines = &source->lines;
-  while (lines->end - lines->next < TALLY_LIVE_MAGIC_SIZE && lines_read_more(lines))
-    continue;
-  if (lines->error)
-    return reject_file(source, lines->path, strerror(lines->error));
-  if (tally_live_has_magic(lines->next, (size_t)(lines->end - lines->next)))
-    return read_live(source, descriptor);
-
-  char head[64];
-  lines_peek(lines, head, sizeof head);
-  for (size_t i = 0; i < sizeof formats / sizeof(struct source_format *); i++)
-    if (formats[i]->recognizes(head))
-      return formats[i]->read(source);
-  return formats[0]->read(source);
+/* Does adding it whole give just what adding its dumps one by one would? */
+static bool adds_in_any_order(struct profile *into, const struct profile *later) {
+  for (size_t i = 0; i < later->record_count; i++) {
+    const struct record *record = later->records[i];
+    if (record->overflow || (record->kind == KIND_EVENT && record->event->has_reals))
+      return false;
+    if (record->kind != KIND_HIST)
+      continue;
+    struct record_key key = record_key(record);
+    const struct record *earlier = profile_find(into, &key);
+    if (earlier && earlier->hist->split != record->hist->split)
+      return false;
+  }
+  return true;
 }
 
-static bool read_path(struct source *source, const char *path) {
-  bool standard = strcmp(path, "-") == 0;
-  int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    return reject_file(source, path, strerror(errno));
-  lines_open(&source->lines, standard ? "standard input" : path, descriptor);
-  bool read = read_opened(source, descriptor);
-  if (!standard)
-    close(descriptor);
-  return read;
+static bool read_range(struct source *source, const struct input_list *list, size_t first,
+                       size_t end, const struct read_ahead *ahead) {
+  const struct input_hooks *hooks = source->hooks;
+  for (size_t i = first; i < end; i++) {
+    if (!source_read_path(source, list->paths[i]))
+      return false;
+    if (hooks->progress)
+      hooks->progress(hooks->state, i + 1 + (ahead ? ahead->done : 0), list->count);
+  }
+  return true;
 }
 
-static struct source begin(struct profile *into, const struct input_hooks *hooks,
-                           struct failure *failure) {
-  static const struct input_hooks no_hooks = {0};
-  struct source source = {.hooks = hooks ? hooks : &no_hooks, .into = into, .failure = failure};
-  if (into && !source.hooks->visit)
-    source.replay = replay_new(into);
-  return source;
-}
+static bool read_list(struct source *source, const struct input_list *list) {
+  size_t half = list->count / 2;
+  if (list->count < FILES_WORTH_A_THREAD || !source->into || source->hooks->visit ||
+      source->hooks->occur)
+    return read_range(source, list, 0, list->count, NULL);
+  struct read_ahead ahead = {.paths = list->paths + half, .count = list->count - half};
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, read_ahead, &ahead) != 0)
+    return read_range(source, list, 0, list->count, NULL);
 
-static bool end(struct source *source, bool result) {
-  replay_free(source->replay);
-  lines_free(&source->lines);
-  return result;
+  bool read = read_range(source, list, 0, half, &ahead);
+  ahead.abandoned = !read;
+  pthread_join(thread, NULL);
+  if (read && ahead.done == ahead.count && adds_in_any_order(source->into, &ahead.merged))
+    return profile_absorb(source->into, &ahead.merged, source->failure);
+  profile_free(&ahead.merged);
+  return read && read_range(source, list, half, list->count, NULL);
 }
 
 bool input_read(struct profile *into, const struct input_list *list,
                 const struct input_hooks *hooks, struct failure *failure) {
-  struct source source = begin(into, hooks, failure);
-  for (size_t i = 0; i < list->count; i++) {
-    if (!read_path(&source, list->paths[i]))
-      return end(&source, false);
-    if (source.hooks->progress)
-      source.hooks->progress(source.hooks->state, i + 1, list->count);
-  }
-  return end(&source, true);
+  struct source source = source_begin(into, hooks, failure);
+  bool read = read_list(&source, list);
+  source_end(&source);
+  return read;
 }
 
 bool input_read_file(struct profile *into, const char *path, const struct input_hooks *hooks,
                      struct failure *failure) {
-  struct source source = begin(into, hooks, failure);
-  return end(&source, read_path(&source, path));
+  struct source source = source_begin(into, hooks, failure);
+  bool read = source_read_path(&source, path);
+  source_end(&source);
+  return read;
 }
 
 bool input_read_memory(struct profile *into, const char *bytes, size_t size,
                        const struct input_hooks *hooks, struct failure *failure) {
-  struct source source = begin(into, hooks, failure);
-  lines_open_memory(&source.lines, "memory", bytes, size);
-  return end(&source, read_opened(&source, -1));
+  struct source source = source_begin(into, hooks, failure);
+  bool read = source_read_memory(&source, bytes, size);
+  source_end(&source);
+  return read;
 }

@@ -1,5 +1,6 @@
 /* The one order of a profile's contents, which makes equal profiles write equal bytes. */
 #include "common/name.h"
+#include "profile/name_sort.h"
 #include "profile/profile.h"
 #include "profile/record_index.h"
 
@@ -103,12 +104,19 @@ static void arrange_timers(struct profile *profile) {
   free(by_name);
 }
 
+static bool is_ordered(struct record **records, size_t count) {
+  for (size_t i = 1; i < count; i++)
+    if (compare_records(&records[i - 1], &records[i]) > 0)
+      return false;
+  return true;
+}
+
 /* A merged dump is in order already, but for its timers. */
 static void sort_records(struct record **records, size_t count) {
-  size_t ordered = 1;
-  while (ordered < count && compare_records(&records[ordered - 1], &records[ordered]) < 0)
-    ordered++;
-  if (ordered < count)
+  if (is_ordered(records, count))
+    return;
+  name_sort(records, count, compare_records);
+  if (!is_ordered(records, count))
     qsort(records, count, sizeof(struct record *), compare_records);
 }
 

@@ -13,10 +13,13 @@ struct record_index {
   struct record_slot slots[];
 };
 
+/* Large profiles are mostly runs of numbered names. Leaving the last byte unmixed gives those
+ * neighbouring slots, and so spares most of them a miss in the processor's cache. */
 static uint32_t hash_text(const char *text) {
+  size_t length = strlen(text);
   unsigned hash = 0;
-  HASH_VALUE(text, strlen(text), hash);
-  return hash;
+  HASH_VALUE(text, length - (length > 0), hash);
+  return length ? hash + (unsigned char)text[length - 1] : hash;
 }
 
 static uint32_t hash_key(const struct record_key *key) {

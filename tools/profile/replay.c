@@ -233,6 +233,7 @@ static void catch_up(struct replay *replay, const struct record *counter) {
 }
 
 static void add_consumed(struct replay *replay, int64_t runs) {
+  enum { PREFETCH_DISTANCE = 24 };
   const struct amounts *usual = &replay->usual, *changes = &replay->changes;
   for (size_t i = 0, j = 0;;) {
     size_t usual_line = i < usual->count ? usual->items[i].line : SIZE_MAX;
@@ -241,6 +242,8 @@ static void add_consumed(struct replay *replay, int64_t runs) {
       return;
     struct amount amount = changed_line <= usual_line ? changes->items[j++] : usual->items[i];
     i += usual_line <= changed_line;
+    if (i + PREFETCH_DISTANCE < usual->count)
+      __builtin_prefetch(replay->records[usual->items[i + PREFETCH_DISTANCE].line], 1);
     struct record *record = replay->records[amount.line];
     struct total share = total_of(amount.value, runs);
     total_add(&record->number, &share, &record->overflow);

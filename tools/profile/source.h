@@ -1,4 +1,5 @@
-/* What the reader of a file format is given. To add a format, add a row to the table in input.c. */
+/* What the reader of a file format is given. To add a format, add a row to the table in source.c.
+ */
 #ifndef TALLY_PROFILE_SOURCE_H
 #define TALLY_PROFILE_SOURCE_H
 
@@ -27,5 +28,12 @@ bool source_deliver(struct source *source, struct profile *part);
 /* Reports that the present part is damaged at the present line; source->failure holds the cause.
  * True if the reader should drop that part and go on; if false, return false. */
 bool source_reject(struct source *source);
+
+/* For input.c. Any number of inputs may be read between these two. */
+struct source source_begin(struct profile *into, const struct input_hooks *hooks,
+                           struct failure *failure);
+void source_end(struct source *source);
+bool source_read_path(struct source *source, const char *path);
+bool source_read_memory(struct source *source, const char *bytes, size_t size);
 
 #endif

@@ -79,7 +79,7 @@ static void add_row(void *state, const struct item *item) {
   section_rate(timers->report, table, RATE, calls, record->overflow);
   if (calls && !record->overflow)
     table_text(table, PER_CALL, duration_text((double)item->value / (double)calls).text);
-  if (timer->cost_ns > 0 && timer->cost_ns >= item->value) {
+  if (timer_is_too_short(record)) {
     table_styled(table, DOUBT, STYLE_YELLOW, "~");
     timers->doubted = true;
   }
@@ -120,7 +120,7 @@ static void outline_flat(struct report *report, struct profile *flat, struct out
 static void print_footnotes(const struct timers *timers) {
   if (timers->doubted)
     SECTION_FOOTNOTE(timers->report,
-                     "~ is too short to trust: timing it costs as much as it takes.");
+                     "~ is too short to trust: timing it costs more than it takes.");
   if (timers->cost_ns > 0)
     SECTION_FOOTNOTE(timers->report, "The timers' own cost, about %s, is left out of these times.",
                      duration_text(timers->cost_ns).text);
