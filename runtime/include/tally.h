@@ -19,7 +19,10 @@ enum {
   TALLY_FIDELITY_EXORBITANT = -20
 };
 
-#define TALLY_API_ __attribute__((__visibility__("default"), __nothrow__))
+#ifndef TALLY_VISIBILITY_
+#define TALLY_VISIBILITY_ "default"
+#endif
+#define TALLY_API_ __attribute__((__visibility__(TALLY_VISIBILITY_), __nothrow__))
 #define TALLY_PRINTF_ __attribute__((__format__(__printf__, 2, 3)))
 #define TALLY_INLINE_                                                                              \
   static __inline__ __attribute__((__always_inline__, __unused__, __no_instrument_function__,      \

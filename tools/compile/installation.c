@@ -46,9 +46,11 @@ const char *installation_runtime(void) {
   return path;
 }
 
-/* A bare path would be compiled as source after the user's `-x c`. */
+/* A bare path would be compiled as source after the user's `-x c`. With -u the archive may stand
+ * before the objects, and --wrap lets the runtime see _exit where a sanitizer defines it too. */
 void installation_add_link_flags(struct words *words) {
   const char *library = installation_runtime(), *name = strrchr(library, '/') + 1;
-  WORDS_ADD(words, memory_format("-L%.*s", (int)(name - library), library),
-            memory_format("-l:%s", name), "-pthread");
+  WORDS_ADD(words, "-Wl,-u,__tally_register,--wrap=_exit",
+            memory_format("-L%.*s", (int)(name - library), library), memory_format("-l:%s", name),
+            "-pthread");
 }

@@ -1,0 +1,182 @@
+#include "core/arena.h"
+
+#include "core/process.h"
+#include "image/image.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+/* A multiple of every page size. */
+enum { GRAIN = 1 << 16 };
+
+void tally_arena_set(uint64_t *word, uint64_t value) {
+  struct tally_arena *arena = &tally_process->arena;
+  TALLY_PUBLISH(*word, value);
+  if (arena->mirror && !arena->growth_error)
+    TALLY_PUBLISH(((uint64_t *)arena->mirror)[word - (uint64_t *)&arena->header], value);
+}
+
+/* Disk space is reserved first: a write to a hole on a full disk would be a SIGBUS. */
+static int map_part(int fd, uint64_t offset, uint64_t size, void **memory) {
+  int error = fd < 0 ? 0 : tally_os_reserve(fd, offset, size);
+  if (!error && !(*memory = fd < 0 ? tally_os_map(size) : tally_os_map_file(fd, offset, size)))
+    error = ENOMEM;
+  return error;
+}
+
+/* The file is opened anew, because programs close descriptors that they do not know. */
+static int extend_file(struct tally_arena *arena, uint64_t size, void **memory) {
+  int fd = tally_os_open(arena->path, O_RDWR);
+  if (fd < 0)
+    return -fd;
+  struct stat status;
+  int error = tally_os_fstat(fd, &status);
+  if (!error && (status.st_ino != arena->file.st_ino || status.st_dev != arena->file.st_dev))
+    error = ESTALE;
+  if (!error)
+    error = map_part(fd, arena->file_size, size, memory);
+  tally_os_close(fd);
+  return error;
+}
+
+static struct tally_segment *add_segment(struct tally_arena *arena, uint64_t kind, uint64_t need) {
+  uint64_t count = arena->header.segment_count;
+  uint64_t size = arena->open[kind] ? arena->open[kind]->size / 2 * 3 : 0;
+  size = ((size > need ? size : need) + GRAIN - 1) / GRAIN * GRAIN;
+  void *memory = NULL;
+  if (count == TALLY_MAX_SEGMENTS)
+    return NULL;
+  if (arena->mirror && !arena->growth_error &&
+      (arena->growth_error = extend_file(arena, size, &memory)))
+    tally_note(TALLY_NOTE_LIVE_INCOMPLETE);
+  if (!memory && map_part(-1, 0, size, &memory) != 0)
+    return NULL;
+  if (kind == TALLY_SEGMENT_CELLS)
+    tally_os_wipe_on_fork(memory, size);
+  struct tally_segment *segment = &arena->header.segments[count];
+  tally_arena_set(&segment->kind, kind);
+  tally_arena_set(&segment->address, (uintptr_t)memory);
+  tally_arena_set(&segment->offset, arena->file_size);
+  tally_arena_set(&segment->size, size);
+  arena->file_size += size;
+  tally_arena_set(&arena->header.segment_count, count + 1);
+  TALLY_PUBLISH(arena->open[kind], segment);
+  return segment;
+}
+
+static struct tally_segment *segment_with_room(uint64_t kind, uint64_t need) {
+  struct tally_segment *segment = tally_process->arena.open[kind];
+  if (!segment || segment->size - segment->used < need)
+    segment = add_segment(&tally_process->arena, kind, need);
+  if (!segment)
+    tally_note(TALLY_NOTE_NO_MEMORY);
+  return segment;
+}
+
+/* Whole cache lines, so that the shards of two threads never share one. */
+uint64_t *tally_arena_cells(size_t count) {
+  enum { CACHE_LINE = 64 };
+  uint64_t size = (count * sizeof(uint64_t) + CACHE_LINE) / CACHE_LINE * CACHE_LINE;
+  struct tally_segment *segment = segment_with_room(TALLY_SEGMENT_CELLS, size);
+  if (!segment)
+    return NULL;
+  tally_arena_set(&segment->used, segment->used + size);
+  return (uint64_t *)(uintptr_t)(segment->address + segment->used - size);
+}
+
+const void *tally_arena_append(void *head, size_t head_size, const void *tail, size_t tail_size) {
+  size_t words = (head_size + tail_size) / 8 + (tail != NULL);
+  struct tally_segment *segment = segment_with_room(TALLY_SEGMENT_BLOCKS, words * 8);
+  if (!segment)
+    return NULL;
+  uint64_t *block = (uint64_t *)(uintptr_t)(segment->address + segment->used);
+  ((struct tally_block *)head)->words = (uint32_t)words;
+  block[words - 1] = 0;
+  tally_bytes_copy(block, head, head_size);
+  tally_bytes_copy((char *)block + head_size, tail, tail_size);
+  tally_arena_set(&segment->used, segment->used + words * 8);
+  return block;
+}
+
+uint32_t tally_arena_totals(uint32_t count) {
+  struct tally_arena *arena = &tally_process->arena;
+  if (count >= UINT32_MAX - arena->total_count) {
+    tally_note(TALLY_NOTE_NO_MEMORY);
+    return UINT32_MAX;
+  }
+  arena->total_count += count;
+  return arena->total_count - count;
+}
+
+const struct tally_record_block *tally_arena_record(struct tally_record_block record,
+                                                    const char *text, size_t length) {
+  /* Room comes first, so that failures use up no numbers. */
+  if (!segment_with_room(TALLY_SEGMENT_BLOCKS, sizeof record + length + 8))
+    return NULL;
+  record.first_total =
+      tally_arena_totals(tally_image_record_cells(record.block.kind, record.number));
+  record.id = ++tally_process->arena.last_id;
+  if (record.first_total == UINT32_MAX)
+    return NULL;
+  return tally_arena_append(&record, sizeof record, text, length);
+}
+
+static uint64_t *append_shard(uint32_t first_total, uint32_t count, uint64_t *cells) {
+  struct tally_shard_block shard = {{TALLY_BLOCK_SHARD, 0}, first_total, count, (uintptr_t)cells};
+  return cells && tally_arena_append(&shard, sizeof shard, NULL, 0) ? cells : NULL;
+}
+
+uint64_t *tally_arena_shard(uint32_t first_total, uint32_t count) {
+  return append_shard(first_total, count, tally_arena_cells(count));
+}
+
+uint64_t *tally_arena_record_cells(struct tally_record_block record, uint32_t *id) {
+  uint32_t count = tally_image_record_cells(record.block.kind, record.number);
+  uint64_t *cells = tally_arena_cells(count);
+  const struct tally_record_block *block = cells ? tally_arena_record(record, "", 0) : NULL;
+  if (!block)
+    return NULL;
+  if (id)
+    *id = block->id;
+  return append_shard(block->first_total, count, cells);
+}
+
+static int move_segment(struct tally_segment *segment, int fd, uint64_t offset, bool keep_cells) {
+  void *memory, *home = (void *)(uintptr_t)segment->address;
+  int error = map_part(fd, offset, segment->size, &memory);
+  if (error)
+    return error;
+  if (keep_cells || segment->kind == TALLY_SEGMENT_BLOCKS)
+    tally_bytes_copy(memory, home, segment->used);
+  if ((error = tally_os_move(memory, home, segment->size)))
+    tally_os_unmap(memory, segment->size);
+  if (segment->kind == TALLY_SEGMENT_CELLS)
+    tally_os_wipe_on_fork(home, segment->size);
+  segment->offset = offset;
+  return error;
+}
+
+int tally_arena_move(int fd, const char *path, bool keep_cells) {
+  struct tally_arena *arena = &tally_process->arena;
+  if (arena->mirror)
+    tally_os_unmap(arena->mirror, GRAIN);
+  arena->mirror = NULL;
+  arena->growth_error = 0;
+  arena->file_size = GRAIN;
+  for (uint64_t i = 0; i < arena->header.segment_count; i++) {
+    int error = move_segment(&arena->header.segments[i], fd, arena->file_size, keep_cells);
+    if (error)
+      return error;
+    arena->file_size += arena->header.segments[i].size;
+  }
+  if (fd < 0)
+    return 0;
+  void *mirror;
+  int error = tally_os_fstat(fd, &arena->file);
+  if (error || (error = map_part(fd, 0, GRAIN, &mirror)))
+    return error;
+  tally_bytes_copy(mirror, &arena->header, sizeof arena->header);
+  arena->mirror = mirror;
+  arena->path = path;
+  return 0;
+}

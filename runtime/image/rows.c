@@ -1,0 +1,231 @@
+#include "image/rows.h"
+
+#include "os/bytes.h"
+
+struct owner {
+  const struct tally_row *row;
+  uint64_t owner, sites;
+};
+
+struct collector {
+  struct tally_rows *rows;
+  const struct tally_totals *totals;
+  struct tally_pool *pool;
+  /* Two open-addressed tables of mask + 1 places: rows by index + 1, and owners after a row's
+   * first. */
+  uint32_t *places;
+  struct owner *owners;
+  size_t mask;
+  uint64_t *group_ticks; /* by id */
+  uint64_t rules_hash;
+  bool out_of_memory;
+};
+
+static bool same_text(const char *a, const char *b) {
+  const char *rest = a == b ? "" : tally_bytes_after(a, b);
+  return rest && !*rest;
+}
+
+/* `local_file` is NULL for a global name. */
+static struct tally_row *find_row(struct collector *collector, uint8_t kind, const char *name,
+                                  const char *local_file, uint8_t split) {
+  struct tally_rows *rows = collector->rows;
+  uint64_t hash = local_file ? tally_bytes_hash(0, local_file, tally_bytes_length(local_file)) : 0;
+  hash = tally_bytes_hash(hash + kind, name, tally_bytes_length(name));
+  bool split_clash = false;
+  for (; collector->places[hash & collector->mask]; hash++) {
+    struct tally_row *row = &rows->list[collector->places[hash & collector->mask] - 1];
+    if (row->kind != kind || row->local != (local_file != NULL) || !same_text(row->name, name) ||
+        (local_file && !same_text(row->file, local_file)))
+      continue;
+    if (row->split == split)
+      return row;
+    split_clash = true;
+  }
+  struct tally_row *row = &rows->list[rows->count++];
+  collector->places[hash & collector->mask] = (uint32_t)rows->count;
+  row->name = name;
+  row->file = local_file;
+  row->local = local_file != NULL;
+  row->kind = kind;
+  row->split = split;
+  row->split_clash = split_clash;
+  return row;
+}
+
+static void add_sites(struct collector *collector, struct tally_row *row, uint64_t owner,
+                      uint32_t sites) {
+  if (sites == 0)
+    return;
+  if (row->sites == 0 || row->first_owner == owner) {
+    row->first_owner = owner;
+    if (sites > row->first_owner_sites) {
+      row->sites += sites - row->first_owner_sites;
+      row->first_owner_sites = sites;
+    }
+    return;
+  }
+  struct owner *entry;
+  for (uint64_t hash = tally_bytes_mix(tally_bytes_mix(0, owner), (uintptr_t)row);; hash++) {
+    entry = &collector->owners[hash & collector->mask];
+    if (!entry->row || (entry->row == row && entry->owner == owner))
+      break;
+  }
+  if (sites > entry->sites) {
+    row->sites += sites - entry->sites;
+    *entry = (struct owner){row, owner, sites};
+  }
+}
+
+static void add_line(struct tally_row *row, uint32_t line) {
+  if (line && (row->line == 0 || line < row->line))
+    row->line = line;
+}
+
+static void add_part(struct collector *collector, struct tally_row *row, const uint64_t *words,
+                     uint64_t ticks) {
+  struct tally_row_part *part = tally_pool_take(collector->pool, sizeof *part);
+  collector->out_of_memory |= !part;
+  if (part) {
+    *part = (struct tally_row_part){row->parts, words, ticks};
+    row->parts = part;
+  }
+}
+
+static void add_value(struct tally_row *row, __int128_t value) {
+  row->value = (__int128_t)((__uint128_t)row->value + (__uint128_t)value);
+}
+
+static void add_probe(struct collector *collector, const struct tally_table *table,
+                      const struct tally_probe *probe, const uint64_t *cells,
+                      const uint64_t *slots) {
+  static const uint8_t row_of_op[TALLY_OP_CONTEXT_INT + 1] = {
+      [TALLY_OP_COUNT] = TALLY_ROW_COUNT,      [TALLY_OP_SUM] = TALLY_ROW_COUNT,
+      [TALLY_OP_STATIC] = TALLY_ROW_COUNT,     [TALLY_OP_HIST] = TALLY_ROW_HIST,
+      [TALLY_OP_PULSE] = TALLY_ROW_HIST,       [TALLY_OP_GAUGE] = TALLY_ROW_GAUGE,
+      [TALLY_OP_CAPACITY] = TALLY_ROW_GAUGE,   [TALLY_OP_EVENT_INT] = TALLY_ROW_EVENT,
+      [TALLY_OP_EVENT_UINT] = TALLY_ROW_EVENT, [TALLY_OP_EVENT_DOUBLE] = TALLY_ROW_EVENT,
+      [TALLY_OP_BEGIN] = TALLY_ROW_TIMER,      [TALLY_OP_TIMER] = TALLY_ROW_TIMER,
+  };
+  uint8_t kind = row_of_op[probe->op];
+  const char *name = tally_table_string(table, probe->name);
+  if (kind == TALLY_ROW_NONE || probe->key != TALLY_KEY_NONE || !*name)
+    return;
+  const char *file = probe->file ? tally_table_string(table, probe->file) : NULL;
+  struct tally_row *row =
+      find_row(collector, kind, name, probe->flags & TALLY_PROBE_LOCAL ? file : NULL,
+               kind == TALLY_ROW_HIST ? (uint8_t)table->buckets : 0);
+  if (row->local) {
+    add_line(row, probe->line);
+  } else if (!row->file && probe->sites) {
+    row->file = file;
+    row->line = probe->line;
+  }
+  add_sites(collector, row, probe->owner, probe->sites);
+  if (tally_image_probe_cells(table, probe) == 0)
+    return;
+  if (probe->op == TALLY_OP_HIST) {
+    add_part(collector, row, cells + probe->slot, 0);
+  } else if (probe->op == TALLY_OP_SUM) {
+    add_value(row, tally_totals_wide(cells + probe->slot));
+  } else {
+    int64_t count = (int64_t)slots[probe->slot];
+    add_value(row, count < 0 && (probe->flags & TALLY_PROBE_DERIVED) ? 0 : count);
+  }
+}
+
+/* A module's slots once its terms are applied. */
+static const uint64_t *derive_slots(struct collector *collector, const struct tally_table *table,
+                                    const uint64_t *cells) {
+  if (table->terms.count == 0 && table->slot_count == table->cell_count)
+    return cells;
+  uint64_t *slots = tally_pool_take(collector->pool, table->slot_count * sizeof *slots);
+  if (!slots)
+    return NULL;
+  tally_bytes_copy(slots, cells, table->cell_count * sizeof *slots);
+  const struct tally_term *terms = tally_table_array(table, table->terms);
+  for (uint32_t i = 0; i < table->terms.count; i++)
+    slots[terms[i].to] += slots[terms[i].from] * (uint64_t)(int64_t)terms[i].factor;
+  return slots;
+}
+
+static void add_module(struct collector *collector, const struct tally_module_block *module) {
+  struct tally_rows *rows = collector->rows;
+  const struct tally_table *table = tally_image_table(module);
+  if (table->rules_hash) {
+    rows->mixed_rules |= collector->rules_hash && collector->rules_hash != table->rules_hash;
+    collector->rules_hash = table->rules_hash;
+  }
+  const struct tally_rule_use *rules = tally_table_array(table, table->rules);
+  for (uint32_t i = 0; i < table->rules.count; i++)
+    find_row(collector, TALLY_ROW_RULE, tally_table_string(table, rules[i].text), NULL, 0)->value |=
+        rules[i].matched != 0;
+
+  const uint64_t *cells = collector->totals->words + module->first_total;
+  const uint8_t *cell_rules = collector->totals->rules + module->first_total;
+  for (uint32_t i = 0; table->update == TALLY_UPDATE_ATOMIC && i < table->cell_count; i++)
+    if (cell_rules[i] == TALLY_RULE_ADD && (int64_t)cells[i] > 0)
+      rows->atomic_updates += cells[i];
+
+  const uint64_t *slots = derive_slots(collector, table, cells);
+  collector->out_of_memory |= !slots;
+  const struct tally_probe *probes = tally_table_array(table, table->probes);
+  for (uint32_t i = 0; slots && i < table->probes.count; i++) {
+    rows->has_derived |= (probes[i].flags & TALLY_PROBE_DERIVED) != 0;
+    add_probe(collector, table, &probes[i], cells, slots);
+  }
+}
+
+static void add_record(struct collector *collector, const struct tally_record_block *record) {
+  static const uint8_t row_of_block[TALLY_BLOCK_KINDS] = {
+      [TALLY_BLOCK_COUNT] = TALLY_ROW_COUNT, [TALLY_BLOCK_COUNT_SITES] = TALLY_ROW_COUNT,
+      [TALLY_BLOCK_HIST] = TALLY_ROW_HIST,   [TALLY_BLOCK_HIST_SITES] = TALLY_ROW_HIST,
+      [TALLY_BLOCK_PULSE] = TALLY_ROW_HIST,  [TALLY_BLOCK_GAUGE] = TALLY_ROW_GAUGE,
+      [TALLY_BLOCK_EVENT] = TALLY_ROW_EVENT, [TALLY_BLOCK_TIMER] = TALLY_ROW_TIMER,
+  };
+  const struct tally_totals *totals = collector->totals;
+  const uint64_t *words = totals->words + record->first_total;
+  uint32_t block = record->block.kind;
+  uint8_t kind = row_of_block[block];
+  if (block == TALLY_BLOCK_GROUP)
+    collector->group_ticks[record->id] = collector->group_ticks[record->parent] + words[0];
+  if (kind == TALLY_ROW_NONE)
+    return;
+  const struct tally_record_block *label = totals->records[record->label];
+  const char *file = label->parent ? totals->records[label->parent]->text : NULL;
+  struct tally_row *row = find_row(collector, kind, label->text, file,
+                                   kind == TALLY_ROW_HIST ? (uint8_t)record->number : 0);
+  collector->rows->of_record[record->id] = row;
+  if (file)
+    add_line(row, (uint32_t)label->number);
+  row->pulse |= block == TALLY_BLOCK_PULSE;
+  if (block == TALLY_BLOCK_COUNT)
+    add_value(row, tally_totals_wide(words));
+  else if (block == TALLY_BLOCK_COUNT_SITES || block == TALLY_BLOCK_HIST_SITES)
+    add_sites(collector, row, record->owner, record->sites);
+  else if (kind == TALLY_ROW_HIST || kind == TALLY_ROW_GAUGE)
+    add_part(collector, row, words, collector->group_ticks[record->parent]);
+}
+
+bool tally_rows_collect(struct tally_rows *rows, const struct tally_image *image,
+                        const struct tally_totals *totals, struct tally_pool *pool) {
+  size_t size = 16;
+  while (size < 2 * totals->name_count)
+    size *= 2;
+  *rows = (struct tally_rows){.count = 0};
+  struct collector collector = {.rows = rows, .totals = totals, .pool = pool, .mask = size - 1};
+  if (!(rows->list = tally_pool_take(pool, totals->name_count * sizeof *rows->list)) ||
+      !(rows->of_record = tally_pool_take(pool, totals->id_count * sizeof(void *))) ||
+      !(collector.group_ticks = tally_pool_take(pool, totals->id_count * sizeof(uint64_t))) ||
+      !(collector.places = tally_pool_take(pool, size * sizeof *collector.places)) ||
+      !(collector.owners = tally_pool_take(pool, size * sizeof *collector.owners)))
+    return false;
+  struct tally_cursor cursor = {0, 0};
+  for (const struct tally_block *block; (block = tally_image_next(image, &cursor));) {
+    if (block->kind == TALLY_BLOCK_MODULE)
+      add_module(&collector, (const void *)block);
+    else if (block->kind >= TALLY_BLOCK_LABEL)
+      add_record(&collector, (const void *)block);
+  }
+  return !collector.out_of_memory;
+}

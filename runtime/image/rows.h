@@ -1,0 +1,55 @@
+/* The names in an image, each once, with all that feeds it. Many probes and records may share one.
+ */
+#ifndef TALLY_IMAGE_ROWS_H
+#define TALLY_IMAGE_ROWS_H
+
+#include "image/totals.h"
+
+enum tally_row_kind {
+  TALLY_ROW_NONE,
+  TALLY_ROW_COUNT,
+  TALLY_ROW_HIST,
+  TALLY_ROW_GAUGE,
+  TALLY_ROW_TIMER,
+  TALLY_ROW_EVENT,
+  TALLY_ROW_RULE,
+};
+
+/* The totals of one histogram or gauge. */
+struct tally_row_part {
+  const struct tally_row_part *next;
+  const uint64_t *words;
+  uint64_t ticks;
+};
+
+struct tally_row {
+  __int128_t value; /* of a counter; for a rule, whether it matched */
+  const char *name;
+  const char *file; /* NULL if unknown */
+  const struct tally_row_part *parts;
+  uint64_t sites;
+  uint64_t first_owner;
+  uint32_t first_owner_sites;
+  uint32_t line;
+  uint8_t kind;
+  uint8_t split;
+  bool local;       /* `file` is part of the name */
+  bool pulse;       /* the samples are ticks */
+  bool split_clash; /* an earlier histogram of this name has another split */
+  bool written;
+};
+
+struct tally_rows {
+  struct tally_row *list; /* in the order of their first mention */
+  size_t count;
+  struct tally_row **of_record; /* by id */
+  bool mixed_rules;
+  bool has_derived;
+  uint64_t atomic_updates;
+};
+
+/* Returns false if memory runs out. */
+bool tally_rows_collect(struct tally_rows *rows, const struct tally_image *image,
+                        const struct tally_totals *totals, struct tally_pool *pool);
+
+#endif

@@ -1,0 +1,55 @@
+/* An arena's cells at one moment, combined over their shards. */
+#ifndef TALLY_IMAGE_TOTALS_H
+#define TALLY_IMAGE_TOTALS_H
+
+#include "image/image.h"
+#include "os/pool.h"
+
+/* How a total takes its cells, and what a baseline does to it. */
+enum tally_rule {
+  TALLY_RULE_ADD,
+  TALLY_RULE_WIDE,    /* a sum: with the next word, the total is a number of 128 bits */
+  TALLY_RULE_SECOND,  /* belongs to the word before */
+  TALLY_RULE_EXTREME, /* the greatest; a reset clears the cells */
+  TALLY_RULE_REAL,    /* a double in one shard; a reset clears the cell */
+  TALLY_RULE_TICKS,   /* TALLY_TIMER_TICKS; the total is plain ticks */
+  TALLY_RULE_LEVEL,   /* TALLY_GAUGE_CHANGE, which a reset leaves alone */
+  TALLY_RULE_STATE,   /* in one shard; no baseline touches it */
+};
+
+struct tally_totals {
+  uint64_t *words;
+  uint8_t *rules;
+  size_t count;
+  const struct tally_record_block **records; /* by id; NULL where there is none */
+  size_t id_count;
+  size_t name_count; /* no fewer than the names in the image */
+  uint64_t open_timers;
+};
+
+/* Returns false if memory runs out. */
+bool tally_totals_gather(struct tally_totals *totals, const struct tally_image *image,
+                         struct tally_pool *pool);
+
+/* Leaves what came after `baseline`, which may be NULL. */
+void tally_totals_subtract(struct tally_totals *totals, const struct tally_baseline *baseline);
+
+/* Zeroes the cells that a reset cannot subtract, in the process's own arena. */
+void tally_totals_clear_cells(const struct tally_totals *totals, const struct tally_image *image);
+
+/* Fills one rule for each of the module's cells, given zeros. */
+void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules);
+
+static inline __int128_t tally_totals_wide(const uint64_t *words) {
+  return (__int128_t)((__uint128_t)words[1] << 64 | words[0]);
+}
+
+union tally_real {
+  uint64_t bits;
+  double value;
+};
+
+static inline double tally_real_of(uint64_t bits) { return (union tally_real){.bits = bits}.value; }
+static inline uint64_t tally_bits_of(double real) { return (union tally_real){.value = real}.bits; }
+
+#endif

@@ -1,0 +1,145 @@
+#include "image/record_text.h"
+
+/* What is known of a timer, an event or a context, by its id. */
+struct branch {
+  uint64_t self_ns, total_ns;
+  uint32_t dump_id;
+  bool wanted; /* it, or something inside it, has counted */
+};
+
+static uint64_t count_of(uint64_t word) { return (int64_t)word > 0 ? word : 0; }
+
+static uint64_t within_63_bits(__uint128_t number) {
+  return number > INT64_MAX ? INT64_MAX : (uint64_t)number;
+}
+
+static uint64_t nanoseconds(const struct tally_image_header *header, uint64_t ticks) {
+  return within_63_bits((__uint128_t)ticks * header->scale >> TALLY_SCALE_SHIFT);
+}
+
+static uint64_t cost_ticks(const struct tally_image_header *header, uint64_t stretches) {
+  return within_63_bits((__uint128_t)stretches * header->cost >> TALLY_COST_SHIFT);
+}
+
+static uint64_t self_ns(const struct tally_image_header *header, const uint64_t *words) {
+  uint64_t ticks = count_of(words[TALLY_TIMER_TICKS]);
+  uint64_t cost = cost_ticks(header, count_of(words[TALLY_TIMER_STRETCHES]));
+  return ticks > cost ? nanoseconds(header, ticks - cost) : 0;
+}
+
+/* Children follow their parents, so going backwards meets them first. */
+static void sum_up(const struct tally_record_text *text, struct branch *branches) {
+  for (size_t id = text->totals->id_count; id-- > 1;) {
+    const struct tally_record_block *record = text->totals->records[id];
+    if (!record)
+      continue;
+    const uint64_t *words = text->totals->words + record->first_total;
+    struct branch *branch = &branches[id], *parent = &branches[record->parent];
+    if (record->block.kind == TALLY_BLOCK_TIMER) {
+      branch->self_ns = self_ns(text->header, words);
+      branch->total_ns = within_63_bits((__uint128_t)branch->total_ns + branch->self_ns);
+      branch->wanted |= branch->self_ns || count_of(words[TALLY_TIMER_CALLS]);
+      parent->total_ns = within_63_bits((__uint128_t)parent->total_ns + branch->total_ns);
+    } else if (record->block.kind == TALLY_BLOCK_EVENT) {
+      branch->wanted = count_of(words[TALLY_EVENT_COUNT]);
+    }
+    parent->wanted |= branch->wanted;
+  }
+}
+
+static void write_timer(struct tally_record_text *text, struct tally_row *row,
+                        const uint64_t *words, const struct branch *branch, uint32_t parent) {
+  uint64_t calls = count_of(words[TALLY_TIMER_CALLS]);
+  /* Each call starts one stretch and, by ending, another. */
+  uint64_t cost_ns = nanoseconds(text->header, cost_ticks(text->header, 2 * calls));
+  tally_record_text_start(text, row, calls);
+  tally_out_field(text->out, "\tid=", branch->dump_id);
+  tally_record_text_total(text, "\tparent=", parent, INT64_MAX);
+  tally_record_text_total(text, "\ttotal_ns=", branch->total_ns, INT64_MAX);
+  tally_record_text_total(text, "\tself_ns=", branch->self_ns, INT64_MAX);
+  tally_record_text_total(text, "\tcost_ns=", cost_ns, INT64_MAX);
+}
+
+static void write_integers(struct tally_record_text *text, const uint64_t *words) {
+  /* The two keys of a value are complements, so they are never both 0. */
+  bool low = words[TALLY_EVENT_MIN] | words[TALLY_EVENT_MAX];
+  bool high = words[TALLY_EVENT_HIGH_MAX];
+  if (!low && !high)
+    return;
+  __int128_t min = (int64_t)(~words[TALLY_EVENT_MIN] ^ TALLY_SIGN_BIT);
+  __int128_t max = (int64_t)(words[TALLY_EVENT_MAX] ^ TALLY_SIGN_BIT);
+  __int128_t sum = tally_totals_wide(words + TALLY_EVENT_SUM);
+  if (sum == 0)
+    tally_out_text(text->out, "\tsum=0");
+  tally_record_text_total(text, "\tsum=", sum, UINT64_MAX);
+  tally_out_field(text->out, "\tmin=", low ? min : (__int128_t)~words[TALLY_EVENT_HIGH_MIN]);
+  tally_out_field(text->out, "\tmax=", high ? (__int128_t)words[TALLY_EVENT_HIGH_MAX] : max);
+}
+
+static double real_of_key(uint64_t key) {
+  return tally_real_of(key & TALLY_SIGN_BIT ? key ^ TALLY_SIGN_BIT : ~key);
+}
+
+static void write_event(struct tally_record_text *text, struct tally_row *row,
+                        const uint64_t *words, uint32_t context) {
+  tally_record_text_start(text, row, words[TALLY_EVENT_COUNT]);
+  tally_record_text_total(text, "\tcontext=", context, INT64_MAX);
+  write_integers(text, words);
+  if (words[TALLY_EVENT_REAL_MIN] && words[TALLY_EVENT_REAL_MAX]) {
+    tally_out_real(text->out, "\treal_sum=", tally_real_of(words[TALLY_EVENT_REAL_SUM]));
+    tally_out_real(text->out, "\treal_min=", real_of_key(~words[TALLY_EVENT_REAL_MIN]));
+    tally_out_real(text->out, "\treal_max=", real_of_key(words[TALLY_EVENT_REAL_MAX]));
+  }
+}
+
+static void write_context(struct tally_record_text *text, const struct tally_record_block *context,
+                          uint32_t id, uint32_t parent) {
+  tally_out_field(text->out, "context\t", id);
+  tally_out_field(text->out, "\t", parent);
+  tally_out_escaped(text->out, "\t", text->totals->records[context->label]->text);
+  tally_out_escaped(text->out, "\t", context->text);
+  tally_out_char(text->out, '\n');
+}
+
+/* A timer or event with sites that never counted still has a line, to show that it exists. */
+static void write_unreached(struct tally_record_text *text, uint32_t last_timer) {
+  struct tally_rows *rows = text->rows;
+  for (struct tally_row *row = rows->list; row < rows->list + rows->count; row++) {
+    if (row->written || row->sites == 0)
+      continue;
+    tally_record_text_start(text, row, 0);
+    if (row->kind == TALLY_ROW_TIMER)
+      tally_out_field(text->out, "\tid=", ++last_timer);
+    tally_record_text_end(text, row);
+  }
+}
+
+bool tally_tree_text_write(struct tally_record_text *text, struct tally_pool *pool) {
+  const struct tally_totals *totals = text->totals;
+  struct branch *branches = tally_pool_take(pool, totals->id_count * sizeof *branches);
+  if (!branches)
+    return false;
+  sum_up(text, branches);
+  uint32_t last_timer = 0, last_context = 0;
+  for (size_t id = 1; id < totals->id_count; id++) {
+    if (!branches[id].wanted)
+      continue;
+    const struct tally_record_block *record = totals->records[id];
+    const uint64_t *words = totals->words + record->first_total;
+    struct tally_row *row = text->rows->of_record[id];
+    uint32_t parent = branches[record->parent].dump_id;
+    if (record->block.kind == TALLY_BLOCK_CONTEXT) {
+      write_context(text, record, branches[id].dump_id = ++last_context, parent);
+      continue;
+    }
+    if (record->block.kind == TALLY_BLOCK_TIMER) {
+      branches[id].dump_id = ++last_timer;
+      write_timer(text, row, words, &branches[id], parent);
+    } else {
+      write_event(text, row, words, parent);
+    }
+    tally_record_text_end(text, row);
+  }
+  write_unreached(text, last_timer);
+  return true;
+}

@@ -1,0 +1,27 @@
+/* Stand-ins for <string.h>, whose functions the host may have replaced with instrumented ones, and
+ * whose sanitizer interceptors cannot see the runtime's synchronisation. */
+#ifndef TALLY_OS_BYTES_H
+#define TALLY_OS_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+size_t tally_bytes_length(const char *text);
+void tally_bytes_copy(void *to, const void *from, size_t size);
+bool tally_bytes_equal(const void *a, const void *b, size_t size);
+uint64_t tally_bytes_hash(uint64_t seed, const void *bytes, size_t size);
+
+/* What follows `prefix` in `text`, or NULL if `text` does not start with it. */
+const char *tally_bytes_after(const char *text, const char *prefix);
+/* What follows the first `part` in `text`, or NULL. */
+const char *tally_bytes_find(const char *text, const char *part);
+/* The number that the leading digits spell. */
+uint64_t tally_bytes_decimal(const char *text);
+
+static inline uint64_t tally_bytes_mix(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+  return hash ^ hash >> 32;
+}
+
+#endif

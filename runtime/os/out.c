@@ -1,0 +1,141 @@
+#include "os/out.h"
+
+#include "os/bytes.h"
+#include "os/os.h"
+
+#include <errno.h>
+
+static const char hex_digits[] = "0123456789abcdef";
+
+/* The last byte is kept for a NUL. */
+struct tally_out tally_out_to_buffer(char *buffer, size_t size) {
+  return (struct tally_out){buffer, buffer, buffer + size - 1, NULL, NULL, 0};
+}
+
+static int write_to_file(void *fd, const char *text, size_t size) {
+  return tally_os_write((int)(intptr_t)fd, text, size);
+}
+
+struct tally_out tally_out_to_file(char *buffer, size_t size, int fd) {
+  return (struct tally_out){buffer, buffer, buffer + size, write_to_file, (void *)(intptr_t)fd, 0};
+}
+
+int tally_out_flush(struct tally_out *out) {
+  if (!out->error && out->next > out->start)
+    out->error = out->sink(out->context, out->start, (size_t)(out->next - out->start));
+  out->next = out->start;
+  return out->error;
+}
+
+const char *tally_out_string(struct tally_out *out) {
+  *out->next = '\0';
+  return out->start;
+}
+
+void tally_out_char(struct tally_out *out, char byte) {
+  if (out->next == out->end) {
+    if (!out->sink) {
+      out->error = ENAMETOOLONG;
+      return;
+    }
+    tally_out_flush(out);
+  }
+  *out->next++ = byte;
+}
+
+void tally_out_bytes(struct tally_out *out, const char *bytes, size_t size) {
+  if (size <= (size_t)(out->end - out->next)) {
+    tally_bytes_copy(out->next, bytes, size);
+    out->next += size;
+    return;
+  }
+  while (size--)
+    tally_out_char(out, *bytes++);
+}
+
+void tally_out_text(struct tally_out *out, const char *text) {
+  while (*text)
+    tally_out_char(out, *text++);
+}
+
+/* The length of the UTF-8 sequence here, or 0 if it is malformed or a control character. */
+static size_t printable_sequence(const unsigned char *text) {
+  static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
+  if (text[0] < 0xc2 || text[0] > 0xf4)
+    return 0;
+  size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+  uint32_t code = text[0] & 0x7fU >> length;
+  for (size_t i = 1; i < length; i++) {
+    if ((text[i] & 0xc0) != 0x80)
+      return 0;
+    code = code << 6 | (text[i] & 0x3fU);
+  }
+  return code >= least[length] && code <= 0x10ffff && code >> 11 != 0xd800 >> 11 ? length : 0;
+}
+
+static void escape(struct tally_out *out, unsigned char byte) {
+  const char *named = byte == '\\'   ? "\\\\"
+                      : byte == '\t' ? "\\t"
+                      : byte == '\n' ? "\\n"
+                      : byte == '\r' ? "\\r"
+                                     : NULL;
+  char numbered[] = {'\\', 'x', hex_digits[byte >> 4], hex_digits[byte & 15], '\0'};
+  tally_out_text(out, named ? named : numbered);
+}
+
+void tally_out_escaped(struct tally_out *out, const char *lead, const char *text) {
+  tally_out_text(out, lead);
+  for (const unsigned char *at = (const unsigned char *)text; *at;) {
+    size_t length = 0;
+    while (at[length] >= ' ' && at[length] < 0x7f && at[length] != '\\')
+      length++;
+    if (length == 0)
+      length = printable_sequence(at);
+    if (length == 0)
+      escape(out, *at++);
+    tally_out_bytes(out, (const char *)at, length);
+    at += length;
+  }
+}
+
+void tally_out_field(struct tally_out *out, const char *lead, __int128_t number) {
+  char digits[24], *first = digits + sizeof digits;
+  uint64_t magnitude = (uint64_t)(number < 0 ? -number : number);
+  do
+    *--first = (char)('0' + magnitude % 10);
+  while (magnitude /= 10);
+  if (number < 0)
+    *--first = '-';
+  tally_out_text(out, lead);
+  tally_out_bytes(out, first, (size_t)(digits + sizeof digits - first));
+}
+
+void tally_out_hex(struct tally_out *out, const char *lead, uint64_t number) {
+  tally_out_text(out, lead);
+  for (int shift = (63 - __builtin_clzll(number | 1)) / 4 * 4; shift >= 0; shift -= 4)
+    tally_out_char(out, hex_digits[number >> shift & 15]);
+}
+
+/* Whole numbers are decimal; the rest are hexadecimal, which is exact without big arithmetic. */
+void tally_out_real(struct tally_out *out, const char *lead, double number) {
+  enum { FRACTION_BITS = 52, BIAS = 1023, NOT_FINITE = 0x7ff };
+  uint64_t bits;
+  tally_bytes_copy(&bits, &number, sizeof bits);
+  int exponent = (int)(bits >> FRACTION_BITS & NOT_FINITE), power = exponent - BIAS;
+  uint64_t fraction = bits << (64 - FRACTION_BITS);
+  tally_out_text(out, lead);
+  if (bits >> 63)
+    tally_out_char(out, '-');
+  if (exponent == NOT_FINITE) {
+    tally_out_text(out, fraction ? "nan" : "inf");
+  } else if (bits << 1 == 0 || (power >= 0 && power < 63 && fraction << power == 0)) {
+    tally_out_field(out, "", (int64_t)__builtin_fabs(number));
+    tally_out_text(out, ".0");
+  } else {
+    tally_out_text(out, exponent ? "0x1." : "0x0.");
+    do
+      tally_out_char(out, hex_digits[fraction >> 60]);
+    while (fraction <<= 4);
+    tally_out_field(out, "p", exponent ? power : 1 - BIAS);
+  }
+}

@@ -1,0 +1,36 @@
+/* Buffered text, without stdio: no allocation, no locale, no locks. */
+#ifndef TALLY_OS_OUT_H
+#define TALLY_OS_OUT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct tally_out {
+  char *start, *next, *end;
+  /* Takes the buffer when it is full; returns 0 or an errno. Without one, the text is cut. */
+  int (*sink)(void *context, const char *text, size_t size);
+  void *context;
+  int error; /* the first; whatever follows it is discarded */
+};
+
+struct tally_out tally_out_to_buffer(char *buffer, size_t size);
+/* Signals must be blocked whenever this is flushed. */
+struct tally_out tally_out_to_file(char *buffer, size_t size, int fd);
+
+/* Returns `error`. */
+int tally_out_flush(struct tally_out *out);
+/* Ends a buffer's text with NUL and returns it. */
+const char *tally_out_string(struct tally_out *out);
+
+void tally_out_bytes(struct tally_out *out, const char *bytes, size_t size);
+void tally_out_text(struct tally_out *out, const char *text);
+void tally_out_char(struct tally_out *out, char byte);
+/* `lead`, then `text` with the escapes of docs/format.md; a byte becomes at most four. */
+void tally_out_escaped(struct tally_out *out, const char *lead, const char *text);
+/* `lead`, then a number: any that 64 bits hold, signed or not. */
+void tally_out_field(struct tally_out *out, const char *lead, __int128_t number);
+void tally_out_hex(struct tally_out *out, const char *lead, uint64_t number);
+/* `lead`, then text that strtod reads back exactly and that never looks like an integer. */
+void tally_out_real(struct tally_out *out, const char *lead, double number);
+
+#endif

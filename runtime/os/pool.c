@@ -1,0 +1,34 @@
+#include "os/pool.h"
+
+#include "os/atomics.h"
+#include "os/os.h"
+
+enum { ALIGNMENT = 16, SMALLEST_CHUNK = 1 << 18, LARGEST_SPARE = 1 << 24 };
+
+struct tally_pool_chunk {
+  _Alignas(ALIGNMENT) struct tally_pool_chunk *older;
+  size_t size, used;
+};
+
+void *tally_pool_take(struct tally_pool *pool, size_t size) {
+  size = (size + ALIGNMENT - 1) & -(size_t)ALIGNMENT;
+  struct tally_pool_chunk *chunk = pool->newest;
+  if (!chunk || chunk->size - chunk->used < size) {
+    size_t spare = !chunk ? SMALLEST_CHUNK : chunk->size;
+    size_t chunk_size = size + (spare < LARGEST_SPARE ? spare : LARGEST_SPARE);
+    if (!(chunk = tally_os_map(chunk_size)))
+      return NULL;
+    *chunk = (struct tally_pool_chunk){pool->newest, chunk_size, sizeof *chunk};
+    TALLY_PUBLISH(pool->newest, chunk);
+  }
+  chunk->used += size;
+  return (char *)chunk + chunk->used - size;
+}
+
+void tally_pool_free(struct tally_pool *pool) {
+  while (pool->newest) {
+    struct tally_pool_chunk *chunk = pool->newest;
+    pool->newest = chunk->older;
+    tally_os_unmap(chunk, chunk->size);
+  }
+}

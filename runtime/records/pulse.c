@@ -1,0 +1,73 @@
+#include "records/pulse.h"
+
+#include "core/process.h"
+#include "records/cells.h"
+#include "records/group.h"
+
+struct tally_pulse {
+  uint64_t *cells;
+  uint32_t split;
+};
+
+/* What a thread has added in its current tick. Only its signal handlers share it. */
+struct pending {
+  struct tally_entry entry; /* `owner` is the pulse and `number` the thread */
+  uint64_t era;
+  int64_t amount;
+};
+
+static void *make_pulse(struct tally_label *label, uint32_t split) {
+  struct tally_group *group = tally_group_above(label);
+  struct tally_record_block record = {.block.kind = TALLY_BLOCK_PULSE,
+                                      .label = label->id,
+                                      .parent = tally_group_id(group),
+                                      .number = split};
+  struct tally_pulse *pulse = tally_allocate(sizeof *pulse);
+  if (!pulse || !(pulse->cells = tally_arena_record_cells(record, NULL)))
+    return NULL;
+  pulse->split = split;
+  tally_group_enrol(group, TALLY_FACET_PULSE, pulse);
+  return pulse;
+}
+
+void tally_pulse_declare(struct tally_label *label, uint32_t split) {
+  tally_label_facet(label, TALLY_FACET_PULSE, make_pulse, split);
+}
+
+/* An amount lapses with a reset, a fork or the end of its thread. */
+static struct pending *pending_of(struct tally_pulse *pulse, struct tally_thread *thread) {
+  struct tally_entry key = {
+      .kind = TALLY_ENTRY_PENDING, .owner = pulse, .number = (uintptr_t)thread};
+  struct pending *pending = tally_index_get(&key, sizeof *pending, NULL, NULL);
+  uint64_t era = (uint64_t)thread->life << 32 | TALLY_LOAD(tally_process->epoch);
+  if (pending && pending->era != era) {
+    TALLY_STORE(pending->amount, 0);
+    pending->era = era;
+  }
+  return pending;
+}
+
+void tally_pulse_add(struct tally_label *label, uint32_t split, int64_t delta) {
+  struct tally_pulse *pulse = tally_label_facet(label, TALLY_FACET_PULSE, make_pulse, split);
+  struct tally_thread *thread = tally_thread();
+  struct pending *pending = pulse && thread ? pending_of(pulse, thread) : NULL;
+  if (!pending)
+    return;
+  TALLY_ADD(pending->amount, delta);
+  if (!thread->has_pulsed && !thread->has_ticked)
+    tally_note(TALLY_NOTE_NO_TICKS);
+  thread->has_pulsed = true;
+}
+
+/* The note stands only for threads that pulse and never tick. */
+void tally_pulse_thread_ticks(struct tally_thread *thread) {
+  if (thread->has_pulsed && !thread->has_ticked)
+    TALLY_ADD(tally_process->notes[TALLY_NOTE_NO_TICKS], UINT64_MAX);
+  thread->has_ticked = true;
+}
+
+void tally_pulse_sample(struct tally_pulse *pulse, struct tally_thread *thread) {
+  struct pending *pending = pending_of(pulse, thread);
+  if (pending && TALLY_LOAD(pending->amount))
+    tally_cells_sample(pulse->cells, pulse->split, TALLY_EXCHANGE(pending->amount, 0));
+}

@@ -1,0 +1,17 @@
+/* Histograms of how much a thread adds between two of its ticks. */
+#ifndef TALLY_RECORDS_PULSE_H
+#define TALLY_RECORDS_PULSE_H
+
+#include "core/thread.h"
+#include "records/label.h"
+
+struct tally_pulse;
+
+void tally_pulse_declare(struct tally_label *label, uint32_t split);
+void tally_pulse_add(struct tally_label *label, uint32_t split, int64_t delta);
+
+/* For each tick, and then for each pulse under it. */
+void tally_pulse_thread_ticks(struct tally_thread *thread);
+void tally_pulse_sample(struct tally_pulse *pulse, struct tally_thread *thread);
+
+#endif
