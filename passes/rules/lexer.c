@@ -76,6 +76,8 @@ static bool read_word(struct tally_lexer *lexer) {
   for (; p < lexer->end && !is_line_end(*p) && (open_quote || !(is_blank(*p) || *p == ';')); p++) {
     if (*p == '\0')
       return tally_lexer_fail(lexer, p, "a NUL byte: rules must be text in UTF-8");
+    if (!open_quote && p + 1 < lexer->end && memcmp(p, "\xC2\xA0", 2) == 0)
+      return tally_lexer_fail(lexer, p, "a no-break space: type a plain one");
     if (is_escape(p, lexer->end)) {
       p++;
     } else if (*p == '"') {

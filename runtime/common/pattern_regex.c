@@ -34,13 +34,22 @@ static size_t take_repetition(const char *text, size_t *position) {
   return most + 1;
 }
 
+/* regcomp copies what may follow an anchor, for each combination of the anchors before it. */
+enum { ANCHOR_COST = 48 };
+
+static bool is_anchor(const char *text) {
+  return *text == '^' || *text == '$' || (*text == '\\' && text[1] && strchr("bB<>`'", text[1]));
+}
+
 /* Returns NULL, or why the regex is refused at `*offset`. Syntax is left to regcomp. */
 static const char *check_cost(const char *text, size_t *offset) {
   size_t group_starts[TALLY_MAX_REGEX_NESTING], depth = 0;
-  size_t size = 0, operand_start = 0; /* both in the written-out regex */
+  size_t size = 0, operand_start = 0, anchor_end = 0; /* all in the written-out regex */
   for (size_t i = 0; text[i]; i++) {
     *offset = i;
     if (strchr("*+?{", text[i])) {
+      if (text[i] != '?' && anchor_end > operand_start)
+        return "the regex repeats an anchor";
       size = operand_start + (size - operand_start) * take_repetition(text, &i);
     } else if (text[i] == '(') {
       if (depth == TALLY_MAX_REGEX_NESTING)
@@ -50,13 +59,15 @@ static const char *check_cost(const char *text, size_t *offset) {
       operand_start = group_starts[--depth];
     } else {
       operand_start = size;
+      if (is_anchor(text + i))
+        anchor_end = size += ANCHOR_COST;
       if (text[i] == '[')
         i += tally_regex_class_length(text + i) - 1;
       else if (text[i] == '\\' && text[i + 1] && strchr("123456789", text[++i]))
         return "an extended regex has no back-references";
     }
     if (++size > TALLY_MAX_REGEX)
-      return "the regex is longer than 2048 bytes once its repetitions are written out";
+      return "the regex has too many anchors, or over 2048 bytes with repetitions written out";
   }
   return NULL;
 }

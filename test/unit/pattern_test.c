@@ -47,7 +47,7 @@ static void words(void **state) {
       {"p*,!p_slow", "p_fast", "p_slow"},
       {"!a*", "b", "ab"},
       {"a*,!ab*,abc", "abc", "abd"},
-      {"re:^a(b|c){1,2}d", "abcde", "ad"},
+      {"re:^a*(b|c){1,2}d", "abcde", "ad"},
       {"x*,!re:a,b", "xa", "xa,b"},
       {"f(a, b),g<c, d>*", "g<c, d>::h", "f(a"},
       {"f(,g", "g", "f"},
@@ -142,6 +142,7 @@ static void bad_regexes_are_refused(void **state) {
                                         {"a,re:(", 5, "bad regex"},
                                         {"re:(a)\\1", 6, "back-references"},
                                         {"re:(a{99}){99}", 10, "written out"},
+                                        {"re:(^|$|\\b){1,40}", 11, "repeats an anchor"},
                                         {"re:a++++++++++++++++", 14, "written out"},
                                         {"re:(((((((((((((((((((((((((((((((((", 35, "nests"}};
   for (size_t i = 0; i < COUNT_OF(faults); i++) {

@@ -158,6 +158,7 @@ static void errors(void **state) {
       {"\x1B[2J f", "1:1: unknown action '?[2J'"},
       {"\"count\" f", "1:1: unknown action"},
       {"x=count f", "1:1: expected 'NAME = ACTION'"},
+      {"count f\xC2\xA0late", "1:8: a no-break space"},
       {"x =", "1:4: expected an action"},
       {"\"\" = count f", "1:1: a name has from 1"},
       {"count", "1:6: expected a function or another point"},

@@ -76,6 +76,12 @@ static const char *environment(const char *variable, const char *fallback) {
   return value ? value : fallback;
 }
 
+/* A clang that the user had already chosen for the project stays. Empty means the default. */
+static const char *real_compiler(const char *variable, const char *usual_variable) {
+  const char *usual = environment(usual_variable, "");
+  return environment(variable, strstr(usual, "clang") && !strstr(usual, FOLDER) ? usual : "");
+}
+
 /* Every object depends on this script, which changes with the rules and with the compiler. */
 static bool update_compile_script(const char *folder, const struct given_rules *rules) {
   struct draft draft;
@@ -83,15 +89,15 @@ static bool update_compile_script(const char *folder, const struct given_rules *
   FILE *out = draft.stream;
   fprintf(out, "#!/bin/sh\n# Written by `tally build` for the rules %016" PRIx64 ".", rules->hash);
   put_quoted(out, "\nfolder=", folder);
-  put_quoted(out, "\nexport TALLY_CC=", environment("TALLY_CC", ""));
-  put_quoted(out, " TALLY_CXX=", environment("TALLY_CXX", ""));
+  put_quoted(out, "\nexport TALLY_CC=", real_compiler("TALLY_CC", "CC"));
+  put_quoted(out, " TALLY_CXX=", real_compiler("TALLY_CXX", "CXX"));
   fputs("\n# The real compilers must not find the stand-ins.\n"
         "PATH=:$PATH\n"
         "case $PATH in *\":$folder/bin:\"*)\n"
         "  PATH=${PATH%%\":$folder/bin:\"*}:${PATH#*\":$folder/bin:\"}\n"
         "esac\n"
         "PATH=${PATH#:}\n"
-        "pwd -P >>\"$folder/" STAND_INS_LOG "\"\n"
+        "case \" $*\" in *\" -c\"* | *\" -o\"*) pwd -P >>\"$folder/" STAND_INS_LOG "\" ;; esac\n"
         "verb=$1\nshift",
         out);
   put_quoted(out, "\nexec ", installation_executable());
