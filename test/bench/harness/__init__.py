@@ -1,0 +1,1 @@
+"""What the sections share: settings, builds, measurements, counts and tables."""
