@@ -21,11 +21,18 @@ from harness.process import Failure, run  # noqa: E402
 from harness.report import Report  # noqa: E402
 from harness.settings import SOURCES, Settings  # noqa: E402
 from harness.workloads import CONTENDERS, WORKLOADS  # noqa: E402
-from sections import instructions, run_time  # noqa: E402
+from sections import (compile_time, footprint, instructions, many_rules, merging,  # noqa: E402
+                      probes, reading, run_time)
 
 SECTIONS = {
     "run-time": run_time.measure,
     "instructions": instructions.measure,
+    "probes": probes.measure,
+    "compile-time": compile_time.measure,
+    "many-rules": many_rules.measure,
+    "merging": merging.measure,
+    "footprint": footprint.measure,
+    "reading": reading.measure,
 }
 
 

@@ -27,7 +27,7 @@ WORKLOADS = {workload.program.name: workload for workload in [
              {"duk_bi_array_prototype_push": 4000, "duk_bi_json_object_parse": 2}, False),
     Workload(Program("image", (SOURCES / "image.c",), ("-I/usr/include/stb",)), 3,
              {"decode_and_shrink": 2, "stbiw__jpg_processDU": 6 * 32 * 32}, True),
-    Workload(Program("document", (SOURCES / "document.cpp",), ("-std=c++17",)), 12,
+    Workload(Program("document", (SOURCES / "document.cpp",), ("-std=c++17",)), 6,
              {"(anonymous namespace)::make_order(unsigned int, unsigned int)": 1000}, True),
 ]}
 

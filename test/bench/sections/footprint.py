@@ -1,0 +1,86 @@
+"""The runtime's size, its cost at start and exit, and its growth with the number of counters."""
+
+from collections import Counter
+
+from harness.builds import Program, build, with_rules
+from harness.counts import dump_counts, expect_same
+from harness.process import expect, in_turn, peak_kib, progress, run
+from harness.report import Report
+from harness.settings import SOURCES, Settings
+from harness.workloads import CONTENDERS
+
+FUNCTIONS = 2000
+
+
+def code_size(settings: Settings, report: Report) -> list[str]:
+    listing = run([settings.llvm_tool("llvm-size"), "--totals", settings.build / "lib/libtally.a"])
+    kib = int(listing.output.splitlines()[-1].split()[0]) / 1024
+    what = "code and constants of `libtally.a`"
+    return [what, "", report.judge(what, kib, 64, " KiB")]
+
+
+def write_functions(settings: Settings) -> Program:
+    source = settings.scratch("startup") / "functions.c"
+    with open(source, "w") as file:
+        file.write("volatile int sink;\n")
+        for i in range(1, FUNCTIONS):
+            file.write(f"__attribute__((noinline)) void function{i}(void) {{ sink = {i}; }}\n")
+        calls = "".join(f"  function{i}();\n" for i in range(1, FUNCTIONS))
+        file.write(f"int main(void) {{\n{calls}}}\n")
+    return Program("functions", (source,))
+
+
+def start_and_dump(settings: Settings, report: Report) -> list[list[str]]:
+    program = write_functions(settings)
+    binaries = {name: build(settings, program, CONTENDERS[name])
+                for name in ("plain", "entries-atomic", "entries-sharded")}
+    dump = program.sources[0].with_name("run.tally")
+    expected = Counter(["entry/main", *(f"entry/function{i}" for i in range(1, FUNCTIONS))])
+
+    def milliseconds(name: str) -> float:
+        dump.unlink(missing_ok=True)
+        result = run([binaries[name]], {"TALLY_FILE": dump})
+        if name != "plain":
+            expect_same(name, dump_counts(dump), expected)
+        return result.seconds[settings.clock] * 1000
+
+    timings = in_turn(20 * settings.turns, binaries, milliseconds)
+    plain = timings.pop("plain")
+    rows = []
+    for name, timing in timings.items():
+        what = f"added by start-up and dump, {FUNCTIONS:,} counters of {CONTENDERS[name].label}"
+        rows.append([what, f"{timing.best:.2f} ms ({timing.spread}) less {plain.best:.2f} ms",
+                     report.judge(what, timing.best - plain.best, 2, " ms")])
+    return rows
+
+
+def many_counters(settings: Settings, report: Report) -> list[list[str]]:
+    binary = build(settings, Program("counters", (SOURCES / "counters.c",)),
+                   with_rules("tally", "Tally", "set update=atomic"))
+    dump = settings.scratch("counters") / "run.tally"
+
+    def seconds(count: int) -> float:
+        dump.unlink(missing_ok=True)
+        result = run([binary, count], {"TALLY_FILE": dump})
+        expect("the counters, by value", Counter(dump_counts(dump).values()), {1: count})
+        return result.seconds[settings.clock]
+
+    few = settings.size(100_000, 10_000)
+    sizes = [few, 10 * few]
+    short, long = in_turn(settings.turns, sizes, seconds).values()
+    small, large = (peak_kib([binary, count], {"TALLY_FILE": dump}) for count in sizes)
+    dump.unlink()
+    what = f"{sizes[1]:,} counters named at run time against {few:,}"
+    return [[f"time of {what}", f"{long.best * 1000:,.0f} ms ({long.spread}) against "
+             f"{short.best * 1000:,.0f} ms ({short.spread})",
+             report.judge(f"time of {what}", long.best / short.best, 12)],
+            ["memory of the same", f"{large:,} KiB against {small:,} KiB",
+             report.judge(f"memory of {what}", large / small, 12)]]
+
+
+def measure(settings: Settings, report: Report) -> None:
+    progress("measuring the runtime")
+    rows = [code_size(settings, report), *start_and_dump(settings, report),
+            *many_counters(settings, report)]
+    report.section("The runtime", "Whole processes, from start to exit.")
+    report.table(["", "measured", "result"], rows)
