@@ -85,7 +85,9 @@ class Trial:
             if contender.startswith("blocks"):
                 self.check_agreement(what, "blocks", counts)
         elif contender == "clang-atomic" and not self.workload.program.is_cxx:
-            self.check_entries(what, profile_entries(self.settings, folder / "run.profraw"))
+            entries = profile_entries(self.settings, folder / "run.profraw")
+            del entries["atoi"]  # libc's, which clang counts only where a copy of it is inlined
+            self.check_entries(what, entries)
         elif contender not in ("plain", "gcc") and not any(folder.iterdir()):
             raise Failure(f"{what} wrote no profile")
         return result
