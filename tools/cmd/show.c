@@ -64,6 +64,7 @@ static int run_show(int argc, char **argv) {
   for (int key; (key = cli_next_option(&verb_show, argc, argv)) != -1;)
     take_option(&request, key);
   request.report.match = request.match;
+  request.report.since = request.since != NULL;
 
   struct profile profile = cli_load(&verb_show, argv + optind, argc - optind, NULL);
   if (request.since)

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The chance that the gate fails two sets of runs of one program, however many rows they have. */
-static const double false_alarm_rate = 0.01;
+/* The chance, for normal noise, that the gate fails two sets of runs of one program. */
+static const double false_alarm_rate = 0.001;
 /* That of rounding to a whole number. A few runs that agree are no proof of a constant count. */
 static const double rounding_variance = 1.0 / 12;
 

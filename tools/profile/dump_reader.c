@@ -134,7 +134,7 @@ static bool read_to_end(struct reader *reader) {
     char *line = lines_next(lines);
     if (!line)
       break;
-    bool glued = ends_like_header(line) && !starts_with(line, header);
+    bool glued = ends_like_header(line);
     if (!read_line(reader, line))
       return false;
     reader->after_glued_header = glued;

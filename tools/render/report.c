@@ -29,7 +29,9 @@ static bool is_static_only(const struct profile *profile) {
 static void print_head(const struct report *report, bool static_only) {
   const struct profile *profile = report->profile;
   FILE *stream = report->terminal.stream;
-  if (profile->runs)
+  if (report->options.since)
+    fputs("Since the snapshot", stream);
+  else if (profile->runs)
     fprintf(stream, "%" PRId64 " run%s", profile->runs, profile->runs == 1 ? "" : "s");
   else
     fputs(static_only ? "Compile-time counts" : "Part of a run", stream);

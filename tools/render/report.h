@@ -18,7 +18,8 @@ struct report_options {
   double min_share; /* of the row's outermost ancestor */
   enum report_sort sort;
   bool zeros, sites, flat;
-  bool rate; /* needs profile->elapsed_ns */
+  bool since; /* a snapshot has been subtracted */
+  bool rate;  /* needs profile->elapsed_ns */
 };
 
 /* Returns false if there is a pattern and it selects nothing. Sorts the profile. */

@@ -1,0 +1,82 @@
+/* The input is a file of dumps, sound or not. Besides crashes in reading, reporting and comparing,
+ * this looks for a replay that differs from parsing, and for output that does not read back. */
+#include "profile/dump.h"
+#include "render/changes.h"
+#include "render/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void require(bool property) {
+  if (!property)
+    abort();
+}
+
+static void ignore(void *state, const struct failure *failure) { (void)state, (void)failure; }
+
+/* With a visitor, every line is parsed. */
+static bool keep_first(void *first, struct profile *dump, struct failure *failure) {
+  return ((struct profile *)first)->record_count || profile_merge(first, dump, failure);
+}
+
+static char *written(struct profile *profile) {
+  char *text = NULL;
+  size_t size = 0;
+  FILE *stream = open_memstream(&text, &size);
+  dump_write(stream, profile);
+  fclose(stream);
+  return text;
+}
+
+static void require_same(const char *text, struct profile *profile) {
+  char *other = written(profile);
+  /* Where a total saturates depends on the order of adding. */
+  require(strcmp(text, other) == 0 || strstr(text, "overflow=1") || strstr(other, "overflow=1"));
+  free(other);
+}
+
+static void require_round_trip(const char *text) {
+  struct profile again = {0};
+  struct failure failure;
+  require(input_read_memory(&again, text, strlen(text), NULL, &failure));
+  require_same(text, &again);
+  profile_free(&again);
+}
+
+static void report_on(struct profile *profile, const struct profile *first, size_t variant) {
+  static FILE *nowhere;
+  if (!nowhere) {
+    nowhere = fopen("/dev/null", "w");
+    setenv("COLUMNS", "50", 1);
+  }
+  struct report_options options = {
+      .top = variant % 3, .flat = variant & 4, .sites = variant & 8, .rate = variant & 16};
+  report_write(nowhere, profile, &options);
+  struct diff_options gate = {.gate = true};
+  struct diff diff = diff_profiles(first, profile, &gate);
+  changes_write(nowhere, &diff, &gate, 0);
+  diff_free(&diff);
+  struct failure failure;
+  if (profile_subtract(profile, first, &failure))
+    report_write(nowhere, profile, &options);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  struct profile replayed = {0}, parsed = {0}, first = {0};
+  struct input_hooks replaying = {.skip = ignore};
+  struct input_hooks parsing = {.state = &first, .skip = ignore, .visit = keep_first};
+  struct failure failure;
+  bool read = input_read_memory(&replayed, (const char *)data, size, &replaying, &failure);
+  require(read == input_read_memory(&parsed, (const char *)data, size, &parsing, &failure));
+  if (read) {
+    char *text = written(&replayed);
+    require_same(text, &parsed);
+    require_round_trip(text);
+    free(text);
+    report_on(&replayed, &first, size);
+  }
+  profile_free(&replayed);
+  profile_free(&parsed);
+  profile_free(&first);
+  return 0;
+}
