@@ -39,12 +39,7 @@ add_library(tally_profile STATIC
   profile/text.c
 )
 target_include_directories(tally_profile PUBLIC .)
-target_link_libraries(tally_profile PUBLIC tally_common m PRIVATE Threads::Threads)
-if(TARGET tally_image)
-  target_link_libraries(tally_profile PRIVATE tally_image)
-else()
-  target_sources(tally_profile PRIVATE profile/live_absent.c)
-endif()
+target_link_libraries(tally_profile PUBLIC tally_common m PRIVATE tally_image Threads::Threads)
 
 # embed_text(SYMBOL INPUT [STYLE file...] [SCRIPT file...]) makes SYMBOL.c, which holds the text.
 function(embed_text symbol input)
