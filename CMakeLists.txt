@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.21)
-project(Tally VERSION 0.1.0 LANGUAGES C CXX
+project(Tally VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Exact counters, histograms and timers for compiled programs")
 
 option(TALLY_WERROR "Treat warnings as errors" OFF)
+option(TALLY_RUNTIME_ONLY "Build only the runtime, as for another target" OFF)
 option(TALLY_TESTS "Build the tests" OFF)
 option(TALLY_FUZZ "Build everything with libFuzzer's coverage, ASan and UBSan; needs clang" OFF)
 set(TALLY_LLVM_VERSIONS "" CACHE STRING
@@ -10,6 +11,14 @@ set(TALLY_LLVM_VERSIONS "" CACHE STRING
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A parent's flags, such as a sanitizer, would keep the compiler from loading the plugin.
+  foreach(flags IN ITEMS C CXX EXE_LINKER MODULE_LINKER SHARED_LINKER)
+    set(CMAKE_${flags}_FLAGS "")
+  endforeach()
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS -O2 COMPILE_DEFINITIONS NDEBUG LINK_OPTIONS "")
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 endif()
 
 set(CMAKE_C_STANDARD 11)
@@ -33,11 +42,22 @@ set(TALLY_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 set(TALLY_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
 set(TALLY_SHARE_DIR ${PROJECT_BINARY_DIR}/share)
 
-include(cmake/FindLLVMs.cmake)
-
 add_subdirectory(runtime)
+if(TALLY_RUNTIME_ONLY)
+  install(TARGETS tally_static tally_shared DESTINATION lib)
+  install(DIRECTORY ${TALLY_INCLUDE_DIR} DESTINATION .)
+  return()
+endif()
+
+enable_language(CXX)
+include(cmake/FindLLVMs.cmake)
 add_subdirectory(passes)
 add_subdirectory(tools)
+include(cmake/Package.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/ManPages.cmake)
+  include(cmake/Install.cmake)
+endif()
 if(TALLY_TESTS)
   add_subdirectory(test)
 endif()

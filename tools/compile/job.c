@@ -54,6 +54,7 @@ struct job job_examine(const struct words *arguments) {
   struct job job = {.options_end = arguments->count};
   const char *language = "none";
   bool stops_early = false, preprocesses = false, has_output = false, plain_text = false;
+  bool drops_libc = false, names_libc = false;
   for (size_t i = 0; i < arguments->count; i++) {
     const char *argument = arguments->items[i];
     if (i > job.options_end || argument[0] != '-' || argument[1] == '\0') {
@@ -72,11 +73,13 @@ struct job job_examine(const struct words *arguments) {
     preprocesses |= strcmp(argument, "-E") == 0;
     has_output |= strcmp(argument, "-o") == 0;
     plain_text |= strcmp(argument, "-P") == 0;
+    drops_libc |= is_among(argument, " -nostdlib -nodefaultlibs -nolibc ");
+    names_libc |= strcmp(argument, "-lc") == 0;
     /* `main` may come from a library. */
     if (starts_with(argument, "-l") || starts_with(argument, "-Wl,"))
       job.has_input = job.links = true;
   }
-  job.links &= !stops_early;
+  job.links &= !stops_early && (names_libc || !drops_libc);
   job.preprocesses_to_file = preprocesses && has_output && !plain_text;
   return job;
 }

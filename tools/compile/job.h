@@ -10,7 +10,7 @@ enum debug_info { DEBUG_INFO_NONE, DEBUG_INFO_LINES, DEBUG_INFO_FULL };
 
 struct job {
   bool has_input;
-  bool links;    /* a program or a shared library */
+  bool links;    /* a program or a shared library, with the libc that the runtime needs */
   bool is_probe; /* of autoconf, which would run it and leave a dump behind */
   bool preprocesses_to_file;
   enum debug_info debug_info;

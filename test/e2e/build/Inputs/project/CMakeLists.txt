@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.21)
+project(App C)
+add_executable(app main.c work.c)
