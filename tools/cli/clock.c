@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-static const double LONGEST_NS = 366 * 24 * 3600e9;
+static const double longest_ns = 366 * 24 * 3600e9;
 
 static int64_t read_clock(clockid_t clock) {
   struct timespec time;
@@ -37,15 +37,15 @@ int64_t cli_parse_duration(const char *option, const char *text, int64_t least) 
   static const struct {
     const char *suffix;
     double nanoseconds;
-  } UNITS[] = {{"", 1e9}, {"ms", 1e6}, {"s", 1e9}, {"m", 60e9}, {"h", 3600e9}};
+  } units[] = {{"", 1e9}, {"ms", 1e6}, {"s", 1e9}, {"m", 60e9}, {"h", 3600e9}};
   char *suffix = NULL;
   double amount = strtod(text, &suffix);
   bool is_number = suffix != text && (isdigit((unsigned char)text[0]) || text[0] == '.');
-  for (size_t i = 0; is_number && i < sizeof UNITS / sizeof *UNITS; i++) {
-    if (strcmp(suffix, UNITS[i].suffix) != 0)
+  for (size_t i = 0; is_number && i < sizeof units / sizeof *units; i++) {
+    if (strcmp(suffix, units[i].suffix) != 0)
       continue;
-    double nanoseconds = amount * UNITS[i].nanoseconds;
-    if (nanoseconds < (double)least || nanoseconds > LONGEST_NS)
+    double nanoseconds = amount * units[i].nanoseconds;
+    if (nanoseconds < (double)least || nanoseconds > longest_ns)
       cli_fail("%s must be from %gms to a year, not '%s'", option, (double)least / 1e6, text);
     return (int64_t)nanoseconds;
   }

@@ -10,7 +10,7 @@
 enum { OPTION_SORT = OPTION_FIRST_FREE, OPTION_EVERY };
 
 /* The first rates come this soon, however long the interval. */
-static const int64_t FIRST_INTERVAL_NS = 250 * NS_PER_MS;
+static const int64_t first_interval_ns = 250 * NS_PER_MS;
 
 struct request {
   struct tally_pattern *match;
@@ -23,12 +23,12 @@ struct request {
 extern const struct verb verb_top;
 
 static struct request parse(int argc, char **argv) {
-  static const char *const ORDERS[] = {
+  static const char *const orders[] = {
       [ORDER_RATE] = "rate", [ORDER_TOTAL] = "total", [ORDER_NAME] = "name", NULL};
   struct request request = {.every_ns = NS_PER_SECOND};
   for (int key; (key = cli_next_option(&verb_top, argc, argv)) != -1;) {
     if (key == OPTION_SORT)
-      request.order = cli_parse_choice("--sort", optarg, ORDERS);
+      request.order = cli_parse_choice("--sort", optarg, orders);
     else if (key == OPTION_EVERY)
       request.every_ns = cli_parse_duration("--every", optarg, 10 * NS_PER_MS);
     else
@@ -83,7 +83,7 @@ static int run(int argc, char **argv) {
     cli_fail("the terminal's type is unknown; set TERM");
 
   int64_t due =
-      clock_now() + (request.every_ns < FIRST_INTERVAL_NS ? request.every_ns : FIRST_INTERVAL_NS);
+      clock_now() + (request.every_ns < first_interval_ns ? request.every_ns : first_interval_ns);
   while (!screen.quit) {
     top_screen_draw(&screen);
     if (!top_screen_take_key(&screen, clock_timeout_ms(screen.paused ? NEVER : due)))

@@ -84,6 +84,8 @@ static bool read_line(struct ev_reader *reader, char *line) {
   struct failure *failure = reader->source->failure;
   if (reader->source->lines.holds_nul)
     return fail(failure, "the line holds a NUL byte");
+  if (strchr(line, '\r'))
+    return fail(failure, "the line holds a carriage return; lines must end in LF or CRLF");
   line = trimmed(line);
   if (!line[0] || !strchr("POE", line[0]) || line[1] != ';')
     return fail(failure, "expected 'P;', 'O;' or 'E;' at the start of the line");

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const FIELDS[] = {"value", "static",   "count",  "sum",      "min",
+static const char *const fields[] = {"value", "static",   "count",  "sum",      "min",
                                      "max",   "level",    "mean",   "capacity", "full",
                                      "calls", "total_ns", "self_ns"};
-enum { FIELD_COUNT = sizeof FIELDS / sizeof *FIELDS };
+enum { FIELD_COUNT = sizeof fields / sizeof *fields };
 
 /* Quotes the text, and frees it. An apostrophe keeps a spreadsheet from taking it as a formula. */
 static void write_cell(FILE *stream, char *text) {
@@ -52,7 +52,7 @@ static void write_record(FILE *stream, const struct profile *profile, const stru
   write_cell(stream, text_escape(record->file ? record->file : "", ESCAPE_CONTROLS));
   write_unless_zero(stream, record->line);
   for (size_t i = 0; i < FIELD_COUNT; i++) {
-    const struct field *field = kind_field(record->kind, FIELDS[i]);
+    const struct field *field = kind_field(record->kind, fields[i]);
     write_number(stream, field ? field->read(profile, record) : (struct number){0});
   }
   fputc(',', stream);
@@ -76,7 +76,7 @@ static void write_records(FILE *stream, struct profile *profile) {
 static void write_heading(FILE *stream) {
   fputs("kind,name,file,line", stream);
   for (size_t i = 0; i < FIELD_COUNT; i++)
-    fprintf(stream, ",%s", FIELDS[i]);
+    fprintf(stream, ",%s", fields[i]);
   fputs(",buckets,path,context,bounds,overflow,start_ns,stop_ns\r\n", stream);
 }
 

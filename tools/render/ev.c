@@ -53,7 +53,7 @@ static void write_event(FILE *stream, const char *name, const char *field, struc
 
 static void write_sums(struct export_job *job, const struct profile *part,
                        const struct record *record) {
-  static const char *const MAIN_FIELD[KINDS] = {
+  static const char *const main_field[KINDS] = {
       [KIND_COUNT] = "value",   [KIND_HIST] = "sum",  [KIND_GAUGE] = "level",
       [KIND_TIMER] = "self_ns", [KIND_EVENT] = "sum",
   };
@@ -61,7 +61,7 @@ static void write_sums(struct export_job *job, const struct profile *part,
   bool main_says_all =
       record->kind == KIND_COUNT || (record->kind == KIND_EVENT && record->number.value == 1);
   for (const struct field *field = kind_fields(record->kind); field->name; field++) {
-    bool is_main = strcmp(field->name, MAIN_FIELD[record->kind]) == 0;
+    bool is_main = strcmp(field->name, main_field[record->kind]) == 0;
     struct number value = field->read(part, record);
     if (value.type != NUMBER_NONE && (is_main || !main_says_all))
       write_event(job->stream, record->name, is_main ? NULL : field->name, value);

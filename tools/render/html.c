@@ -12,8 +12,8 @@
 
 extern const char report_page[];
 
-static const char DATA_MARKER[] = "@DATA@";
-static const int64_t MAX_SCRIPT_INTEGER = (INT64_C(1) << 53) - 1;
+static const char data_marker[] = "@DATA@";
+static const int64_t max_script_integer = (INT64_C(1) << 53) - 1;
 
 struct page {
   FILE *stream;
@@ -46,7 +46,7 @@ static void close_list(struct page *page) { fputc(']', page->stream); }
 /* A script would round a larger integer, so that goes as a string. */
 static json_object *exact_number(struct number number) {
   if (number.type == NUMBER_INTEGER &&
-      (number.integer > MAX_SCRIPT_INTEGER || number.integer < -MAX_SCRIPT_INTEGER))
+      (number.integer > max_script_integer || number.integer < -max_script_integer))
     return json_text(number_text(number).text);
   return json_number(number);
 }
@@ -151,12 +151,12 @@ static json_object *buckets_of(const struct hist *hist) {
 }
 
 static json_object *percentiles_of(const struct record *record) {
-  static const int PERCENTS[] = {50, 90, 99};
+  static const int percents[] = {50, 90, 99};
   json_object *percentiles = json_object_new_array();
-  for (size_t i = 0; record->number.value > 0 && i < sizeof PERCENTS / sizeof *PERCENTS; i++) {
-    struct percentile percentile = hist_percentile(record, PERCENTS[i] / 100.0);
+  for (size_t i = 0; record->number.value > 0 && i < sizeof percents / sizeof *percents; i++) {
+    struct percentile percentile = hist_percentile(record, percents[i] / 100.0);
     json_append(percentiles,
-                tuple(3, (json_object *[]){exact(PERCENTS[i]), exact(percentile.value),
+                tuple(3, (json_object *[]){exact(percents[i]), exact(percentile.value),
                                            json_object_new_boolean(percentile.exact)}));
   }
   return percentiles;
@@ -303,7 +303,7 @@ static bool finish(struct export_job *job, struct profile *profile, struct failu
   (void)failure;
   struct page page = {
       .stream = job->stream, .profile = profile, .annotation = annotation_build(profile)};
-  const char *marker = strstr(report_page, DATA_MARKER);
+  const char *marker = strstr(report_page, data_marker);
   fwrite(report_page, 1, (size_t)(marker - report_page), page.stream);
   write_summary(&page, job->title);
   write_counters(&page);
@@ -314,7 +314,7 @@ static bool finish(struct export_job *job, struct profile *profile, struct failu
   write_contexts(&page);
   write_files(&page, &job->sources);
   write_timeline(&page, &job->windows);
-  fprintf(page.stream, "}%s", marker + strlen(DATA_MARKER));
+  fprintf(page.stream, "}%s", marker + strlen(data_marker));
   annotation_free(&page.annotation);
   return true;
 }

@@ -19,7 +19,7 @@ struct family {
   const char *field;
 };
 
-static const struct family FAMILIES[] = {
+static const struct family families[] = {
     {"tally_hits_total", NULL, "A counter's own value, without its parts.", KIND_COUNT, "value"},
     {"tally_sites", "gauge", "The source sites that feed a counter.", KIND_COUNT, "static"},
     {"tally_samples_min", "gauge", "A histogram's least sample.", KIND_HIST, "min"},
@@ -142,8 +142,8 @@ static bool finish(struct export_job *job, struct profile *profile, struct failu
   write_heading(job->stream, "tally_runs_total", NULL, "The runs that these numbers add up.");
   fprintf(job->stream, "tally_runs_total %" PRId64 "\n", profile->runs);
   write_histograms(job->stream, profile);
-  for (size_t i = 0; i < sizeof FAMILIES / sizeof *FAMILIES; i++)
-    write_family(job->stream, profile, &FAMILIES[i]);
+  for (size_t i = 0; i < sizeof families / sizeof *families; i++)
+    write_family(job->stream, profile, &families[i]);
   fputs("# EOF\n", job->stream);
   return true;
 }

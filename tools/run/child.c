@@ -12,7 +12,7 @@
 
 enum { SHELL_SIGNAL_BASE = 128 };
 
-static const int PASSED_ON[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+static const int passed_on[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
                                 SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH};
 
 static bool asks_for_end(int signal) {
@@ -23,10 +23,10 @@ struct child child_prepare(void) {
   sigset_t watched;
   sigemptyset(&watched);
   sigaddset(&watched, SIGCHLD);
-  for (size_t i = 0; i < sizeof PASSED_ON / sizeof *PASSED_ON; i++) {
+  for (size_t i = 0; i < sizeof passed_on / sizeof *passed_on; i++) {
     struct sigaction action;
-    if (sigaction(PASSED_ON[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-      sigaddset(&watched, PASSED_ON[i]);
+    if (sigaction(passed_on[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+      sigaddset(&watched, passed_on[i]);
   }
   struct child child = {.signals = signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC)};
   if (child.signals < 0)

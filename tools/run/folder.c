@@ -12,15 +12,15 @@ static char *folder;
 
 /* The value of TALLY_FILE, in which the folder's own `%` must stand for itself. */
 static char *file_pattern(void) {
-  static const char NAME[] = "/%p.tally";
-  char *pattern = memory_new((2 * strlen(folder)) + sizeof NAME, 1);
+  static const char name[] = "/%p.tally";
+  char *pattern = memory_new((2 * strlen(folder)) + sizeof name, 1);
   char *out = pattern;
   for (const char *in = folder; *in; in++) {
     if (*in == '%')
       *out++ = '%';
     *out++ = *in;
   }
-  memcpy(out, NAME, sizeof NAME);
+  memcpy(out, name, sizeof name);
   return pattern;
 }
 

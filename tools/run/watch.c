@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* How long what the command left behind may take to start an instrumented program. */
-static const int64_t ORPHAN_GRACE_NS = 2 * NS_PER_SECOND;
+static const int64_t orphan_grace_ns = 2 * NS_PER_SECOND;
 /* More than a pipe or a terminal holds, in case an orphan keeps writing. */
 enum { MAX_LAST_READS = 256 };
 
@@ -90,7 +90,7 @@ static bool is_over(struct watch *watch) {
   if (!child->has_orphans)
     return true;
   if (watch->orphan_check_at == NEVER) {
-    watch->orphan_check_at = clock_now() + ORPHAN_GRACE_NS;
+    watch->orphan_check_at = clock_now() + orphan_grace_ns;
     watch->interruptions_at_exit = child->interruptions;
   }
   if (child->interruptions > watch->interruptions_at_exit)
@@ -105,7 +105,7 @@ static bool is_over(struct watch *watch) {
     cli_say("waiting for instrumented processes that the command left running; "
             "interrupt to stop waiting");
   watch->said_waiting = true;
-  watch->orphan_check_at = clock_now() + ORPHAN_GRACE_NS;
+  watch->orphan_check_at = clock_now() + orphan_grace_ns;
   return false;
 }
 

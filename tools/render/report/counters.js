@@ -58,9 +58,9 @@ function describeCounter(report, node) {
 function countersView(report) {
   const ofParent = (node) => ratioTo(node, node.parent);
   const columns = [
-    {...numberColumn("Count", 136, (node) => node.total), cell: counterText},
+    {...numberColumn("Count", (node) => node.total), cell: counterText},
     {
-      title: "Of parent", width: "170px", key: ofParent,
+      title: "Of parent", width: SHARE_WIDTH, key: ofParent,
       cell: (node) => node.depth > 0 && shareBar(ofParent(node), node.isRatio ? "ratio" : ""),
     },
     {title: "Location", width: "minmax(0,190px)", key: locationOrder, cell: (node) => sourceLink(report, node)},

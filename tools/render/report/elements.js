@@ -38,9 +38,10 @@ function clamp(value, least, greatest) {
   return Math.max(least, Math.min(greatest, value));
 }
 
-/** A ratio as text beside a bar. */
+/** A ratio as text, beside a bar if it is a share. */
 function shareBar(ratio, tone = "") {
-  const width = 100 * clamp(ratio || 0, 0, 1);
+  if (!(Math.abs(ratio) < LEAST_QUOTIENT)) return html("div", {class: "share"}, html("span", {}, ratioText(ratio)));
+  const width = 100 * clamp(ratio, 0, 1);
   return html("div", {class: "share"},
     html("span", {}, ratioText(ratio)),
     html("div", {class: `bar ${tone}`}, html("i", {style: `width:${width}%`})));
@@ -60,10 +61,12 @@ function tableWithDetails(options, describe, layout = "") {
   return {table, element: html("div", {class: `view ${layout}`}, table.element, details)};
 }
 
-function numberColumn(title, width, key, text = exact) {
-  return {title, width: `${width}px`, numeric: true, key, cell: (node) => text(key(node))};
+const SHARE_WIDTH = "176px";
+
+function numberColumn(title, key, text = exact) {
+  return {title, numeric: true, key, cell: (node) => text(key(node))};
 }
 
-function shareColumn(title, width, key, tone = () => "") {
-  return {title, width: `${width}px`, key, cell: (node) => shareBar(key(node), tone(node))};
+function shareColumn(title, key, tone = () => "") {
+  return {title, width: SHARE_WIDTH, key, cell: (node) => shareBar(key(node), tone(node))};
 }

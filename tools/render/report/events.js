@@ -18,9 +18,9 @@ function eventsView(report) {
   }));
   const mean = (node) => quotient(node.sum, node.count);
   const columns = [
-    numberColumn("Count", 110, (node) => node.count),
-    numberColumn("Sum", 160, (node) => node.sum),
-    numberColumn("Mean", 110, mean, rounded),
+    numberColumn("Count", (node) => node.count),
+    numberColumn("Sum", (node) => node.sum),
+    numberColumn("Mean", mean, rounded),
   ];
   return tableWithDetails({noun: "event", nodes, columns, onEnter: report.showSource}, ({event}) => [
     recordHeading(report, event),

@@ -42,10 +42,10 @@ function describeGauge(report, gauge) {
 function gaugesView(report) {
   const usage = (gauge) => quotient(gauge.max, gauge.capacity);
   const columns = [
-    numberColumn("Mean", 100, (gauge) => gauge.mean, rounded),
-    {...numberColumn("Peak", 110, (gauge) => gauge.max), cell: gaugePeak},
-    numberColumn("Capacity", 110, (gauge) => gauge.capacity || null),
-    shareColumn("Peak use", 170, usage, gaugeState),
+    numberColumn("Mean", (gauge) => gauge.mean, rounded),
+    {...numberColumn("Peak", (gauge) => gauge.max), cell: gaugePeak},
+    numberColumn("Capacity", (gauge) => gauge.capacity || null),
+    shareColumn("Peak use", usage, gaugeState),
     {title: "State", width: "96px", key: usage, cell: gaugeBadge},
   ];
   return tableWithDetails({noun: "gauge", nodes: report.data.gauges, columns, onEnter: report.showSource},

@@ -73,8 +73,8 @@ function histogramsView(report) {
   const nodes = report.data.histograms;
   for (const node of nodes) node.zero = !node.count;
   const columns = [
-    numberColumn("Samples", 120, (node) => node.count),
-    numberColumn("Mean", 100, histogramMean, rounded),
+    numberColumn("Samples", (node) => node.count),
+    numberColumn("Mean", histogramMean, rounded),
   ];
   return tableWithDetails({noun: "histogram", nodes, columns, sortBy: "Samples", onEnter: report.showSource},
     (node) => [

@@ -8,7 +8,7 @@ const VIEWS = [
   {id: "timers", title: "Timers", size: (data) => data.timers.length, build: timersView},
   {id: "events", title: "Events", size: (data) => data.events.length, build: eventsView},
   {id: "source", title: "Source", size: (data) => data.files.filter((file) => file.marks.length).length, build: sourceView},
-  {id: "timeline", title: "Timeline", size: (data) => data.windows.length, build: timelineView},
+  {id: "timeline", title: "Timeline", size: (data) => data.series.length, build: timelineView},
 ];
 
 const byId = (id) => document.getElementById(id);

@@ -82,7 +82,7 @@ function sourceView(report) {
     if (node) listing.reveal(line - 1, listing.pageLength / 3);
   };
   const nodes = sourceNodes(report.data.files);
-  const columns = [numberColumn("Count", 130, (node) => node.count)];
+  const columns = [numberColumn("Count", (node) => node.count)];
   const table = new TreeTable({noun: "source row", nodes, columns, sortBy: "Count", onSelect});
   return {
     table,

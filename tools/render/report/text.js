@@ -1,6 +1,7 @@
 // Numbers as text, and searching. An integer past 2^53 arrives as a string, so that it stays exact.
 
 const DASH = "–";
+const LEAST_QUOTIENT = 1.1;
 const GROUPED = new Intl.NumberFormat("en-US");
 const ROUNDED = new Intl.NumberFormat("en-US", {maximumFractionDigits: 2});
 const SMALL = new Intl.NumberFormat("en-US", {maximumSignificantDigits: 3});
@@ -29,10 +30,10 @@ function quotient(part, whole) {
   return part === null || !Number(whole) ? NaN : Number(part) / Number(whole);
 }
 
-/** A percentage below 1.1 and a quotient from there, as in `tally show`. */
+/** A percentage, or from LEAST_QUOTIENT up a quotient, as in `tally show`. */
 function ratioText(ratio) {
   if (Number.isNaN(ratio)) return DASH;
-  return Math.abs(ratio) < 1.1 ? `${(100 * ratio).toFixed(2)}%` : `${rounded(ratio)}×`;
+  return Math.abs(ratio) < LEAST_QUOTIENT ? `${(100 * ratio).toFixed(2)}%` : `${rounded(ratio)}×`;
 }
 
 function duration(nanoseconds) {
@@ -48,12 +49,15 @@ function baseName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-/** Orders numbers exactly, with what is unknown first. */
+/** A value that `<` orders exactly, with what is unknown first. */
+function orderable(value) {
+  if (typeof value === "string") return BigInt(value);
+  return value === null || Number.isNaN(value) ? -Infinity : value;
+}
+
 function compareNumbers(a, b) {
-  const known = (value) => value !== null && !Number.isNaN(Number(value));
-  if (!known(a) || !known(b)) return known(a) - known(b);
-  const exactly = (value) => (/^-?\d+$/.test(value) ? BigInt(value) : Number(value));
-  const [x, y] = typeof a === "number" && typeof b === "number" ? [a, b] : [exactly(a), exactly(b)];
+  const x = orderable(a);
+  const y = orderable(b);
   return (x > y) - (x < y);
 }
 

@@ -76,7 +76,7 @@ function timelineView({data: {windows, series: nodes}}) {
   const busiest = (series) => (series.busiest ??=
     series.points.reduce((most, [, value]) => (compareNumbers(value, most) > 0 ? value : most), null));
   const columns = [
-    {...numberColumn("Most in a window", 140, busiest), cell: (series) => SERIES_KINDS[series.kind].text(busiest(series))},
+    {...numberColumn("Most in a window", busiest), cell: (series) => SERIES_KINDS[series.kind].text(busiest(series))},
     {title: "Trend", width: "120px", key: (series) => series.points.length, cell: (series) => sparkline(windows, series)},
   ];
   return tableWithDetails({noun: "plot", nodes, columns, sortBy: "Most in a window"},

@@ -12,10 +12,10 @@ function timersView(report) {
     html("span", {class: "badge", title: "Timing this costs about as much as running it"}, "too short");
   const columns = [
     {title: "", width: "84px", key: (node) => Number(node.tooShort), cell: (node) => node.tooShort && tooShort()},
-    numberColumn("Calls", 120, (node) => node.calls),
-    numberColumn("Self", 100, (node) => node.self, duration),
-    numberColumn("Total", 100, (node) => node.total, duration),
-    shareColumn("Of all time", 190, (node) => quotient(node.total, whole)),
+    numberColumn("Calls", (node) => node.calls),
+    numberColumn("Self", (node) => node.self, duration),
+    numberColumn("Total", (node) => node.total, duration),
+    shareColumn("Of all time", (node) => quotient(node.total, whole)),
     {title: "Location", width: "minmax(0,190px)", key: locationOrder, cell: (node) => sourceLink(report, node)},
   ];
   const table = new TreeTable({

@@ -15,7 +15,9 @@ class Tree {
     const path = [this.root];
     nodes.forEach((node, index) => {
       node.depth ??= 0;
-      Object.assign(node, {index, parent: path[node.depth], children: []});
+      node.index = index;
+      node.parent = path[node.depth];
+      node.children = [];
       node.parent.children.push(node);
       path[node.depth + 1] = node;
     });

@@ -2,10 +2,21 @@
 
 const MAX_INDENT = 24; // levels; deeper rows would have no room for their names
 
+const DIGIT_WIDTH = 8.4;
+const CELL_PADDING = 24;
+
+/** Room for a column's title and for its longest number, since a number is never cut short. */
+function fittedWidth({title, key, cell}, nodes) {
+  const greatestBy = (measure) => nodes.reduce((best, node) => (measure(key(node)) > measure(key(best)) ? node : best));
+  const widest = [greatestBy(Math.abs), greatestBy((value) => (Number.isInteger(value) ? 0 : String(value).length))];
+  const length = Math.max(title.length + 2, ...widest.map((node) => cell(node).length));
+  return `${length * DIGIT_WIDTH + CELL_PADDING}px`;
+}
+
 class TreeTable {
   /**
-   * `columns` follow the one of names. Each has a `title`, a `width`, `cell(node)` and
-   * `key(node)`, a number to sort by. `sortBy` is the title of the first to be sorted by.
+   * `columns` follow the one of names. Each has a `title`, `cell(node)`, a number `key(node)` to
+   * sort by, and a `width` unless it is `numeric`. `sortBy` is the title of the first to be sorted by.
    */
   constructor({noun, nodes, columns, sortBy, onSelect, onEnter = () => {}}) {
     Object.assign(this, {noun, columns, onSelect, onEnter});
@@ -17,7 +28,7 @@ class TreeTable {
     this.headings = [{title: "Name"}, ...columns].map((column) => this.makeHeading(column));
     this.list = new VirtualList({role: "rowgroup", keydown: this.makeKeyHandler()},
       (index) => this.renderRow(index));
-    const widths = ["minmax(120px,1fr)", ...columns.map((column) => column.width)].join(" ");
+    const widths = ["minmax(120px,1fr)", ...columns.map((column) => column.width ?? fittedWidth(column, nodes))].join(" ");
     this.element = html("section", {class: "panel"}, this.makeToolbar(),
       html("div", {class: "grid", role: "treegrid", "aria-label": `${noun}s`, style: `--columns:${widths}`},
         html("div", {class: "head", role: "row"}, this.headings), this.list.element));
