@@ -3,7 +3,7 @@
 #include "cli/message.h"
 
 #include <errno.h>
-#include <spawn.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -39,22 +39,28 @@ struct child child_prepare(void) {
   return child;
 }
 
+/* Not posix_spawn, which leaves signals ignored in the command that were not ignored here. */
 int child_start(struct child *child, char **command, int output, int errors) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (output >= 0)
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  if (errors >= 0)
-    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &child->given_mask);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  int error = posix_spawnp(&child->pid, command[0], &actions, &attributes, command, environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error)
-    child->pid = 0;
+  int report[2]; /* carries the errno of a failed exec, and is closed by one that works */
+  if (pipe2(report, O_CLOEXEC) != 0)
+    return errno;
+  pid_t pid = fork();
+  int error = pid < 0 ? errno : 0;
+  if (pid == 0) {
+    if (output >= 0)
+      dup2(output, STDOUT_FILENO);
+    if (errors >= 0)
+      dup2(errors, STDERR_FILENO);
+    sigprocmask(SIG_SETMASK, &child->given_mask, NULL);
+    execvp(command[0], command);
+    error = errno;
+    _exit(write(report[1], &error, sizeof error) < 0);
+  }
+  close(report[1]);
+  if (pid > 0 && read(report[0], &error, sizeof error) > 0)
+    waitpid(pid, NULL, 0);
+  close(report[0]);
+  child->pid = error ? 0 : pid;
   return error;
 }
 

@@ -73,6 +73,27 @@ static void take_spread(struct profile *window, struct profile *run) {
   counterparts_end(&counterparts);
 }
 
+/* Most records stand still in most windows. Only a run's last window lists them, as zeros. */
+static void drop_idle_records(struct profile *window) {
+  struct profile busy = {0};
+  profile_select(&busy, window, NULL, 1U << KIND_GAUGE | 1U << KIND_TIMER);
+  struct counterparts counterparts = counterparts_begin(&busy, window);
+  struct failure impossible; /* each record is added to an empty one */
+  for (size_t i = 0; i < window->record_count; i++) {
+    const struct record *record = window->records[i];
+    bool is_idle =
+        record->number.value == 0 && (record->kind != KIND_HIST || record->hist->sum.value == 0);
+    if (record->kind == KIND_GAUGE || record->kind == KIND_TIMER || is_idle)
+      continue;
+    struct record *copy = counterpart_of(&counterparts, record);
+    profile_locate(&busy, copy, record->file, record->line);
+    record_add(copy, record, &impossible);
+  }
+  counterparts_end(&counterparts);
+  profile_free(window);
+  *window = busy;
+}
+
 static void write_latest(struct recording *recording) {
   if (recording->windows && recording->latest.window) {
     dump_write(recording->windows, &recording->latest);
@@ -98,6 +119,7 @@ static void close_window(struct recording *recording, struct profile *snapshot, 
   carry_levels(&window, snapshot, &recording->sum);
   clear_spread(&window);
   check(recording, profile_merge(&recording->sum, &window, &recording->failure));
+  drop_idle_records(&recording->latest);
   write_latest(recording);
   window.window = true;
   recording->latest = window;

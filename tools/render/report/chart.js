@@ -62,7 +62,7 @@ class Chart {
     const pointermove = (event) => {
       const box = this.picture.getBoundingClientRect();
       const x = ((event.clientX - box.left) * this.width) / box.width;
-      choose(slots.findLastIndex((slot) => this.x(slot.from) <= x));
+      choose(indexOfGreatest(slots.map(({from, to}) => Math.min(x - this.x(from), this.x(to) - x))));
     };
     const keydown = keyHandler({ArrowLeft: () => choose(chosen - 1), ArrowRight: () => choose(chosen + 1)});
     fill(this.picture, {"aria-label": description, pointermove, keydown}, []);
