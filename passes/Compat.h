@@ -8,6 +8,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
@@ -59,6 +60,23 @@ inline ArrayRef<Attribute::AttrKind> purityAttributes() {
 #endif
       Attribute::Speculatable};
   return Kinds;
+}
+
+/// Computes an expression before an instruction. Null if that could trap.
+inline Value *expandIfSafe(ScalarEvolution &Evolution, const SCEV *Expression,
+                           Instruction *Before) {
+#if LLVM_VERSION_MAJOR >= 22
+  SCEVExpander Expander(Evolution, "tally", /*PreserveLCSSA=*/false);
+#else
+  SCEVExpander Expander(Evolution, Before->getModule()->getDataLayout(), "tally",
+                        /*PreserveLCSSA=*/false);
+#endif
+#if LLVM_VERSION_MAJOR >= 15
+  const bool IsSafe = Expander.isSafeToExpandAt(Expression, Before);
+#else
+  const bool IsSafe = isSafeToExpandAt(Expression, Before, Evolution);
+#endif
+  return IsSafe ? Expander.expandCodeFor(Expression, Expression->getType(), Before) : nullptr;
 }
 
 /// Visits each source variable with its value or, for one in memory, its address.

@@ -14,6 +14,8 @@ class Barriers {
 public:
   explicit Barriers(const TargetLibraryInfo &Library) : Library(Library) {}
 
+  const TargetLibraryInfo &library() const { return Library; }
+
   /// Takes every call of the program's own functions as a barrier.
   bool isLocalBarrier(const Instruction &I) const;
 

@@ -1,12 +1,13 @@
 // Loops are taken innermost first, so what one adds at its exits may be promoted again by the loop
-// around it. A count that runs on every trip becomes an induction variable, and one that does not a
-// reduction; the vectoriser handles both.
+// around it. What runs on every trip of a counted loop needs no code in the loop at all. Any other
+// count becomes a sum in a register, which the vectoriser takes for a reduction.
 #include "optimize/Optimize.h"
 
 #include "plan/Marker.h"
 #include "select/Points.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -31,7 +32,8 @@ struct Candidate {
 class Promoter {
 public:
   Promoter(Function &F, Plan &P, const Barriers &Stops)
-      : F(F), P(P), Stops(Stops), Dominators(F), Loops(Dominators) {}
+      : F(F), P(P), Stops(Stops), Dominators(F), Loops(Dominators), Library(Stops.library()),
+        Assumptions(F) {}
 
   bool run();
 
@@ -41,6 +43,7 @@ private:
   }
 
   bool collect(Loop &Cycle, bool &HasCounts);
+  void multiplyOut(Loop &Cycle, ScalarEvolution &Evolution);
   void promote(Loop &Cycle, const BlockFrequencyInfo &Frequencies);
   void accumulate(ArrayRef<Marker *> Markers, ArrayRef<BasicBlock *> Exits);
 
@@ -49,6 +52,8 @@ private:
   const Barriers &Stops;
   DominatorTree Dominators;
   LoopInfo Loops;
+  TargetLibraryInfo Library;
+  AssumptionCache Assumptions;
   SmallVector<Loop *, 8> InnermostFirst;
   SmallVector<AllocaInst *, 8> Accumulators;
 };
@@ -91,6 +96,37 @@ void Promoter::accumulate(ArrayRef<Marker *> Markers, ArrayRef<BasicBlock *> Exi
   }
 }
 
+/// Replaces what adds the same on every trip by one product with the trip count.
+void Promoter::multiplyOut(Loop &Cycle, ScalarEvolution &Evolution) {
+  BasicBlock *Latch = Cycle.getLoopLatch();
+  BasicBlock *Exit = Cycle.getExitBlock();
+  if (!Latch || !Exit || Cycle.getExitingBlock() != Latch)
+    return;
+  SmallVector<Marker *, 4> Steady;
+  for (BasicBlock *Block : Cycle.blocks())
+    if (Loops.getLoopFor(Block) == &Cycle && Dominators.dominates(Block, Latch))
+      for (Instruction &I : *Block)
+        if (isCount(I) && isa<ConstantInt>(cast<Marker>(I).operand()))
+          Steady.push_back(cast<Marker>(&I));
+  if (Steady.empty())
+    return;
+
+  const SCEV *Repeats = Evolution.getBackedgeTakenCount(&Cycle);
+  if (isa<SCEVCouldNotCompute>(Repeats) || Evolution.getTypeSizeInBits(Repeats->getType()) > 64)
+    return;
+  IRBuilder<> Builder(startOf(*Exit));
+  Value *Expanded =
+      expandIfSafe(Evolution, Evolution.getNoopOrZeroExtend(Repeats, Builder.getInt64Ty()),
+                   &*Builder.GetInsertPoint());
+  if (!Expanded)
+    return;
+  Value *Trips = Builder.CreateAdd(Expanded, Builder.getInt64(1));
+  for (Marker *Call : Steady) {
+    Marker::create(Builder, Call->meter(), Builder.CreateMul(Trips, Call->operand()));
+    Call->eraseFromParent();
+  }
+}
+
 void Promoter::promote(Loop &Cycle, const BlockFrequencyInfo &Frequencies) {
   MapVector<MeterId, Candidate> ByMeter;
   for (BasicBlock *Block : Cycle.blocks()) {
@@ -123,13 +159,20 @@ bool Promoter::run() {
   if (InnermostFirst.empty())
     return false;
 
-  for (Loop *Cycle : InnermostFirst)
+  for (Loop *Cycle : InnermostFirst) {
     formDedicatedExitBlocks(Cycle, &Dominators, &Loops, nullptr, /*PreserveLCSSA=*/false);
+    if (!Cycle->getLoopPreheader())
+      InsertPreheaderForLoop(Cycle, &Dominators, &Loops, nullptr, /*PreserveLCSSA=*/false);
+  }
   const BranchProbabilityInfo Probabilities(F, Loops, nullptr, &Dominators);
   const BlockFrequencyInfo Frequencies(F, Probabilities, Loops);
-  for (Loop *Cycle : InnermostFirst)
-    if (Cycle->hasDedicatedExits())
-      promote(*Cycle, Frequencies);
+  ScalarEvolution Evolution(F, Library, Assumptions, Dominators, Loops);
+  for (Loop *Cycle : InnermostFirst) {
+    if (!Cycle->hasDedicatedExits())
+      continue;
+    multiplyOut(*Cycle, Evolution);
+    promote(*Cycle, Frequencies);
+  }
   PromoteMemToReg(Accumulators, Dominators);
   return true;
 }

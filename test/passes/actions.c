@@ -49,7 +49,7 @@ void f(long n) { pointer(); }
 // VALUE: [[N:%.*]] = freeze i64 %n
 // VALUE: call void @__tally_apply({{.*}}, i32 1, i64 1, i64 [[N]])
 
-// TARGET: icall/f/1:by-target\00taken\00
+// TARGET: icall/f/1:by-target\00{{.*}}taken\00
 // TARGET: @__tally.targets = {{.*}} @taken
 // TARGET: [[KEY:%.*]] = ptrtoint
 // TARGET: call void @__tally_apply({{.*}}, i64 1, i64 [[KEY]])

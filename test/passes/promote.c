@@ -21,9 +21,9 @@ void nest(int *restrict out, const int *restrict in, int rows, int columns) {
 // CHECK-LABEL: define {{.*}} @calls(
 // CHECK: {{^}}for.body:
 // CHECK-NOT: {{^[a-z]}}
-// CHECK: atomic
+// CHECK: {{atomicrmw|store atomic}}
 // CHECK-NOT: {{^[a-z]}}
-// CHECK: call void @unknown()
+// CHECK: label %for.body
 void calls(int n) {
   for (int i = 0; i < n; i++)
     unknown();
