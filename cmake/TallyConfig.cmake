@@ -20,7 +20,7 @@ if(NOT TARGET Tally::tally)
   add_library(Tally::runtime STATIC IMPORTED)
   set_target_properties(Tally::runtime PROPERTIES
     IMPORTED_LOCATION "${_tally_prefix}/lib/libtally.a"
-    INTERFACE_LINK_LIBRARIES "Tally::headers;-pthread"
+    INTERFACE_LINK_LIBRARIES "Tally::headers;pthread;dl"
     INTERFACE_LINK_OPTIONS "LINKER:-u,__tally_register,--wrap=_exit")
 
   add_library(Tally::shared SHARED IMPORTED)

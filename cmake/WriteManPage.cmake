@@ -28,6 +28,17 @@ foreach(heading IN LISTS headings)
 endforeach()
 string(REGEX REPLACE "\n#(#+) " "\n\\1 " text "${text}")
 string(REGEX REPLACE "\\[([^]\n]+)\\]\\(([^():\n]*\\.md)?(#[^()\n]*)?\\)" "\\1" text "${text}")
+
+# A table of two columns reads better as terms and their definitions. Others are set flush left.
+set(cell "[^|\n]*")
+string(REPLACE "\\|" "@bar@" text "${text}\n")
+string(REGEX REPLACE "\n\\|${cell}\\|${cell}\\|\n\\|-+\\|-+\\|\n" "\n" text "${text}")
+string(REPLACE "|\n|" "|\n@row@\n|" text "${text}")
+string(REGEX REPLACE "\n\\| (${cell}) \\| (${cell}) \\|\n(@row@)?" "\n\\1\n: \\2\n" text "${text}")
+string(REPLACE "@row@\n" "" text "${text}")
+string(REPLACE "|---" "|:--" text "${text}")
+string(REPLACE "@bar@" "\\|" text "${text}")
+
 if(NOT NAME STREQUAL "tally")
   string(APPEND text "\n# SEE ALSO\n\n**tally**(1)\n")
 endif()

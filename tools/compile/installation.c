@@ -52,5 +52,5 @@ void installation_add_link_flags(struct words *words) {
   const char *library = installation_runtime(), *name = strrchr(library, '/') + 1;
   WORDS_ADD(words, "-Wl,-u,__tally_register,--wrap=_exit",
             memory_format("-L%.*s", (int)(name - library), library), memory_format("-l:%s", name),
-            "-pthread");
+            "-lpthread", "-ldl");
 }

@@ -1,5 +1,6 @@
 #include "compile/job.h"
 
+#include <stdint.h>
 #include <string.h>
 
 /* Whether `word` is one of the words of `list`, which has a space around each. */
@@ -54,7 +55,8 @@ struct job job_examine(const struct words *arguments) {
   struct job job = {.options_end = arguments->count};
   const char *language = "none";
   bool stops_early = false, preprocesses = false, has_output = false, plain_text = false;
-  bool drops_libc = false, names_libc = false;
+  bool drops_libc = false;
+  size_t libc_index = SIZE_MAX;
   for (size_t i = 0; i < arguments->count; i++) {
     const char *argument = arguments->items[i];
     if (i > job.options_end || argument[0] != '-' || argument[1] == '\0') {
@@ -74,12 +76,14 @@ struct job job_examine(const struct words *arguments) {
     has_output |= strcmp(argument, "-o") == 0;
     plain_text |= strcmp(argument, "-P") == 0;
     drops_libc |= is_among(argument, " -nostdlib -nodefaultlibs -nolibc ");
-    names_libc |= strcmp(argument, "-lc") == 0;
+    if (strcmp(argument, "-lc") == 0)
+      libc_index = i;
     /* `main` may come from a library. */
     if (starts_with(argument, "-l") || starts_with(argument, "-Wl,"))
       job.has_input = job.links = true;
   }
-  job.links &= !stops_early && (names_libc || !drops_libc);
+  job.links &= !stops_early && (!drops_libc || libc_index != SIZE_MAX);
+  job.flags_end = job.links && drops_libc ? libc_index : job.options_end;
   job.preprocesses_to_file = preprocesses && has_output && !plain_text;
   return job;
 }

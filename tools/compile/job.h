@@ -15,6 +15,8 @@ struct job {
   bool preprocesses_to_file;
   enum debug_info debug_info;
   size_t options_end; /* the index of `--`, or the number of arguments */
+  /* Where Tally's last flags go: there, or before the libc that a -nostdlib link names itself. */
+  size_t flags_end;
 };
 
 struct job job_examine(const struct words *arguments);

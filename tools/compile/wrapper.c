@@ -69,12 +69,10 @@ void wrapper_add_arguments(struct words *command, const struct words *arguments,
   given_rules_load(rules);
   const struct given_rules *used = job.is_probe ? &(struct given_rules){0} : rules;
   add_leading_flags(command, &job, used);
-  words_append(command, arguments->items, job.options_end);
+  words_append(command, arguments->items, job.flags_end);
   add_trailing_flags(command, &job, used);
-  if (job.options_end == arguments->count)
-    return;
+  words_append(command, arguments->items + job.flags_end, arguments->count - job.flags_end);
   /* No flag may follow `--`, yet the runtime must follow the inputs. */
-  words_append(command, arguments->items + job.options_end, arguments->count - job.options_end);
-  if (job.links)
+  if (job.links && job.options_end < arguments->count)
     WORDS_ADD(command, installation_runtime());
 }
