@@ -46,7 +46,10 @@ endif()
 string(TOUPPER "${NAME}" title)
 file(WRITE "${OUTPUT}.md" "${text}")
 execute_process(
-  COMMAND "${LOWDOWN}" -s -tman --out-no-smarty --parse-no-metadata --parse-no-super -Mtitle=${title}
-          -Msection=${SECTION} "-Msource=Tally ${VERSION}" -o "${OUTPUT}" "${OUTPUT}.md"
-  COMMAND_ERROR_IS_FATAL ANY)
+  COMMAND "${LOWDOWN}" -s -tman --out-no-smarty --parse-no-metadata --parse-no-super
+          -Mtitle=${title} -Msection=${SECTION} "-Msource=Tally ${VERSION}" "${OUTPUT}.md"
+  OUTPUT_VARIABLE roff COMMAND_ERROR_IS_FATAL ANY)
 file(REMOVE "${OUTPUT}.md")
+# Flags must not be hyphenated, and narrow cells cannot be justified.
+string(REGEX REPLACE "(\n\\.TH [^\n]*\n)" "\\1.nh\n.ad l\n" roff "${roff}")
+file(WRITE "${OUTPUT}" "${roff}")

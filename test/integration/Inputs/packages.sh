@@ -38,9 +38,7 @@ done
 
 # FetchContent builds the pass for the project's clang alone.
 echo 'count inner' >app.rules
-for version in "$@"; do
-  CC=clang-$version cmake -S inputs/consumer -B fetched -G Ninja -DTALLY_URL="$url" -DFUNCTION=inner
-  cmake --build fetched
-  use fetched/_deps/tally-build/bin/tally fetched/from_file
-  rm -rf fetched
-done
+CC=clang-$1 cmake -S inputs/consumer -B fetched -G Ninja -DTALLY_URL="$url" -DFUNCTION=inner
+cmake --build fetched
+use fetched/_deps/tally-build/bin/tally fetched/from_file
+test "$(echo fetched/_deps/tally-build/lib/TallyPass-*)" = "fetched/_deps/tally-build/lib/TallyPass-$1.so"
