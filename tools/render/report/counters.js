@@ -63,7 +63,7 @@ function countersView(report) {
       title: "Of parent", width: SHARE_WIDTH, key: ofParent,
       cell: (node) => node.depth > 0 && shareBar(ofParent(node), node.isRatio ? "ratio" : ""),
     },
-    {title: "Location", width: "minmax(0,190px)", key: locationOrder, cell: (node) => sourceLink(report, node)},
+    locationColumn(report),
   ];
   const nodes = counterNodes(report.data.counters);
   return tableWithDetails({noun: "counter", nodes, columns, sortBy: "Count", onEnter: report.showSource},

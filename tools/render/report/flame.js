@@ -71,7 +71,7 @@ class FlameGraph {
         this.zoom(node);
         this.onChoose(node);
       },
-    }, width > 0.02 && node.name);
+    }, width > 0.02 && node.name.replace(/^time\//, ""));
   }
 
   draw() {

@@ -60,7 +60,7 @@ function bucketTable(histogram) {
   const cell = (text) => html("td", {class: "number"}, text);
   let soFar = 0;
   return html("table", {},
-    html("tr", {}, ["Values", histogram.ticks ? "Ticks" : "Samples", "So far"].map(heading), html("td", {})),
+    html("tr", {}, ["Values", histogram.ticks ? "Ticks" : "Samples", "So far"].map(heading), html("th", {}, "Share")),
     histogram.buckets.map(([low, high, count]) => {
       soFar += Number(count);
       return html("tr", {},

@@ -14,26 +14,27 @@ function codeLine(file, line, isChosen) {
   const {count = null, remarks = []} = indexMarks(file).markAt.get(line) ?? {};
   const heat = count > 0 ? 0.08 + 0.5 * (count / file.hottest) ** 0.4 : 0;
   return html("div", {class: isChosen ? "code chosen" : "code"},
-    html("span", {class: "hits", style: `--heat:${heat}`}, count !== null && exact(count)),
+    html("span", {class: "hits", style: `--heat:${heat};--digits:${exact(file.hottest).length}`}, count !== null && exact(count)),
     html("span", {class: "line"}, String(line)),
     html("span", {}, file.lines[line - 1]),
     remarks.map((remark) => html("span", {class: "remark"}, remark)));
 }
 
-function locationOrder(node) {
-  return node.file === null ? null : -(node.file * 2 ** 32 + node.line);
-}
-
 function sourceLink(report, node) {
   if (node.file === null) return null;
   const file = report.data.files[node.file];
-  const text = baseName(file.path) + (node.line ? `:${node.line}` : "");
-  if (!file.lines) return html("span", {class: "faint", title: file.path}, text);
+  const text = [html("span", {}, baseName(file.path)), node.line && `:${node.line}`];
+  if (!file.lines) return html("span", {class: "place faint", title: file.path}, text);
   const click = (event) => {
     event.preventDefault();
     report.showSource(node);
   };
-  return html("a", {href: "#source", title: file.path, tabindex: -1, click}, text);
+  return html("a", {class: "place", href: "#source", title: file.path, tabindex: -1, click}, text);
+}
+
+function locationColumn(report) {
+  const key = (node) => (node.file === null ? null : -(node.file * 2 ** 32 + node.line));
+  return {title: "Location", width: "minmax(0,190px)", key, cell: (node) => sourceLink(report, node)};
 }
 
 function recordHeading(report, node) {
@@ -79,11 +80,11 @@ function sourceView(report) {
     problem.textContent = node?.file.problem ?? "";
     problem.hidden = !problem.textContent;
     listing.setLength(node?.file.lines?.length ?? 0);
-    if (node) listing.reveal(line - 1, listing.pageLength / 3);
+    if (node) listing.reveal(line - 1, listing.pageLength / 2);
   };
   const nodes = sourceNodes(report.data.files);
   const columns = [numberColumn("Count", (node) => node.count)];
-  const table = new TreeTable({noun: "source row", nodes, columns, sortBy: "Count", onSelect});
+  const table = new TreeTable({noun: "place", nodes, columns, sortBy: "Count", onSelect});
   return {
     table,
     element: html("div", {class: "view narrow"}, table.element,

@@ -3,7 +3,7 @@
 const DASH = "–";
 const LEAST_QUOTIENT = 1.1;
 const GROUPED = new Intl.NumberFormat("en-US");
-const ROUNDED = new Intl.NumberFormat("en-US", {maximumFractionDigits: 2});
+const ROUNDED = new Intl.NumberFormat("en-US", {minimumFractionDigits: 2, maximumFractionDigits: 2});
 const SMALL = new Intl.NumberFormat("en-US", {maximumSignificantDigits: 3});
 const COMPACT = new Intl.NumberFormat("en-US", {notation: "compact", maximumSignificantDigits: 3});
 
@@ -14,7 +14,11 @@ function exact(value) {
 
 function rounded(value) {
   if (!Number.isFinite(value)) return DASH;
-  return (Math.abs(value) < 1 ? SMALL : ROUNDED).format(value);
+  return (value && Math.abs(value) < 0.1 ? SMALL : ROUNDED).format(value);
+}
+
+function seconds(value) {
+  return `${value.toLocaleString("en-US")} s`;
 }
 
 function compact(value) {

@@ -43,12 +43,12 @@ function seriesChart(windows, series, size) {
   chart.add("path", {class: "area", d});
   chart.add("path", {class: "curve", d});
   for (const time of axisTicks(0, end).filter((tick) => tick <= end)) {
-    chart.addLabel(time / end, `${rounded(time)} s`);
+    chart.addLabel(time / end, seconds(time));
   }
   const slots = steps.map(({start, stop, value, height}) => ({
     from: start / end,
     to: stop / end,
-    text: `${rounded(start)} to ${rounded(stop)} s: ${text(value)}${isRate ? ` (${heightText(height)} a second)` : ""}`,
+    text: `${seconds(start)} to ${seconds(stop)}: ${text(value)}${isRate ? ` (${heightText(height)} a second)` : ""}`,
   }));
   chart.addSlots(`${series.name} over time`, slots, indexOfGreatest(heights));
   return chart.element;

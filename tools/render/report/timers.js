@@ -16,7 +16,7 @@ function timersView(report) {
     numberColumn("Self", (node) => node.self, duration),
     numberColumn("Total", (node) => node.total, duration),
     shareColumn("Of all time", (node) => quotient(node.total, whole)),
-    {title: "Location", width: "minmax(0,190px)", key: locationOrder, cell: (node) => sourceLink(report, node)},
+    locationColumn(report),
   ];
   const table = new TreeTable({
     noun: "timer", nodes, columns, sortBy: "Total",

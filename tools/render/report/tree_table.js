@@ -3,13 +3,14 @@
 const MAX_INDENT = 24; // levels; deeper rows would have no room for their names
 
 const DIGIT_WIDTH = 8.4;
+const LEAST_DIGITS = 9; // a small time or mean can be longer than a large one
 const CELL_PADDING = 24;
 
 /** Room for a column's title and for its longest number, since a number is never cut short. */
 function fittedWidth({title, key, cell}, nodes) {
   const greatestBy = (measure) => nodes.reduce((best, node) => (measure(key(node)) > measure(key(best)) ? node : best));
   const widest = [greatestBy(Math.abs), greatestBy((value) => (Number.isInteger(value) ? 0 : String(value).length))];
-  const length = Math.max(title.length + 2, ...widest.map((node) => cell(node).length));
+  const length = Math.max(LEAST_DIGITS, title.length + 2, ...widest.map((node) => cell(node).length));
   return `${length * DIGIT_WIDTH + CELL_PADDING}px`;
 }
 

@@ -47,7 +47,7 @@ class Report(unittest.TestCase):
         return self.browser.execute_script(
             "return [...document.querySelectorAll(arguments[0])]"
             ".map((element) => (element.innerText ?? '')"
-            ".replace(/\\s+/g, ' ').trim())", selector)
+            ".replace(/\\s+/g, ' ').replace(/ (:\\d)/, '$1').trim())", selector)
 
     def names(self):
         return self.texts(VIEW + ".row .name")
@@ -99,9 +99,9 @@ class Report(unittest.TestCase):
         self.press(Keys.ENTER, Keys.ESCAPE)
         self.assertEqual(self.names()[:2], ["entry", "call"])
         self.press("3")
-        self.assertEqual(self.texts(VIEW + ".row"), ["core/queue 4.5 8 8 100.00% full"])
+        self.assertEqual(self.texts(VIEW + ".row"), ["core/queue 4.50 8 8 100.00% full"])
         self.press("5")
-        self.assertIn("spills fn=main › phase=opt 2 7 3.5", self.texts(VIEW + ".row"))
+        self.assertIn("spills fn=main › phase=opt 2 7 3.50", self.texts(VIEW + ".row"))
 
     def test_themes(self):
         def background():
@@ -137,16 +137,16 @@ class Report(unittest.TestCase):
 
         self.open(INPUTS / "kinds.tally")
         self.click("[role=tab]", "Timers")
-        self.assertAlmostEqual(share("time/lex"), 250 / 1000, places=2)
-        self.click(".frame", "time/parse")
-        self.assertAlmostEqual(share("time/lex"), 250 / 600, places=2)
-        self.assertNotIn("time/emit", self.texts(".frame"))
+        self.assertAlmostEqual(share("lex"), 250 / 1000, places=2)
+        self.click(".frame", "parse")
+        self.assertAlmostEqual(share("lex"), 250 / 600, places=2)
+        self.assertNotIn("emit", self.texts(".frame"))
         self.assertEqual(self.texts(VIEW + ".row[aria-selected=true]"),
                          ["time/parse 10 350.00 ms 600.00 ms 60.00%"])
         self.press(Keys.ESCAPE, Keys.RIGHT, Keys.ENTER)
-        self.assertEqual(self.texts(".frame"), ["time/main", "time/emit"])
+        self.assertEqual(self.texts(".frame"), ["main", "emit"])
         self.press(Keys.ESCAPE, "/", "lex")
-        self.assertEqual(self.texts(".frame:not(.dimmed)"), ["time/lex"])
+        self.assertEqual(self.texts(".frame:not(.dimmed)"), ["lex"])
 
     def test_source(self):
         self.open(SOURCES / "sieve.tally", f"--prefix-map=/builds/app={SOURCES}")
@@ -164,11 +164,11 @@ class Report(unittest.TestCase):
     def test_timeline(self):
         self.open(INPUTS / "windows.tally")
         self.click("[role=tab]", "Timeline")
-        self.assertEqual(self.texts(VIEW + ".readout"), ["1 to 2 s: 300 (300 a second)"])
+        self.assertEqual(self.texts(VIEW + ".readout"), ["1 s to 2 s: 300 (300 a second)"])
         self.find(VIEW + ".chart", "").send_keys(Keys.RIGHT)
-        self.assertEqual(self.texts(VIEW + ".readout"), ["2 to 4 s: 200 (100 a second)"])
+        self.assertEqual(self.texts(VIEW + ".readout"), ["2 s to 4 s: 200 (100 a second)"])
         self.click(VIEW + ".row", "sessions")
-        self.assertEqual(self.texts(VIEW + ".readout"), ["1 to 2 s: 9"])
+        self.assertEqual(self.texts(VIEW + ".readout"), ["1 s to 2 s: 9"])
 
     def test_names_stay_text(self):
         self.open(INPUTS / "hostile.tally")
