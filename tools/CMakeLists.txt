@@ -56,8 +56,9 @@ endfunction()
 set(report_scripts text elements virtual_list tree tree_table chart source counters histograms
                    gauges flame timers events timeline main)
 list(TRANSFORM report_scripts REPLACE ".+" "render/report/\\0.js")
-embed_text(report_page render/report/report.html
-           STYLE render/report/report.css SCRIPT ${report_scripts})
+set(report_styles theme table details page)
+list(TRANSFORM report_styles REPLACE ".+" "render/report/\\0.css")
+embed_text(report_page render/report/report.html STYLE ${report_styles} SCRIPT ${report_scripts})
 embed_text(sqlite_schema render/sqlite_schema.sql)
 
 add_custom_command(OUTPUT pprof.pb-c.c pprof.pb-c.h

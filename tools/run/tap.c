@@ -82,7 +82,7 @@ bool tap_find(struct tap *tap, const char *marker) {
   return found;
 }
 
-bool tap_forward(struct tap *tap) {
+int tap_forward(struct tap *tap) {
   for (size_t next = tap->fresh; next < tap->size;) {
     ssize_t written = write(tap->destination, tap->bytes + next, tap->size - next);
     if (written >= 0) {
@@ -90,15 +90,10 @@ bool tap_forward(struct tap *tap) {
     } else if (errno == EAGAIN) {
       poll(&(struct pollfd){.fd = tap->destination, .events = POLLOUT}, 1, -1);
     } else {
-      /* The command's own writes fail from now on, as they would have. */
-      bool reader_left = errno == EPIPE;
-      if (!reader_left)
-        cli_say("cannot pass on the command's output: %s", strerror(errno));
-      tap_close(tap);
-      return !reader_left;
+      return errno;
     }
   }
-  return true;
+  return 0;
 }
 
 void tap_close_writer(struct tap *tap) {

@@ -25,8 +25,8 @@ void taps_open(struct tap taps[2]);
 bool tap_read(struct tap *tap);
 /* Is `marker` in what has not been searched? If so, the search goes on after it. */
 bool tap_find(struct tap *tap, const char *marker);
-/* Passes on what was read last. False if nobody reads the destination any more. */
-bool tap_forward(struct tap *tap);
+/* Passes on what was read last. Returns 0 or an errno. */
+int tap_forward(struct tap *tap);
 
 void tap_close_writer(struct tap *tap);
 void tap_close(struct tap *tap);

@@ -5,8 +5,10 @@
 #include "run/folder.h"
 #include "run/tap.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* How long what the command left behind may take to start an instrumented program. */
 static const int64_t orphan_grace_ns = 2 * NS_PER_SECOND;
@@ -57,6 +59,17 @@ static const char *awaited_marker(const struct watch *watch) {
   return watch->between_markers ? watch->schedule->end_text : watch->schedule->start_text;
 }
 
+/* If this fails, so do the command's own writes from now on, as they would have. */
+static void forward(const struct watch *watch, struct tap *tap) {
+  int error = tap_forward(tap);
+  if (error == EPIPE && watch->child->pid)
+    kill(watch->child->pid, SIGPIPE);
+  else if (error && error != EPIPE)
+    cli_say("cannot pass on the command's output: %s", strerror(error));
+  if (error)
+    tap_close(tap);
+}
+
 /* Output is passed on after the snapshot, so whoever sees a marker knows that it took effect. */
 static bool attend_tap(struct watch *watch, struct tap *tap) {
   if (!tap_read(tap))
@@ -68,8 +81,7 @@ static bool attend_tap(struct watch *watch, struct tap *tap) {
     watch->between_markers = !watch->between_markers;
     open_or_close(watch);
   }
-  if (!tap_forward(tap) && watch->child->pid)
-    kill(watch->child->pid, SIGPIPE);
+  forward(watch, tap);
   return true;
 }
 

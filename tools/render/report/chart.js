@@ -1,14 +1,14 @@
 // What histograms and plots over time share: a frame with axes, and a readout for each slot.
 
-const CHART_MARGIN = {left: 46, right: 14, top: 10, bottom: 22};
+const CHART_MARGIN = {left: 52, right: 14, top: 10, bottom: 22};
 
-/** Round values, a step apart, that cover `least` to `greatest`. */
-function axisTicks(least, greatest) {
-  const rough = (greatest - least || 1) / 4;
+/** Round values, a step apart, that cover `least` to `most`. */
+function axisTicks(least, most) {
+  const rough = (most - least || 1) / 4;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough);
   const first = Math.floor(least / step);
-  const count = Math.max(1, Math.ceil(greatest / step) - first);
+  const count = Math.max(1, Math.ceil(most / step) - first);
   return Array.from({length: count + 1}, (_, index) => (first + index) * step);
 }
 
@@ -16,9 +16,16 @@ class Chart {
   /** `values` are what the vertical axis must cover; it always holds 0. */
   constructor({width, height}, values, tickText) {
     Object.assign(this, {width, height});
-    this.ticks = axisTicks(values.reduce((a, b) => Math.min(a, b), 0),
-      values.reduce((a, b) => Math.max(a, b), 0));
-    this.picture = svg("svg", {class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", tabindex: 0});
+    this.ticks = axisTicks(
+      values.reduce((a, b) => Math.min(a, b), 0),
+      values.reduce((a, b) => Math.max(a, b), 0),
+    );
+    this.picture = svg("svg", {
+      class: "chart",
+      viewBox: `0 0 ${width} ${height}`,
+      role: "img",
+      tabindex: 0,
+    });
     this.readout = html("p", {class: "readout", "aria-live": "polite"});
     this.element = html("div", {}, this.picture, this.readout);
     for (const tick of this.ticks) {
@@ -50,7 +57,9 @@ class Chart {
   /** Lets the pointer and the arrow keys choose among `slots`, each `{from, to, text}`. */
   addSlots(description, slots, first) {
     const marker = this.add("rect", {
-      class: "marker", y: CHART_MARGIN.top, height: this.y(this.ticks[0]) - CHART_MARGIN.top,
+      class: "marker",
+      y: CHART_MARGIN.top,
+      height: this.y(this.ticks[0]) - CHART_MARGIN.top,
     });
     let chosen;
     const choose = (index) => {
@@ -62,9 +71,14 @@ class Chart {
     const pointermove = (event) => {
       const box = this.picture.getBoundingClientRect();
       const x = ((event.clientX - box.left) * this.width) / box.width;
-      choose(indexOfGreatest(slots.map(({from, to}) => Math.min(x - this.x(from), this.x(to) - x))));
+      choose(
+        indexOfGreatest(slots.map(({from, to}) => Math.min(x - this.x(from), this.x(to) - x))),
+      );
     };
-    const keydown = keyHandler({ArrowLeft: () => choose(chosen - 1), ArrowRight: () => choose(chosen + 1)});
+    const keydown = keyHandler({
+      ArrowLeft: () => choose(chosen - 1),
+      ArrowRight: () => choose(chosen + 1),
+    });
     fill(this.picture, {"aria-label": description, pointermove, keydown}, []);
     choose(first);
   }

@@ -5,16 +5,27 @@ const MAX_RELATED_HISTOGRAMS = 3;
 /** Rows are arrays, as there may be millions. A label starts with its separator, or is a path. */
 function counterNodes(rows) {
   const names = [];
-  return rows.map(([depth, label, total, sites, file = null, line = 0, overflow = false, isFile = false]) => {
-    names[depth] = depth ? names[depth - 1] + (isFile ? " in " : "") + label : label;
-    return {
-      depth, total, sites, file, line, overflow,
-      name: names[depth],
-      label: isFile ? `in ${baseName(label)}` : depth && label[0] === "/" ? label.slice(1) : label,
-      isRatio: depth > 0 && !isFile && label[0] === ":",
-      zero: !total,
-    };
-  });
+  return rows.map(
+    ([depth, label, total, sites, file = null, line = 0, overflow = false, isFile = false]) => {
+      names[depth] = depth ? names[depth - 1] + (isFile ? " in " : "") + label : label;
+      return {
+        depth,
+        total,
+        sites,
+        file,
+        line,
+        overflow,
+        name: names[depth],
+        label: isFile
+          ? `in ${baseName(label)}`
+          : depth && label[0] === "/"
+            ? label.slice(1)
+            : label,
+        isRatio: depth > 0 && !isFile && label[0] === ":",
+        zero: !total,
+      };
+    },
+  );
 }
 
 function ratioTo(node, ancestor) {
@@ -27,29 +38,45 @@ function counterText(node) {
 
 function ancestorTable(node) {
   const rows = [];
-  for (let above = node.parent; above.depth >= 0 && rows.length < MAX_INDENT; above = above.parent) {
-    rows.push(html("tr", {},
-      html("td", {class: "name"}, above.name), html("td", {}, shareBar(ratioTo(node, above)))));
+  for (
+    let above = node.parent;
+    above.depth >= 0 && rows.length < MAX_INDENT;
+    above = above.parent
+  ) {
+    rows.push(
+      html(
+        "tr",
+        {},
+        html("td", {class: "name"}, above.name),
+        html("td", {}, shareBar(ratioTo(node, above))),
+      ),
+    );
   }
   return rows.length > 0 && [html("h3", {}, "Measured against"), html("table", {}, rows)];
 }
 
 function describeCounter(report, node) {
   const {runs, elapsed_ns: elapsed, histograms} = report.data;
-  const per = (amount) => (node.overflow ? DASH : rounded(quotient(node.total, amount)));
+  const per = (amount) => quotient(node.overflow ? null : node.total, amount);
   const prefix = `${node.name}:`;
   return [
     recordHeading(report, node),
     facts([
       ["Count", counterText(node)],
-      runs > 1 && ["Per run", per(runs)],
-      elapsed && ["Per second", node.overflow || node.total === null ? DASH : compact(quotient(node.total, elapsed / 1e9))],
+      runs > 1 && ["Per run", rounded(per(runs))],
+      elapsed && ["Per second", compact(per(elapsed / 1e9))],
       node.sites && ["Sites", exact(node.sites)],
-      node.sites > 1 && ["Per site", per(node.sites)],
+      node.sites > 1 && ["Per site", rounded(per(node.sites))],
     ]),
     ancestorTable(node),
-    histograms.filter(({name}) => name.startsWith(prefix)).slice(0, MAX_RELATED_HISTOGRAMS).map(
-      (histogram) => [html("h3", {}, histogram.name), histogramChart(histogram, SMALL_CHART), histogramFacts(histogram)]),
+    histograms
+      .filter(({name}) => name.startsWith(prefix))
+      .slice(0, MAX_RELATED_HISTOGRAMS)
+      .map((histogram) => [
+        html("h3", {}, histogram.name),
+        histogramChart(histogram, SMALL_CHART),
+        histogramFacts(histogram),
+      ]),
     timelineExcerpt(report, "count", node.name),
     sourceExcerpt(report, node),
   ];
@@ -60,12 +87,16 @@ function countersView(report) {
   const columns = [
     {...numberColumn("Count", (node) => node.total), cell: counterText},
     {
-      title: "Of parent", width: SHARE_WIDTH, key: ofParent,
+      title: "Of parent",
+      width: SHARE_WIDTH,
+      key: ofParent,
       cell: (node) => node.depth > 0 && shareBar(ofParent(node), node.isRatio ? "ratio" : ""),
     },
     locationColumn(report),
   ];
   const nodes = counterNodes(report.data.counters);
-  return tableWithDetails({noun: "counter", nodes, columns, sortBy: "Count", onEnter: report.showSource},
-    (node) => describeCounter(report, node));
+  return tableWithDetails(
+    {noun: "counter", nodes, columns, sortBy: "Count", onEnter: report.showSource},
+    (node) => describeCounter(report, node),
+  );
 }

@@ -28,29 +28,39 @@ function replaceContent(element, ...children) {
 /** A keydown listener that runs `actions[event.key]`. */
 function keyHandler(actions) {
   return (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key))
+      return;
     event.preventDefault();
     actions[event.key]();
   };
 }
 
-function clamp(value, least, greatest) {
-  return Math.max(least, Math.min(greatest, value));
+function clamp(value, least, most) {
+  return Math.max(least, Math.min(most, value));
 }
 
 /** A ratio as text, beside a bar if it is a share. */
 function shareBar(ratio, tone = "") {
-  if (!(Math.abs(ratio) < LEAST_QUOTIENT)) return html("div", {class: "share"}, html("span", {}, ratioText(ratio)));
+  if (!(Math.abs(ratio) < LEAST_QUOTIENT))
+    return html("div", {class: "share"}, html("span", {}, ratioText(ratio)));
   const width = 100 * clamp(ratio, 0, 1);
-  return html("div", {class: "share"},
+  return html(
+    "div",
+    {class: "share"},
     html("span", {}, ratioText(ratio)),
-    html("div", {class: `bar ${tone}`}, html("i", {style: `width:${width}%`})));
+    html("div", {class: `bar ${tone}`}, html("i", {style: `width:${width}%`})),
+  );
 }
 
 /** Tiles for `[label, text]` pairs; a false entry is left out. */
 function facts(pairs) {
-  return html("dl", {class: "facts"}, pairs.filter(Boolean).map(
-    ([label, text]) => html("div", {}, html("dt", {}, label), html("dd", {}, text))));
+  return html(
+    "dl",
+    {class: "facts"},
+    pairs
+      .filter(Boolean)
+      .map(([label, text]) => html("div", {}, html("dt", {}, label), html("dd", {}, text))),
+  );
 }
 
 /** A view of a table, and beside it what `describe` makes of the chosen row. */

@@ -22,17 +22,28 @@ function eventsView(report) {
     numberColumn("Sum", (node) => node.sum),
     numberColumn("Mean", mean, rounded),
   ];
-  return tableWithDetails({noun: "event", nodes, columns, onEnter: report.showSource}, ({event}) => [
-    recordHeading(report, event),
-    facts([
-      ["Count", exact(event.count)], ["Sum", exact(event.sum)], ["Mean", rounded(mean(event))],
-      ["Least", exact(event.min)], ["Greatest", exact(event.max)],
-    ]),
-    event.context !== null && [
-      html("h3", {}, "Context, outermost first"),
-      html("table", {}, pairsOf(event).map(({key, value}) =>
-        html("tr", {}, html("td", {class: "name"}, key), html("td", {class: "name"}, value)))),
+  return tableWithDetails(
+    {noun: "event", nodes, columns, onEnter: report.showSource},
+    ({event}) => [
+      recordHeading(report, event),
+      facts([
+        ["Count", exact(event.count)],
+        ["Sum", exact(event.sum)],
+        ["Mean", rounded(mean(event))],
+        ["Least", exact(event.min)],
+        ["Greatest", exact(event.max)],
+      ]),
+      event.context !== null && [
+        html("h3", {}, "Context, outermost first"),
+        html(
+          "table",
+          {},
+          pairsOf(event).map(({key, value}) =>
+            html("tr", {}, html("td", {class: "name"}, key), html("td", {class: "name"}, value)),
+          ),
+        ),
+      ],
+      sourceExcerpt(report, event),
     ],
-    sourceExcerpt(report, event),
-  ]);
+  );
 }

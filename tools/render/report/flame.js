@@ -16,13 +16,27 @@ class FlameGraph {
     Object.assign(this, {tree, onChoose, zoomed: tree.root, chosen: null});
     this.frames = html("div", {class: "flame"});
     this.status = html("span", {"aria-live": "polite"});
-    this.element = html("section", {class: "panel"},
-      html("div", {class: "toolbar"}, this.status,
-        html("button", {click: () => this.zoom(tree.root)}, "Reset zoom")),
-      html("div", {
-        class: "flame-scroll", tabindex: 0, role: "application", "aria-label": "Flame graph",
-        keydown: this.makeKeyHandler(),
-      }, this.frames));
+    this.element = html(
+      "section",
+      {class: "panel"},
+      html(
+        "div",
+        {class: "toolbar"},
+        this.status,
+        html("button", {click: () => this.zoom(tree.root)}, "Reset zoom"),
+      ),
+      html(
+        "div",
+        {
+          class: "flame-scroll",
+          tabindex: 0,
+          role: "application",
+          "aria-label": "Flame graph",
+          keydown: this.makeKeyHandler(),
+        },
+        this.frames,
+      ),
+    );
   }
 
   makeKeyHandler() {
@@ -62,16 +76,26 @@ class FlameGraph {
 
   renderFrame(node, left, width, isAbove) {
     const dimmed = !this.tree.query.isEmpty && !node.matched;
-    const classes = ["frame", isAbove && "above", dimmed && "dimmed", node === this.chosen && "chosen"];
-    return html("div", {
-      class: classes.filter(Boolean).join(" "),
-      style: `left:${100 * left}%;width:${100 * width}%;top:${node.depth * FRAME_HEIGHT}px;--hue:${hueOf(node.name)}`,
-      title: this.describe(node),
-      click: () => {
-        this.zoom(node);
-        this.onChoose(node);
+    const place = `left:${100 * left}%;width:${100 * width}%;top:${node.depth * FRAME_HEIGHT}px`;
+    const classes = [
+      "frame",
+      isAbove && "above",
+      dimmed && "dimmed",
+      node === this.chosen && "chosen",
+    ];
+    return html(
+      "div",
+      {
+        class: classes.filter(Boolean).join(" "),
+        style: `${place};--hue:${hueOf(node.name)}`,
+        title: this.describe(node),
+        click: () => {
+          this.zoom(node);
+          this.onChoose(node);
+        },
       },
-    }, width > 0.02 && node.name.replace(/^time\//, ""));
+      width > 0.02 && node.name.replace(/^time\//, ""),
+    );
   }
 
   draw() {

@@ -24,16 +24,20 @@ function describeGauge(report, gauge) {
   return [
     recordHeading(report, gauge),
     facts([
-      ["Last level", exact(gauge.level)],
+      ["Level", exact(gauge.level)],
       ["Mean", rounded(gauge.mean)],
       ["Peak", gaugePeak(gauge)],
       gauge.capacity && ["Capacity", exact(gauge.capacity)],
       ["Ticks", exact(gauge.ticks)],
     ]),
-    gauge.capacity && html("table", {},
-      usage("Mean, of the capacity", quotient(gauge.mean, gauge.capacity)),
-      usage("Peak, of the capacity", quotient(gauge.max, gauge.capacity), gaugeState(gauge)),
-      usage("Ticks spent full", quotient(gauge.full, gauge.ticks), "full")),
+    gauge.capacity &&
+      html(
+        "table",
+        {},
+        usage("Mean, of the capacity", quotient(gauge.mean, gauge.capacity)),
+        usage("Peak, of the capacity", quotient(gauge.max, gauge.capacity), gaugeState(gauge)),
+        usage("Ticks spent full", quotient(gauge.full, gauge.ticks), "full"),
+      ),
     timelineExcerpt(report, "gauge", gauge.name),
     sourceExcerpt(report, gauge),
   ];
@@ -48,6 +52,8 @@ function gaugesView(report) {
     shareColumn("Peak use", usage, gaugeState),
     {title: "State", width: "96px", key: usage, cell: gaugeBadge},
   ];
-  return tableWithDetails({noun: "gauge", nodes: report.data.gauges, columns, onEnter: report.showSource},
-    (gauge) => describeGauge(report, gauge));
+  return tableWithDetails(
+    {noun: "gauge", nodes: report.data.gauges, columns, onEnter: report.showSource},
+    (gauge) => describeGauge(report, gauge),
+  );
 }

@@ -29,8 +29,12 @@ function histogramChart(histogram, size) {
     const slotWidth = chart.x(to) - chart.x(from);
     const height = count && Math.max(1, chart.y(0) - chart.y(counts[index]));
     chart.add("rect", {
-      class: "column", x: chart.x(from) + 0.1 * slotWidth, width: 0.8 * slotWidth,
-      y: chart.y(0) - height, height, rx: 2,
+      class: "column",
+      x: chart.x(from) + 0.1 * slotWidth,
+      width: 0.8 * slotWidth,
+      y: chart.y(0) - height,
+      height,
+      rx: 2,
     });
     if (index % labelEvery === 0) chart.addLabel((from + to) / 2, compact(low));
     const share = ratioText(quotient(count, histogram.count));
@@ -49,8 +53,10 @@ function histogramFacts(histogram) {
   return facts([
     ["Mean", rounded(histogramMean(histogram))],
     histogram.count && ["Least", atLeast + exact(histogram.min)],
-    ...histogram.percentiles.map(([percent, value, isExact]) =>
-      [`p${percent}`, (isExact ? "" : "≤ ") + exact(value)]),
+    ...histogram.percentiles.map(([percent, value, isExact]) => [
+      `p${percent}`,
+      (isExact ? "" : "≤ ") + exact(value),
+    ]),
     histogram.count && ["Greatest", atMost + exact(histogram.max)],
   ]);
 }
@@ -59,14 +65,25 @@ function bucketTable(histogram) {
   const heading = (text) => html("th", {class: "number"}, text);
   const cell = (text) => html("td", {class: "number"}, text);
   let soFar = 0;
-  return html("table", {},
-    html("tr", {}, ["Values", histogram.ticks ? "Ticks" : "Samples", "So far"].map(heading), html("th", {}, "Share")),
+  return html(
+    "table",
+    {},
+    html(
+      "tr",
+      {},
+      ["Values", histogram.ticks ? "Ticks" : "Samples", "So far"].map(heading),
+      html("th", {}, "Share"),
+    ),
     histogram.buckets.map(([low, high, count]) => {
       soFar += Number(count);
-      return html("tr", {},
+      return html(
+        "tr",
+        {},
         [rangeText(low, high), exact(count), ratioText(quotient(soFar, histogram.count))].map(cell),
-        html("td", {}, shareBar(quotient(count, histogram.count))));
-    }));
+        html("td", {}, shareBar(quotient(count, histogram.count))),
+      );
+    }),
+  );
 }
 
 function histogramsView(report) {
@@ -76,12 +93,18 @@ function histogramsView(report) {
     numberColumn("Samples", (node) => node.count),
     numberColumn("Mean", histogramMean, rounded),
   ];
-  return tableWithDetails({noun: "histogram", nodes, columns, sortBy: "Samples", onEnter: report.showSource},
+  return tableWithDetails(
+    {noun: "histogram", nodes, columns, sortBy: "Samples", onEnter: report.showSource},
     (node) => [
       recordHeading(report, node),
-      facts([[node.ticks ? "Ticks" : "Samples", exact(node.count)], ["Sum", exact(node.sum)]]),
+      facts([
+        [node.ticks ? "Ticks" : "Samples", exact(node.count)],
+        ["Sum", exact(node.sum)],
+      ]),
       histogramFacts(node),
       histogramChart(node, LARGE_CHART),
       node.buckets.length > 0 && bucketTable(node),
-    ], "wide");
+    ],
+    "wide",
+  );
 }

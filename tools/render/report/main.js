@@ -3,11 +3,21 @@
 
 const VIEWS = [
   {id: "counters", title: "Counters", size: (data) => data.counters.length, build: countersView},
-  {id: "histograms", title: "Histograms", size: (data) => data.histograms.length, build: histogramsView},
+  {
+    id: "histograms",
+    title: "Histograms",
+    size: (data) => data.histograms.length,
+    build: histogramsView,
+  },
   {id: "gauges", title: "Gauges", size: (data) => data.gauges.length, build: gaugesView},
   {id: "timers", title: "Timers", size: (data) => data.timers.length, build: timersView},
   {id: "events", title: "Events", size: (data) => data.events.length, build: eventsView},
-  {id: "source", title: "Source", size: (data) => data.files.filter((file) => file.marks.length).length, build: sourceView},
+  {
+    id: "source",
+    title: "Source",
+    size: (data) => data.files.filter((file) => file.marks.length).length,
+    build: sourceView,
+  },
   {id: "timeline", title: "Timeline", size: (data) => data.series.length, build: timelineView},
 ];
 
@@ -18,19 +28,28 @@ class Report {
     this.data = data;
     this.tabs = VIEWS.filter((view) => view.size(data)).map((view) => this.makeTab(view));
     this.current = null;
-    const step = (distance) => this.tabs.at((this.tabs.indexOf(this.current) + distance) % this.tabs.length);
-    fill(byId("tabs"), {
-      keydown: keyHandler({
-        ArrowLeft: () => this.show(step(-1)).button.focus(),
-        ArrowRight: () => this.show(step(1)).button.focus(),
-      }),
-    }, this.tabs.map((tab) => tab.button));
+    const step = (distance) =>
+      this.tabs.at((this.tabs.indexOf(this.current) + distance) % this.tabs.length);
+    fill(
+      byId("tabs"),
+      {
+        keydown: keyHandler({
+          ArrowLeft: () => this.show(step(-1)).button.focus(),
+          ArrowRight: () => this.show(step(1)).button.focus(),
+        }),
+      },
+      this.tabs.map((tab) => tab.button),
+    );
   }
 
   makeTab({id, title, size, build}) {
     const tab = {id, build, view: null, searched: null};
-    tab.button = html("button", {role: "tab", id: `tab-${id}`, click: () => this.show(tab)},
-      title, html("small", {}, exact(size(this.data))));
+    tab.button = html(
+      "button",
+      {role: "tab", id: `tab-${id}`, click: () => this.show(tab)},
+      title,
+      html("small", {}, exact(size(this.data))),
+    );
     return tab;
   }
 
@@ -41,7 +60,8 @@ class Report {
   }
 
   show(tab) {
-    if (this.current && (location.hash || `#${this.tabs[0].id}`) !== `#${tab.id}`) location.hash = tab.id;
+    if (this.current && (location.hash || `#${this.tabs[0].id}`) !== `#${tab.id}`)
+      location.hash = tab.id;
     this.current = tab;
     if (!tab.view) {
       tab.view = tab.build(this);
@@ -80,9 +100,16 @@ function showSummary({title, runs, elapsed_ns: elapsed, cpu_ns: cpu, notes}) {
   document.title = `${title} · Tally`;
   byId("title").textContent = title;
   byId("summary").textContent = [
-    runs && plural(runs, "run"), elapsed && `${duration(elapsed)} elapsed`, cpu && `${duration(cpu)} of CPU`,
-  ].filter(Boolean).join("  ·  ");
-  replaceContent(byId("notes"), notes.map((note) => html("li", {}, note)));
+    runs && plural(runs, "run"),
+    elapsed && `${duration(elapsed)} elapsed`,
+    cpu && `${duration(cpu)} of CPU`,
+  ]
+    .filter(Boolean)
+    .join("  ·  ");
+  replaceContent(
+    byId("notes"),
+    notes.map((note) => html("li", {}, note)),
+  );
 }
 
 function setDark(isDark) {
@@ -95,7 +122,11 @@ function toggleTheme() {
 
 function listenForKeys(report) {
   const search = byId("search");
-  const shortcuts = {"/": () => search.select(), "?": () => byId("keys").showModal(), t: toggleTheme};
+  const shortcuts = {
+    "/": () => search.select(),
+    "?": () => byId("keys").showModal(),
+    t: toggleTheme,
+  };
   report.tabs.forEach((tab, index) => {
     shortcuts[index + 1] = () => {
       report.show(tab);
@@ -109,7 +140,11 @@ function listenForKeys(report) {
     if (event.target !== search) onShortcut(event);
   });
   const leave = () => report.focusTable();
-  fill(search, {input: () => report.search(), keydown: keyHandler({Enter: leave, ArrowDown: leave})}, []);
+  fill(
+    search,
+    {input: () => report.search(), keydown: keyHandler({Enter: leave, ArrowDown: leave})},
+    [],
+  );
 }
 
 function start() {

@@ -6,18 +6,25 @@ const EXCERPT_AFTER = 9;
 
 function indexMarks(file) {
   file.markAt ??= new Map(file.marks.map(([line, count, remarks]) => [line, {count, remarks}]));
-  file.hottest ??= file.marks.reduce((most, [, count]) => (compareNumbers(count, most) > 0 ? count : most), null);
+  file.hottest ??= greatest(file.marks.map(([, count]) => count));
   return file;
 }
 
 function codeLine(file, line, isChosen) {
   const {count = null, remarks = []} = indexMarks(file).markAt.get(line) ?? {};
   const heat = count > 0 ? 0.08 + 0.5 * (count / file.hottest) ** 0.4 : 0;
-  return html("div", {class: isChosen ? "code chosen" : "code"},
-    html("span", {class: "hits", style: `--heat:${heat};--digits:${exact(file.hottest).length}`}, count !== null && exact(count)),
+  return html(
+    "div",
+    {class: isChosen ? "code chosen" : "code"},
+    html(
+      "span",
+      {class: "hits", style: `--heat:${heat};--digits:${exact(file.hottest).length}`},
+      count !== null && exact(count),
+    ),
     html("span", {class: "line"}, String(line)),
     html("span", {}, file.lines[line - 1]),
-    remarks.map((remark) => html("span", {class: "remark"}, remark)));
+    remarks.map((remark) => html("span", {class: "remark"}, remark)),
+  );
 }
 
 function sourceLink(report, node) {
@@ -34,7 +41,12 @@ function sourceLink(report, node) {
 
 function locationColumn(report) {
   const key = (node) => (node.file === null ? null : -(node.file * 2 ** 32 + node.line));
-  return {title: "Location", width: "minmax(0,190px)", key, cell: (node) => sourceLink(report, node)};
+  return {
+    title: "Location",
+    width: "minmax(0,190px)",
+    key,
+    cell: (node) => sourceLink(report, node),
+  };
 }
 
 function recordHeading(report, node) {
@@ -58,21 +70,35 @@ function sourceExcerpt(report, {file: index, line}) {
 
 /** A node for each file, and beneath it one for each line that has counts. */
 function sourceNodes(files) {
-  return files.filter((file) => file.marks.length).flatMap((file) => [
-    {depth: 0, file, line: 0, count: indexMarks(file).hottest, name: file.path, label: baseName(file.path)},
-    ...file.marks.map(([line, count, remarks]) => ({
-      depth: 1, file, line, count, zero: count === 0,
-      name: `${line}: ${file.lines?.[line - 1]?.trim() ?? remarks.join("; ")}`,
-    })),
-  ]);
+  return files
+    .filter((file) => file.marks.length)
+    .flatMap((file) => [
+      {
+        depth: 0,
+        file,
+        line: 0,
+        count: indexMarks(file).hottest,
+        name: file.path,
+        label: baseName(file.path),
+      },
+      ...file.marks.map(([line, count, remarks]) => ({
+        depth: 1,
+        file,
+        line,
+        count,
+        zero: count === 0,
+        name: `${line}: ${file.lines?.[line - 1]?.trim() ?? remarks.join("; ")}`,
+      })),
+    ]);
 }
 
 function sourceView(report) {
   let shown = null;
   const caption = html("span", {});
   const problem = html("p", {class: "problem"});
-  const listing = new VirtualList({"aria-label": "Source text"},
-    (index) => codeLine(shown.file, index + 1, index + 1 === shown.line));
+  const listing = new VirtualList({"aria-label": "Source text"}, (index) =>
+    codeLine(shown.file, index + 1, index + 1 === shown.line),
+  );
   const onSelect = (node) => {
     const line = node && (node.line || node.children[0].line);
     shown = node && {file: node.file, line};
@@ -87,8 +113,18 @@ function sourceView(report) {
   const table = new TreeTable({noun: "place", nodes, columns, sortBy: "Count", onSelect});
   return {
     table,
-    element: html("div", {class: "view narrow"}, table.element,
-      html("section", {class: "panel listing"}, html("div", {class: "toolbar"}, caption), problem, listing.element)),
+    element: html(
+      "div",
+      {class: "view narrow"},
+      table.element,
+      html(
+        "section",
+        {class: "panel listing"},
+        html("div", {class: "toolbar"}, caption),
+        problem,
+        listing.element,
+      ),
+    ),
     reveal(file, line) {
       const inFile = nodes.filter((node) => node.file === file);
       table.select(inFile.find((node) => node.line === line) ?? inFile[0]);

@@ -3,7 +3,10 @@
 const DASH = "–";
 const LEAST_QUOTIENT = 1.1;
 const GROUPED = new Intl.NumberFormat("en-US");
-const ROUNDED = new Intl.NumberFormat("en-US", {minimumFractionDigits: 2, maximumFractionDigits: 2});
+const ROUNDED = new Intl.NumberFormat("en-US", {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+});
 const SMALL = new Intl.NumberFormat("en-US", {maximumSignificantDigits: 3});
 const COMPACT = new Intl.NumberFormat("en-US", {notation: "compact", maximumSignificantDigits: 3});
 
@@ -22,7 +25,7 @@ function seconds(value) {
 }
 
 function compact(value) {
-  return COMPACT.format(Number(value));
+  return Number.isNaN(value) ? DASH : COMPACT.format(Number(value));
 }
 
 function plural(count, noun) {
@@ -43,7 +46,11 @@ function ratioText(ratio) {
 function duration(nanoseconds) {
   const value = Number(nanoseconds);
   if (!Number.isFinite(value)) return DASH;
-  for (const [unit, size] of [["s", 1e9], ["ms", 1e6], ["µs", 1e3]]) {
+  for (const [unit, size] of [
+    ["s", 1e9],
+    ["ms", 1e6],
+    ["µs", 1e3],
+  ]) {
     if (Math.abs(value) >= size) return `${(value / size).toFixed(2)} ${unit}`;
   }
   return `${Math.round(value)} ns`;
@@ -63,6 +70,10 @@ function compareNumbers(a, b) {
   const x = orderable(a);
   const y = orderable(b);
   return (x > y) - (x < y);
+}
+
+function greatest(values) {
+  return values.reduce((most, value) => (compareNumbers(value, most) > 0 ? value : most), null);
 }
 
 /** What is typed in the search box: pieces that must appear in order, in any case. */

@@ -75,7 +75,9 @@ class Tree {
   }
 
   isKept(node) {
-    return this.query.isEmpty ? !(node.zero && this.hidesZeros) : node.beneathMatch || node.aboveMatch;
+    return this.query.isEmpty
+      ? !(node.zero && this.hidesZeros)
+      : node.beneathMatch || node.aboveMatch;
   }
 
   childRows(node) {
@@ -85,7 +87,12 @@ class Tree {
     }
     const kept = node.children.filter((child) => this.isKept(child));
     if (node.complete || !this.query.isEmpty || kept.length <= FIRST_CHILDREN + 2) return kept;
-    const rest = {rest: kept.slice(FIRST_CHILDREN), parent: node, depth: node.depth + 1, children: []};
+    const rest = {
+      rest: kept.slice(FIRST_CHILDREN),
+      parent: node,
+      depth: node.depth + 1,
+      children: [],
+    };
     return [...kept.slice(0, FIRST_CHILDREN), rest];
   }
 

@@ -8,16 +8,24 @@ const CELL_PADDING = 24;
 
 /** Room for a column's title and for its longest number, since a number is never cut short. */
 function fittedWidth({title, key, cell}, nodes) {
-  const greatestBy = (measure) => nodes.reduce((best, node) => (measure(key(node)) > measure(key(best)) ? node : best));
-  const widest = [greatestBy(Math.abs), greatestBy((value) => (Number.isInteger(value) ? 0 : String(value).length))];
-  const length = Math.max(LEAST_DIGITS, title.length + 2, ...widest.map((node) => cell(node).length));
+  const greatestBy = (measure) =>
+    nodes.reduce((best, node) => (measure(key(node)) > measure(key(best)) ? node : best));
+  const widest = [
+    greatestBy(Math.abs),
+    greatestBy((value) => (Number.isInteger(value) ? 0 : String(value).length)),
+  ];
+  const length = Math.max(
+    LEAST_DIGITS,
+    title.length + 2,
+    ...widest.map((node) => cell(node).length),
+  );
   return `${length * DIGIT_WIDTH + CELL_PADDING}px`;
 }
 
 class TreeTable {
   /**
    * `columns` follow the one of names. Each has a `title`, `cell(node)`, a number `key(node)` to
-   * sort by, and a `width` unless it is `numeric`. `sortBy` is the title of the first to be sorted by.
+   * sort by, and a `width` unless it is `numeric`. `sortBy` names the column that sorts first.
    */
   constructor({noun, nodes, columns, sortBy, onSelect, onEnter = () => {}}) {
     Object.assign(this, {noun, columns, onSelect, onEnter});
@@ -27,12 +35,24 @@ class TreeTable {
     this.selected = null;
     this.status = html("span", {role: "status"});
     this.headings = [{title: "Name"}, ...columns].map((column) => this.makeHeading(column));
-    this.list = new VirtualList({role: "rowgroup", keydown: this.makeKeyHandler()},
-      (index) => this.renderRow(index));
-    const widths = ["minmax(120px,1fr)", ...columns.map((column) => column.width ?? fittedWidth(column, nodes))].join(" ");
-    this.element = html("section", {class: "panel"}, this.makeToolbar(),
-      html("div", {class: "grid", role: "treegrid", "aria-label": `${noun}s`, style: `--columns:${widths}`},
-        html("div", {class: "head", role: "row"}, this.headings), this.list.element));
+    this.list = new VirtualList({role: "rowgroup", keydown: this.makeKeyHandler()}, (index) =>
+      this.renderRow(index),
+    );
+    const widths = [
+      "minmax(120px,1fr)",
+      ...columns.map((column) => column.width ?? fittedWidth(column, nodes)),
+    ].join(" ");
+    this.element = html(
+      "section",
+      {class: "panel"},
+      this.makeToolbar(),
+      html(
+        "div",
+        {class: "grid", role: "treegrid", "aria-label": `${noun}s`, style: `--columns:${widths}`},
+        html("div", {class: "head", role: "row"}, this.headings),
+        this.list.element,
+      ),
+    );
     this.sort(columns.find((column) => column.title === sortBy) ?? {title: "Name"});
   }
 
@@ -43,13 +63,17 @@ class TreeTable {
     };
     const setAllOpen = (open) => changing(() => this.tree.setAllOpen(open));
     const showZeros = changing((box) => (this.tree.hidesZeros = !box.checked));
-    return html("div", {class: "toolbar"}, this.status,
+    return html(
+      "div",
+      {class: "toolbar"},
+      this.status,
       this.tree.nodes.some((node) => node.zero) &&
         html("label", {}, html("input", {type: "checkbox", change: showZeros}), "Zeros"),
       !this.isFlat && [
         html("button", {click: setAllOpen(true)}, "Open all"),
         html("button", {click: setAllOpen(false)}, "Close all"),
-      ]);
+      ],
+    );
   }
 
   makeHeading(column) {
@@ -57,8 +81,11 @@ class TreeTable {
       this.sort(column);
       this.refresh();
     };
-    return html("div", {role: "columnheader", class: column.numeric ? "number" : null},
-      html("button", {click}, column.title));
+    return html(
+      "div",
+      {role: "columnheader", class: column.numeric ? "number" : null},
+      html("button", {click}, column.title),
+    );
   }
 
   makeKeyHandler() {
@@ -147,11 +174,21 @@ class TreeTable {
   }
 
   renderName(node) {
-    const label = node.rest ? `${exact(node.rest.length)} more…`
+    const label = node.rest
+      ? `${exact(node.rest.length)} more…`
       : this.tree.query.highlight(node.label ?? node.name);
     const indent = this.isFlat ? 12 : 4 + 14 * Math.min(node.depth, MAX_INDENT);
-    return html("div", {role: "gridcell", class: "name", title: node.name ?? null, style: `padding-left:${indent}px`},
-      !this.isFlat && html("span", {class: "twisty"}), label);
+    return html(
+      "div",
+      {
+        role: "gridcell",
+        class: "name",
+        title: node.name ?? null,
+        style: `padding-left:${indent}px`,
+      },
+      !this.isFlat && html("span", {class: "twisty"}),
+      label,
+    );
   }
 
   renderRow(index) {
@@ -160,16 +197,28 @@ class TreeTable {
     const id = `${this.noun}-${index}`.replaceAll(" ", "-");
     if (node === this.selected) this.list.element.setAttribute("aria-activedescendant", id);
     const classes = ["row", isParent && "parent", node.zero && "zero", node.rest && "more"];
-    const cells = node.rest ? [] : this.columns.map((column) =>
-      html("div", {role: "gridcell", class: column.numeric ? "number" : null}, column.cell(node)));
-    return html("div", {
-      id,
-      role: "row",
-      class: classes.filter(Boolean).join(" "),
-      "aria-level": node.depth + 1,
-      "aria-selected": node === this.selected,
-      "aria-expanded": isParent ? this.tree.isOpen(node) : null,
-      click: (event) => this.click(index, event),
-    }, this.renderName(node), cells);
+    const cells = node.rest
+      ? []
+      : this.columns.map((column) =>
+          html(
+            "div",
+            {role: "gridcell", class: column.numeric ? "number" : null},
+            column.cell(node),
+          ),
+        );
+    return html(
+      "div",
+      {
+        id,
+        role: "row",
+        class: classes.filter(Boolean).join(" "),
+        "aria-level": node.depth + 1,
+        "aria-selected": node === this.selected,
+        "aria-expanded": isParent ? this.tree.isOpen(node) : null,
+        click: (event) => this.click(index, event),
+      },
+      this.renderName(node),
+      cells,
+    );
   }
 }
