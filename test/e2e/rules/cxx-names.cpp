@@ -44,8 +44,9 @@ int main() {
   tagged();
 }
 
-// One call for each object, from Empty, Shared and Both.
-// CHECK: call/ns::Base::~Base() 3 static=3
+// One call for each object, from Empty, Shared and Both. The fourth site unwinds Both's
+// constructor.
+// CHECK: call/ns::Base::~Base() 3 static=4
 // CHECK-NEXT: entry/(operator/(Number, Number)) 1 static=1
 // CHECK-NEXT: entry/ns::Base::Base() 3 static=1
 // CHECK-NEXT: entry/ns::Base::get() 1 static=1

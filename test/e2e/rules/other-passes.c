@@ -22,7 +22,7 @@
 // CHECK-NEXT: divisors 55
 //
 // Tally makes the probes inline, and rules apply to them.
-// RUN: TALLY_RULES='set fidelity=10; count mark:reduce/masked' %clang -O2 -S -emit-llvm %s -o - \
+// RUN: TALLY_RULES='set fidelity=10; count mark:reduce/masked fidelity 10' %clang -O2 -S -emit-llvm %s -o - \
 // RUN:   -fpass-plugin=%plugin -fpass-plugin=./reduce.so | FileCheck %s --check-prefix=IR \
 // RUN:   --implicit-check-not='call void @__tally_foreign' --implicit-check-not=__tally_sample
 // IR: reduce/masked:hits
