@@ -104,14 +104,17 @@ struct tally_legacy_block {
   char text[];
 };
 
-/* Ids rise from 1 in the order of the blocks; 0 is none. */
+/* Ids rise from 1 in the order of the blocks; 0 is none. A text follows, often empty. */
 struct tally_record_block {
   struct tally_block block;
   uint32_t id, label, parent, first_total;
   uint32_t number, sites;
   uint64_t owner;
-  char text[];
 };
+
+static inline const char *tally_record_block_text(const struct tally_record_block *record) {
+  return (const char *)(record + 1);
+}
 
 enum {
   TALLY_GAUGE_CHANGE,    /* of the level, by this process */

@@ -192,8 +192,8 @@ static void add_record(struct collector *collector, const struct tally_record_bl
   if (kind == TALLY_ROW_NONE)
     return;
   const struct tally_record_block *label = totals->records[record->label];
-  const char *file = label->parent ? totals->records[label->parent]->text : NULL;
-  struct tally_row *row = find_row(collector, kind, label->text, file,
+  const char *file = label->parent ? tally_record_block_text(totals->records[label->parent]) : NULL;
+  struct tally_row *row = find_row(collector, kind, tally_record_block_text(label), file,
                                    kind == TALLY_ROW_HIST ? (uint8_t)record->number : 0);
   collector->rows->of_record[record->id] = row;
   if (file)

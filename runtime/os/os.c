@@ -14,12 +14,11 @@
 enum { NS_PER_SECOND = 1000000000, SIGNAL_MASK_SIZE = sizeof(uint64_t) };
 
 /* Returns the result or a negative errno. */
-static long system_call(long number, const long arguments[6]) {
+static long system_call(long number, long a, long b, long c, long d, long e, long f) {
   int saved = errno;
   long result;
   do
-    result = syscall(number, arguments[0], arguments[1], arguments[2], arguments[3], arguments[4],
-                     arguments[5]);
+    result = syscall(number, a, b, c, d, e, f);
   while (result == -1 && errno == EINTR && number != SYS_close);
   if (result == -1)
     result = -errno;
@@ -27,7 +26,9 @@ static long system_call(long number, const long arguments[6]) {
   return result;
 }
 
-#define CALL(name, ...) system_call(SYS_##name, (const long[6]){__VA_ARGS__})
+/* Arguments that are left out are 0. */
+#define CALL(name, ...) CALL_PADDED(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)
+#define CALL_PADDED(number, a, b, c, d, e, f, ...) system_call(number, a, b, c, d, e, f)
 
 static int error_of(long result) { return result < 0 ? (int)-result : 0; }
 

@@ -71,7 +71,7 @@ static struct tally_definition *write_definitions(struct tally_log *log, struct 
     tally_out_field(out, "\t", next->record->parent);
     tally_out_escaped(out, "\t", next->name);
     if (context)
-      tally_out_escaped(out, "\t", next->record->text);
+      tally_out_escaped(out, "\t", tally_record_block_text(next->record));
     tally_out_char(out, '\n');
     last = next;
   }

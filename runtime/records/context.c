@@ -14,7 +14,7 @@ static bool make_context(void *entry, const void *unused) {
       tally_arena_record(record, context->entry.text, context->entry.length);
   if (!block)
     return false;
-  context->entry.text = block->text;
+  context->entry.text = tally_record_block_text(block);
   context->id = block->id;
   context->depth = parent ? parent->depth + 1 : 1;
   tally_log_define(&context->definition, block, key->entry.text);

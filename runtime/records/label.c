@@ -14,7 +14,7 @@ static bool make_label(void *entry, const void *line) {
   if (!block)
     return false;
   label->id = block->id;
-  label->entry.text = block->text;
+  label->entry.text = tally_record_block_text(block);
   return true;
 }
 

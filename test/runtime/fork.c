@@ -1,0 +1,60 @@
+// However a process is copied, every count is in exactly one dump.
+// RUN: rm -rf %t && mkdir %t && cd %t && %modes cc p %s
+// RUN: %each --work 115 --files 2 p fork
+// RUN: %each --work 115 --files 2 --env TALLY_FILE=out.tally --named 'out.[0-9]*.tally' p fork
+// RUN: %each --work 115 --files 1 --only plain --env TALLY_FILE=all.tally --env TALLY_APPEND=1 p fork
+// RUN: %each --work 115 --files 2 p child-_exit
+// RUN: %each --work 118 --files 3 p grandchild
+// RUN: %each --work 115 --files 2 p daemon
+// RUN: %each --work 115 --files 1 p vfork
+// RUN: %each --work 115 --files 2 --may-note unseen-fork p raw
+// RUN: %each --work 15 --level 115 --files 2 p reset
+// RUN: %each --work 122 --files 2 p threads
+
+#include "work.h"
+
+#include <pthread.h>
+#include <sys/syscall.h>
+
+static void *seven(void *unused) {
+  work_times(7);
+  return unused;
+}
+
+int main(int argc, char **argv) {
+  pid_t child = 0;
+  work_times(100);
+  CASE("reset") tally_reset();
+  CASE("daemon") {
+    work_times(10);
+    REQUIRE(daemon(0, 1) == 0);
+    work_times(5);
+    return 0;
+  }
+  CASE("vfork") {
+    if ((child = vfork()) == 0)
+      _exit(0);
+    await_child(child);
+    work_times(15);
+    return 0;
+  }
+  child = strcmp(argv[1], "raw") == 0 ? _Fork() : fork();
+  if (child > 0) {
+    /* The two must not count in one unlocked shard at once, as they may after a raw fork. */
+    await_child(child);
+    work_times(10);
+    return 0;
+  }
+  work_times(5);
+  CASE("child-_exit") _exit(0);
+  CASE("grandchild") {
+    if ((child = fork()) == 0)
+      work_times(3);
+    else
+      await_child(child);
+  }
+  CASE("threads") {
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, seven, NULL) == 0 && pthread_join(thread, NULL) == 0);
+  }
+}
