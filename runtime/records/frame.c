@@ -98,9 +98,9 @@ uint64_t tally_frame_open(struct tally_stack *stack, const struct tally_opening 
   }
   if (!tally_stack_has_room(stack))
     return open_unstored(stack, opening);
-  stack->serial += TALLY_TOKEN_STEP;
-  push(stack, opening, stack->serial | kind);
-  return stack->serial | kind;
+  uint64_t token = (stack->serial += TALLY_TOKEN_STEP) | kind;
+  push(stack, opening, token);
+  return token;
 }
 
 static void log_span(struct tally_stack *stack, const struct tally_frame *frame, uint64_t now_ns) {

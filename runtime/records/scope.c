@@ -151,9 +151,11 @@ TALLY_EXPORT void __tally_scope_unwind(uint64_t level) {
 }
 
 OUT_OF_LINE void time_nothing(struct tally_stack *stack, struct tally_label *label, bool quick) {
+  struct tally_frame *top = stack->top;
   uint64_t token =
       open_quickly(stack, label, 1, NULL, quick ? tally_cpu_counter() : tally_stack_now(stack));
   close_quickly(stack, token, quick ? tally_cpu_counter() : tally_stack_now(stack));
+  stack->top = top; /* closing declines if the thread was off the processor for long */
 }
 
 /* Times empty scopes on a node that no dump sees. The quickest round is the least disturbed, and
@@ -161,8 +163,6 @@ OUT_OF_LINE void time_nothing(struct tally_stack *stack, struct tally_label *lab
 void tally_scope_calibrate(struct tally_stack *stack) {
   enum { ROUNDS = 8, CALLS = 32 };
   struct tally_image_header *header = &tally_process->arena.header;
-  if (!tally_stack_has_room(stack))
-    return;
   static struct tally_label label;
   struct tally_cached_step *step = tally_stack_cached_step(stack, &label);
   *step = (struct tally_cached_step){stack->node, &label, &stack->root};
