@@ -96,7 +96,8 @@ static void write_context(struct tally_record_text *text, const struct tally_rec
                           uint32_t id, uint32_t parent) {
   tally_out_field(text->out, "context\t", id);
   tally_out_field(text->out, "\t", parent);
-  tally_out_escaped(text->out, "\t", tally_record_block_text(text->totals->records[context->label]));
+  tally_out_escaped(text->out, "\t",
+                    tally_record_block_text(text->totals->records[context->label]));
   tally_out_escaped(text->out, "\t", tally_record_block_text(context));
   tally_out_char(text->out, '\n');
 }

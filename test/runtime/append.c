@@ -3,7 +3,8 @@
 // RUN: %each --work 60 --files 1 --only plain p thrice
 // RUN: %each --work 40 --level 60 --only plain p reset
 //
-// Fifty writers at once. Ten are killed at any moment, after appending nothing that is counted here.
+// Fifty writers at once. Ten are killed at any moment, after appending nothing that is counted
+// here.
 // RUN: for i in $(seq 40); do ./p.sharded thrice & done; \
 // RUN:   for i in $(seq 10); do timeout -s KILL 0.0$i ./p.atomic forever & done; wait
 // RUN: ./p.atomic thrice

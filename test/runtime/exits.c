@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
   CASE("pthread_exit") pthread_exit(NULL);
   CASE("handler") raise_on_small_stack();
   CASE("abort") abort();
-  CASE("segfault") *(volatile int *)(long)(argc - 2) = 0;
+  CASE("segfault") * (volatile int *)(long)(argc - 2) = 0;
   CASE("kill") raise(SIGKILL);
   CASE("system-call") syscall(SYS_exit_group, 3);
   return 3;

@@ -40,7 +40,9 @@ void *malloc(size_t size) {
 
 size_t strlen(const char *text) { return (size_t)(strchr(text, '\0') - text); }
 void *memcpy(void *to, const void *from, size_t size) { return memmove(to, from, size); }
-ssize_t write(int fd, const void *bytes, size_t size) { return syscall(SYS_write, fd, bytes, size); }
+ssize_t write(int fd, const void *bytes, size_t size) {
+  return syscall(SYS_write, fd, bytes, size);
+}
 
 static atomic_int work_left = 300000;
 static sigjmp_buf again;
@@ -63,8 +65,9 @@ static void jump_about(void) {
   if (sigsetjmp(again, 1) == 0)
     interrupt_often(jump, 0);
   if (jumps++ < 1000)
-    for (;;)
+    for (;;) {
       TALLY_SCOPE("interrupted");
+    }
   signal(SIGALRM, SIG_IGN);
   work_times(100);
   tally_gauge("level", -100);

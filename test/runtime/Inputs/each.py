@@ -12,7 +12,9 @@ import tempfile
 
 
 def tally(*arguments):
-    return subprocess.run(["tally", *arguments], check=True, stdout=subprocess.PIPE).stdout
+    result = subprocess.run(["tally", *arguments], capture_output=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
 
 
 def measure(files):
@@ -21,7 +23,7 @@ def measure(files):
 
     def total(kind, name, field):
         return sum(record[field] for record in report["records"]
-                   if (record["kind"], record["name"]) == (kind, name))
+                   if (record["kind"], record["name"].replace("(int)", "")) == (kind, name))
 
     work = {
         "count": total("count", "entry/work", "value"),
