@@ -19,6 +19,8 @@ static void act(enum tally_op op, const char *name, int64_t value, uintptr_t sp)
 
 #define ACT(op, name, value) act(TALLY_OP_##op, name, value, TALLY_CALLER_SP())
 
+void tally_api_anchor(void) {}
+
 void tally_count(const char *name, int64_t delta) { ACT(COUNT, name, delta); }
 
 void tally_count_rated(const char *name, int64_t delta, int fidelity) {

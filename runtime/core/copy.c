@@ -3,7 +3,6 @@
 #include "core/process.h"
 #include "records/event_filter.h"
 #include "records/stack.h"
-#include "tally.h"
 
 #include <errno.h>
 #include <link.h>
@@ -16,12 +15,13 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *library);
 bool tally_constructed;
 
 /* Asking the linker for one symbol brings the whole runtime, wherever the archive stands among the
- * objects: each file with entry points is named here. */
+ * objects: each file with entry points is named here. A library with a runtime of its own may
+ * export tally_count and hide the rest, so api.c goes by a name that none exports. */
 __attribute__((used)) static void (*const entry_points[])(void) = {
     (void (*)(void))__tally_register,
     (void (*)(void))__tally_apply,
     (void (*)(void))__tally_scope_begin,
-    (void (*)(void))tally_count,
+    tally_api_anchor,
 };
 
 static bool stays_loaded(void) {

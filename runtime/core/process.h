@@ -42,6 +42,9 @@ extern TALLY_HIDDEN struct tally_process *tally_process;
 extern TALLY_HIDDEN bool tally_started;     /* this copy has joined the process */
 extern TALLY_HIDDEN bool tally_constructed; /* and its constructor has begun */
 
+/* Does nothing but make the linker take api.c. */
+TALLY_HIDDEN void tally_api_anchor(void);
+
 bool tally_process_start(void);
 
 /* Every entry point asks this first, and does nothing if the answer is no. */
