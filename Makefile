@@ -24,7 +24,7 @@ export CMAKE_GENERATOR ?= Ninja
 need = $(if $(filter no,$(PACKAGES)),,@cmake/install-packages.sh build $(1))
 configure = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS)
 compile = cmake --build $(1) --parallel $(JOBS)
-TEST_PACKAGES = test llvm=$(LLVM) llvm-test=$(LLVM)
+TEST_PACKAGES = test llvm llvm=$(LLVM) llvm-test=$(LLVM)
 
 .PHONY: all demo install deb test test-integration lint fuzz bench clean test-build
 .NOTPARALLEL:

@@ -14,22 +14,22 @@ rm -f ./*.tally
 say() { printf '\n$ %s\n' "$*"; }
 
 cat >demo.rules <<'RULES'
-count duk_heap_*                # which parts of the heap are busy?
-count call:malloc by fn         # who allocates?
-hist arg0 at call:malloc        # and how much at a time?
+count duk_bi_*                                  # which built-ins does the script use?
+hist trips at loop:duk_heap_strtable_intern     # how long are the hash chains?
+time run,duk_heap_mark_and_sweep                # how much of the time is garbage collection?
 RULES
 say cat demo.rules
 cat demo.rules
 
-say tally cc --rules-file=demo.rules -O1 script.c duktape.c -lm -o script
-tally cc --rules-file=demo.rules -O1 -I$duktape "$driver" $duktape/duktape.c -lm -o script
+say tally cc --rules-file=demo.rules script.c duktape.c -lm -o script
+tally cc --rules-file=demo.rules -I$duktape "$driver" $duktape/duktape.c -lm -o script
 
 say './script 1; ./script 2'
 ./script 1
 ./script 2
 
-say "tally merge script.*.tally --match 'call,entry/duk_heap_[ms]*' -o all.tally"
-tally merge script.*.tally --match 'call,entry/duk_heap_[ms]*' -o all.tally
+say "tally merge script.*.tally --match '!entry/*_helper' -o all.tally"
+tally merge script.*.tally --match '!entry/*_helper' -o all.tally
 
 say tally show all.tally
 tally show all.tally
