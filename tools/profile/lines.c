@@ -3,6 +3,7 @@
 #include "profile/memory.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,13 +19,13 @@ void lines_open(struct lines *lines, const char *path, int descriptor) {
                           .end = buffer,
                           .buffer = buffer,
                           .capacity = lines->capacity,
-                          .descriptor = descriptor};
+                          .left = SIZE_MAX, .descriptor = descriptor};
 }
 
 void lines_open_memory(struct lines *lines, const char *path, const char *bytes, size_t size) {
   lines_open(lines, path, -1);
   lines->memory = bytes;
-  lines->memory_left = size;
+  lines->left = size;
 }
 
 void lines_free(struct lines *lines) {
@@ -44,16 +45,15 @@ static void make_room(struct lines *lines) {
 }
 
 static size_t read_piece(struct lines *lines) {
+  size_t wanted = lines->left < PIECE_SIZE ? lines->left : PIECE_SIZE;
+  if (wanted == 0)
+    return 0;
   if (lines->descriptor < 0) {
-    size_t size = lines->memory_left < PIECE_SIZE ? lines->memory_left : PIECE_SIZE;
-    if (size) {
-      memcpy(lines->end, lines->memory, size);
-      lines->memory += size;
-      lines->memory_left -= size;
-    }
-    return size;
+    memcpy(lines->end, lines->memory, wanted);
+    lines->memory += wanted;
+    return wanted;
   }
-  ssize_t size = TEMP_FAILURE_RETRY(read(lines->descriptor, lines->end, PIECE_SIZE));
+  ssize_t size = TEMP_FAILURE_RETRY(read(lines->descriptor, lines->end, wanted));
   if (size < 0)
     lines->error = errno;
   return size < 0 ? 0 : (size_t)size;
@@ -68,6 +68,7 @@ bool lines_read_more(struct lines *lines) {
   if (last_newline)
     lines->whole = last_newline + 1;
   lines->end += size;
+  lines->left -= size;
   lines->drained = size == 0;
   return size > 0;
 }

@@ -15,6 +15,8 @@ struct lines {
   bool holds_nul;       /* that line holds a NUL, so it is longer than it seems */
   int error;            /* why reading stopped early: an errno, or 0 */
 
+  size_t left;          /* no more than this is still to be read; the caller may lower it */
+
   /* Read but not yet returned: whole lines up to `whole`, and a part of one up to `end`. */
   char *next, *whole, *end;
 
@@ -23,7 +25,6 @@ struct lines {
   size_t capacity;
   int descriptor;
   const char *memory;
-  size_t memory_left;
   bool drained, newline_added;
 };
 

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -93,12 +94,26 @@ static bool read_opened(struct source *source, int descriptor) {
   return formats[0]->read(source);
 }
 
+/* A program that appends to a file locks it meanwhile. Reading no further than the file reached
+ * between two appends never meets half a dump, and holds up no program. */
+static size_t settled_size(int descriptor) {
+  enum { TRIES = 1000, PAUSE_US = 1000 };
+  for (int i = 0; i < TRIES && flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
+    usleep(PAUSE_US);
+  struct stat status;
+  bool known = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+  flock(descriptor, LOCK_UN);
+  return known ? (size_t)status.st_size : SIZE_MAX;
+}
+
 bool source_read_path(struct source *source, const char *path) {
   bool standard = strcmp(path, "-") == 0;
   int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return reject_file(source, path, strerror(errno));
   lines_open(&source->lines, standard ? "standard input" : path, descriptor);
+  if (!standard)
+    source->lines.left = settled_size(descriptor);
   bool read = read_opened(source, descriptor);
   if (!standard)
     close(descriptor);
