@@ -5,14 +5,29 @@
 #include "render/sections/section.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { SCREENFUL = 36, LEAST_BUDGET = 14 };
+enum { SCREENFUL = 38, LEAST_BUDGET = 16 };
 
-static size_t kinds_present(const struct profile *profile) {
+/* Shares a screenful among the kinds of record, unless there are few records. */
+static size_t budget_of(struct report *report) {
   unsigned kinds = 0;
-  for (size_t i = 0; i < profile->record_count; i++)
-    kinds |= 1U << profile->records[i]->kind;
-  return (size_t)__builtin_popcount(kinds);
+  size_t rows = 0;
+  for (size_t i = 0; i < report->profile->record_count; i++) {
+    const struct record *record = report->profile->records[i];
+    if (rows > REPORT_SMALL_ROWS && kinds >> record->kind & 1)
+      continue;
+    bool zero = record->number.value == 0 && record->kind == KIND_COUNT;
+    if (section_wants(report, record, zero)) {
+      kinds |= 1U << record->kind;
+      rows++;
+    }
+  }
+  report->zeros = 0;
+  if (rows <= REPORT_SMALL_ROWS)
+    return SIZE_MAX;
+  size_t share = SCREENFUL / (size_t)__builtin_popcount(kinds);
+  return share > LEAST_BUDGET ? share : LEAST_BUDGET;
 }
 
 /* Is it what `set stats` writes? Then there is nothing to show but sites. */
@@ -24,6 +39,15 @@ static bool is_static_only(const struct profile *profile) {
     any |= profile->records[i]->module_sites != 0;
   }
   return any;
+}
+
+static bool has_static_rule(const struct profile *profile) {
+  for (size_t i = 0; i < profile->rules.count; i++) {
+    const char *text = profile->rules.items[i]->text;
+    if (strncmp(text, "static ", strlen("static ")) == 0 || strstr(text, " = static "))
+      return true;
+  }
+  return false;
 }
 
 static void print_head(const struct report *report, bool static_only) {
@@ -71,20 +95,21 @@ static void print_foot(const struct report *report) {
                      report->hidden == 1 ? " is" : "s are",
                      report->options.min_share > 0 ? " that --min leaves" : "");
   if (report->zeros)
-    SECTION_FOOTNOTE(report, "%zu record%s instrumented but never reached; --zeros lists %s.",
-                     report->zeros, report->zeros == 1 ? " was" : "s were",
-                     report->zeros == 1 ? "it" : "them");
+    SECTION_FOOTNOTE(
+        report, "%zu record%s zero: instrumented, but never reached; --zeros lists %s.",
+        report->zeros, report->zeros == 1 ? " is" : "s are", report->zeros == 1 ? "it" : "them");
+  if (report->zeros && !report->options.sites && has_static_rule(report->profile))
+    SECTION_FOOTNOTE(report, "A 'static' rule counts sites and no hits; --static shows them.");
   notes_describe(report->profile, print_note, &foot);
 }
 
 bool report_write(FILE *stream, struct profile *profile, const struct report_options *options) {
   profile_sort(profile);
   struct report report = {.profile = profile, .options = *options, .terminal = terminal_of(stream)};
-  size_t kinds = kinds_present(profile);
-  report.budget = kinds * LEAST_BUDGET > SCREENFUL || !kinds ? LEAST_BUDGET : SCREENFUL / kinds;
   bool static_only = is_static_only(profile);
   report.options.sites |= static_only;
   report.options.rate &= profile->elapsed_ns > 0;
+  report.budget = budget_of(&report);
 
   print_head(&report, static_only);
   report_counters(&report);

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* A section of no more rows is shown whole by default. */
+/* A report with no more rows is shown whole by default. */
 enum { REPORT_SMALL_ROWS = 200 };
 
 enum report_sort { SORT_DEFAULT, SORT_NAME, SORT_VALUE };

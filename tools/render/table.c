@@ -10,7 +10,7 @@ enum {
   GAP = 2,
   WIDEST_BAR = 20,
   NARROWEST_BAR = 8,
-  COMFORTABLE_NAME = 30, /* columns are given up rather than shorten names further */
+  COMFORTABLE_NAME = 56, /* columns are given up rather than shorten names further */
   NARROWEST_NAME = 12,
   WIDEST_PADDING = 80, /* without a limit, a longer name pushes only its own row out of line */
 };
@@ -134,7 +134,7 @@ static void fit(struct table *table) {
     if (table->columns[i].type == COLUMN_PLACE && excess(table))
       shorten_places(table, i);
   narrow(table, COLUMN_BAR, NARROWEST_BAR);
-  narrow(table, COLUMN_NAME, COMFORTABLE_NAME);
+  narrow(table, COLUMN_NAME, lesser(COMFORTABLE_NAME, table->terminal->width / 2));
   while (excess(table) && drop_a_column(table))
     continue;
   table->widths[0] = name_width;

@@ -155,6 +155,22 @@ static void elide_arguments(const struct terminal *terminal, char *name, const c
   memmove(out, next, strlen(next) + 1);
 }
 
+/* Drops the outer namespaces of the first qualified name, as few as will do. */
+static void elide_qualifiers(const struct terminal *terminal, char *name, size_t excess) {
+  char *start = strstr(name, "::"), *cut = NULL;
+  if (!start || strcspn(name, "<(") < (size_t)(start - name))
+    return;
+  while (start > name && start[-1] != '/' && start[-1] != ':')
+    start--;
+  size_t mark = terminal_columns(ellipsis(terminal));
+  const char *end = start + strcspn(start, "<(/");
+  for (char *next = start; next < end && !(cut && (size_t)(cut - start) >= excess + mark); next++)
+    if (next[0] == ':' && next[1] == ':')
+      cut = next;
+  if (cut && cut - start >= ELLIPSIS_SIZE)
+    memmove(mempcpy(start, ellipsis(terminal), ELLIPSIS_SIZE), cut, strlen(cut) + 1);
+}
+
 /* The end of a name tells it from its neighbours, so more of that is kept. */
 static void elide_middle(const struct terminal *terminal, char *name, size_t columns) {
   size_t mark = terminal_columns(ellipsis(terminal)), left = terminal_columns(name);
@@ -183,6 +199,8 @@ void terminal_shorten(const struct terminal *terminal, char *name, size_t column
       return;
     elide_arguments(terminal, name, steps[i].pair, steps[i].kept, present - columns);
   }
+  if (terminal_columns(name) > columns)
+    elide_qualifiers(terminal, name, terminal_columns(name) - columns);
   if (terminal_columns(name) > columns)
     elide_middle(terminal, name, columns);
 }

@@ -33,7 +33,8 @@ void terminal_paragraph(const struct terminal *terminal, enum style style, const
 size_t terminal_columns(const char *text);
 
 /* Shortens an escaped name, in place, to at most `columns`. Template arguments and parameters give
- * way to an ellipsis first, the innermost before the outer, and then the middle does. */
+ * way to an ellipsis first, the innermost before the outer, then namespaces, and last the middle.
+ */
 void terminal_shorten(const struct terminal *terminal, char *name, size_t columns);
 
 #endif

@@ -61,6 +61,9 @@ static uint32_t add_node(struct counters *counters, const struct name_node *node
                                               .own = -1,
                                               .parent = parent,
                                               .measured = node->separator == ':'});
+  counters->outline.items[number].repeats_child = node->parent && count == 0 && node->size > 1 &&
+                                                  node[1].size == node->size - 1 &&
+                                                  node[1].separator == '/';
   for (uint32_t i = 0; i < count; i++) {
     const struct record *record = node->records[i];
     int64_t value = record->number.value;

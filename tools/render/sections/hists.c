@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { NAME, COUNT, RATE, SITES, SUM, MEAN, MIN, P50, P90, P99, MAX, PLACE, COLUMNS };
 
@@ -83,10 +84,19 @@ static void add_bucket_row(struct table *table, const struct hist *hist,
   table_row(table, STYLE_PLAIN, 2, range, (size_t)length, 0);
 }
 
+static bool has_namesake(const struct profile *profile, const struct record *record) {
+  size_t index = record->index;
+  return (index > 0 && strcmp(profile->records[index - 1]->name, record->name) == 0) ||
+         (index + 1 < profile->record_count &&
+          strcmp(profile->records[index + 1]->name, record->name) == 0);
+}
+
 static void print_chart(const struct report *report, const struct record *record) {
   enum { RANGE, SAMPLES, SHARE, SO_FAR, BAR, CHART_COLUMNS };
   const struct hist *hist = record->hist;
-  const char *file = record->local ? terminal_path(&report->terminal, record->file) : NULL;
+  const char *file = record->local && has_namesake(report->profile, record)
+                         ? terminal_path(&report->terminal, record->file)
+                         : NULL;
   char *title = memory_format("%s%s%s", record->name, file ? " in " : "", file ? file : "");
   const struct column chart_columns[CHART_COLUMNS] = {
       [RANGE] = {title, COLUMN_NAME, 0},
@@ -114,11 +124,23 @@ static void print_chart(const struct report *report, const struct record *record
   free(title);
 }
 
+static int compare_samples(const void *left, const void *right) {
+  const struct record *a = *(const struct record *const *)left;
+  const struct record *b = *(const struct record *const *)right;
+  if (a->number.value != b->number.value)
+    return a->number.value < b->number.value ? 1 : -1;
+  return a->index < b->index ? -1 : 1;
+}
+
+/* Where room is short, those with the most samples. */
 static void print_charts(const struct hists *hists) {
   const struct report *report = hists->report;
-  bool all = report->options.top || hists->chart_rows <= REPORT_SMALL_ROWS;
-  size_t drawn = 0;
-  for (size_t rows = 0; drawn < hists->chart_count && (all || rows < report->budget / 2); drawn++) {
+  size_t room = report->budget == SIZE_MAX ? REPORT_SMALL_ROWS : report->budget / 2, drawn = 0;
+  if (report->options.top)
+    room = SIZE_MAX;
+  if (hists->chart_rows > room)
+    qsort(hists->charts, hists->chart_count, sizeof(struct record *), compare_samples);
+  for (size_t rows = 0; drawn < hists->chart_count && rows < room; drawn++) {
     print_chart(report, hists->charts[drawn]);
     rows += CHART_EXTRA_ROWS + hists->charts[drawn]->hist->bucket_count;
   }

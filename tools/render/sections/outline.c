@@ -32,6 +32,8 @@ static size_t gather(struct outline *outline) {
     parent->size += item->size;
     parent->wanted |= item->wanted;
     wanted += item->wanted;
+    if (!item->measured && item->weight > parent->largest_part)
+      parent->largest_part = item->weight;
     if (item->parent == OUTLINE_TOP)
       parent->weight += item->weight;
   }
@@ -54,7 +56,10 @@ static void weigh(struct outline *outline, double min_share) {
     const struct item *parent = &items[item->parent];
     double part = fraction(item->weight, parent->weight);
     item->share = item->measured ? 1 : parent->share * part;
-    item->score = parent->score * (item->measured ? 0.75 : part);
+    /* Groups are not comparable, so each starts level, however thinly its total is spread. */
+    bool in_group = outline->unlike_roots && parent->parent == OUTLINE_TOP;
+    double prominence = in_group ? fraction(item->weight, parent->largest_part) : part;
+    item->score = parent->score * (item->measured ? 0.5 : prominence);
     if (item->parent == OUTLINE_TOP && outline->unlike_roots) {
       item->share = item->size > 1 ? 1 : part;
       item->score = roots <= FEW_ROOTS ? 1 : sqrt(part);
@@ -104,11 +109,11 @@ static void show_largest(struct outline *outline, size_t top) {
 
 /* A first child costs two rows, as one for the rest is likely to follow. */
 static void show_screenful(struct outline *outline, size_t budget) {
-  struct ranked *best = memory_new(2 * budget, sizeof *best);
-  size_t count = rank(outline, false, budget, best);
+  struct ranked *best = memory_new(4 * budget, sizeof *best);
+  size_t count = rank(outline, false, 2 * budget, best);
   for (size_t i = 0, rows = 0; i < count && rows < budget; i++) {
     struct item *item = &outline->items[best[i].item], *parent = &outline->items[item->parent];
-    rows += 1 + (!parent->has_shown_child && parent->size > item->size + 1);
+    rows += !item->repeats_child + (!parent->has_shown_child && parent->size > item->size + 1);
     item->shown = parent->has_shown_child = true;
   }
   free(best);
@@ -117,7 +122,7 @@ static void show_screenful(struct outline *outline, size_t budget) {
 struct walk {
   const struct outline *outline;
   const struct outline_visitor *visitor;
-  bool by_value;
+  bool by_value, terse;
 };
 
 static void visit_children(const struct walk *walk, uint32_t parent);
@@ -127,7 +132,9 @@ static void visit_kind(const struct walk *walk, const struct ranked *children, s
   for (size_t i = 0; i < count; i++) {
     if (children[i].measured != rest->measured)
       continue;
-    walk->visitor->row(walk->visitor->state, &walk->outline->items[children[i].item]);
+    const struct item *item = &walk->outline->items[children[i].item];
+    if (!walk->terse || !item->repeats_child || !item[1].shown)
+      walk->visitor->row(walk->visitor->state, item);
     visit_children(walk, children[i].item);
   }
   /* A row whose children are all hidden is their sum already. */
@@ -166,7 +173,7 @@ size_t outline_walk(struct outline *outline, const struct report_options *option
   for (size_t i = 1; i < outline->count; i++)
     eligible += outline->items[i].eligible;
 
-  bool cut = eligible > (options->top ? options->top : REPORT_SMALL_ROWS);
+  bool cut = eligible > (options->top ? options->top : budget);
   if (cut && options->top)
     show_largest(outline, options->top);
   else if (cut)
@@ -177,7 +184,7 @@ size_t outline_walk(struct outline *outline, const struct report_options *option
   }
 
   bool usual = cut || outline->by_value;
-  struct walk walk = {outline, visitor, options->sort ? options->sort == SORT_VALUE : usual};
+  struct walk walk = {outline, visitor, options->sort ? options->sort == SORT_VALUE : usual, cut};
   visit_children(&walk, OUTLINE_TOP);
   free(outline->items);
   return hidden;

@@ -8,18 +8,19 @@ enum { OUTLINE_TOP = 0 };
 
 struct item {
   const void *thing;
-  int64_t value;   /* what a row for the hidden rest adds up */
-  double weight;   /* how large it is, its parts included; not negative */
-  double own;      /* what --top ranks it by; negative if it only groups others */
-  uint32_t parent; /* what outline_add returned for it, or OUTLINE_TOP */
-  uint8_t type;    /* the section's own */
-  bool wanted;     /* deserves a row, given room. Its ancestors then do too */
-  bool measured;   /* measured against its parent, and no part of it */
+  int64_t value;      /* what a row for the hidden rest adds up */
+  double weight;      /* how large it is, its parts included; not negative */
+  double own;         /* what --top ranks it by; negative if it only groups others */
+  uint32_t parent;    /* what outline_add returned for it, or OUTLINE_TOP */
+  uint8_t type;       /* the section's own */
+  bool wanted;        /* deserves a row, given room. Its ancestors then do too */
+  bool measured;      /* measured against its parent, and no part of it */
+  bool repeats_child; /* has one child and nothing else, so needs no row where room is short */
 
   /* The rest is private. */
   bool eligible, shown, has_shown_child;
   uint32_t size;
-  double share, score;
+  double share, score, largest_part;
 };
 
 /* Starts as {0}, but for the flags. */
@@ -47,8 +48,8 @@ struct outline_visitor {
   void (*rest)(void *state, const struct outline_rest *rest);
 };
 
-/* Visits the rows to show, in order, and frees the outline. Unless the options say how many, that
- * is all of a small outline, and about `budget` of a large one. Returns how many were left out. */
+/* Visits the rows to show, in order, and frees the outline. Unless the options say how many, those
+ * are about `budget`. Returns how many were left out. */
 size_t outline_walk(struct outline *outline, const struct report_options *options, size_t budget,
                     const struct outline_visitor *visitor);
 

@@ -10,7 +10,7 @@ struct report {
   struct profile *profile; /* sorted */
   struct report_options options;
   struct terminal terminal;
-  size_t budget; /* rows for a section that is too long */
+  size_t budget; /* rows for each section; SIZE_MAX for a small profile */
 
   /* What the sections met, for the foot of the report. */
   bool matched;

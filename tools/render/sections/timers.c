@@ -117,7 +117,9 @@ static void outline_flat(struct report *report, struct profile *flat, struct out
                 timer_item(report, flat->records[i], flat->records[i]->timer->self_ns.value));
 }
 
-static void print_footnotes(const struct timers *timers) {
+static void print_footnotes(const struct timers *timers, bool cut) {
+  if (cut && !timers->report->options.flat)
+    SECTION_FOOTNOTE(timers->report, "--flat ranks the timers by their own time.");
   if (timers->doubted)
     SECTION_FOOTNOTE(timers->report,
                      "~ is too short to trust: timing it costs more than it takes.");
@@ -148,11 +150,12 @@ void report_timers(struct report *report) {
   } else {
     outline_tree(report, profile, &outline);
   }
+  size_t hidden_before = report->hidden;
   section_walk(report, &outline, &(struct outline_visitor){&timers, add_row, add_rest});
   bool any = timers.table.first != NULL;
   table_print(&timers.table);
   if (any)
-    print_footnotes(&timers);
+    print_footnotes(&timers, report->hidden > hidden_before);
   profile_free(&flat);
   profile_free(&folded);
 }
