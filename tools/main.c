@@ -27,6 +27,14 @@
 VERBS(DECLARE)
 static const struct verb *const verbs[] = {VERBS(LIST) NULL};
 
+/* Lines before it only set the scene. */
+static void print_first_example(FILE *stream, const struct verb *verb) {
+  const char *line = verb->examples;
+  while (strncmp(line, "tally ", strlen("tally ")) != 0 && strchr(line, '\n'))
+    line = strchr(line, '\n') + 1;
+  fprintf(stream, "  %.*s\n", (int)strcspn(line, "\n"), line);
+}
+
 static void print_overview(FILE *stream) {
   fputs("Tally tells how often, how big and how long things are in a compiled program.\n\n"
         "Usage: tally COMMAND [ARGUMENT...]\n\nCommands:\n",
@@ -35,7 +43,7 @@ static void print_overview(FILE *stream) {
     fprintf(stream, "  %-9s %s\n", (*verb)->name, (*verb)->summary);
   fputs("\nExamples:\n", stream);
   for (const struct verb *const *verb = verbs; *verb; verb++)
-    fprintf(stream, "  %.*s\n", (int)strcspn((*verb)->examples, "\n"), (*verb)->examples);
+    print_first_example(stream, *verb);
   fputs("\n'tally COMMAND --help' says more, and 'tally --version' names this release.\n"
         "Exit status: 0 done, 1 a finding (nothing matched, a gate failed), 2 an error.\n",
         stream);

@@ -116,7 +116,7 @@ static bool opens_arguments(const char *name, const char *bracket) {
   if (before == 0 || (before >= length && memcmp(bracket - length, keyword, length) == 0))
     return false;
   return isalnum((unsigned char)bracket[-1]) || bracket[-1] == '_' ||
-         (*bracket == '(' && strchr(">)]=<", bracket[-1]));
+         strchr(*bracket == '(' ? ">)]=<" : ")]=", bracket[-1]);
 }
 
 static char *closing_bracket(char *opening, const char pair[2]) {

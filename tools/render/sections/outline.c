@@ -107,6 +107,19 @@ static void show_largest(struct outline *outline, size_t top) {
   free(best);
 }
 
+/* A row for a rest of one would take as much room as that one. */
+static void show_lone_rest(struct item *parent) {
+  struct item *last = NULL;
+  size_t hidden = 0;
+  for (struct item *child = parent + 1; child < parent + parent->size; child += child->size)
+    if (child->wanted && !child->shown) {
+      last = child;
+      hidden++;
+    }
+  if (hidden == 1)
+    last->shown = last->eligible;
+}
+
 /* A first child costs two rows, as one for the rest is likely to follow. */
 static void show_screenful(struct outline *outline, size_t budget) {
   struct ranked *best = memory_new(4 * budget, sizeof *best);
@@ -116,6 +129,9 @@ static void show_screenful(struct outline *outline, size_t budget) {
     rows += !item->repeats_child + (!parent->has_shown_child && parent->size > item->size + 1);
     item->shown = parent->has_shown_child = true;
   }
+  for (size_t i = 0; i < outline->count; i++)
+    if (outline->items[i].has_shown_child)
+      show_lone_rest(&outline->items[i]);
   free(best);
 }
 
