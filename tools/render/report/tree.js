@@ -51,7 +51,7 @@ class Tree {
     return matches;
   }
 
-  // A search has its own set of open rows, so that clearing it restores the earlier one.
+  // A search has its own set of open rows, so that clearing it leaves the tree much as it was.
   isOpen(node) {
     return this.query.isEmpty ? node.open : node.openInSearch;
   }
@@ -68,9 +68,10 @@ class Tree {
   }
 
   openPathTo(node) {
-    for (let above = node.parent; above; above = above.parent) {
-      this.setOpen(above, true);
-      above.complete = true;
+    if (!this.isKept(node)) return;
+    for (; node.parent; node = node.parent) {
+      this.setOpen(node.parent, true);
+      node.parent.complete ||= !this.childRows(node.parent).includes(node);
     }
   }
 

@@ -124,8 +124,10 @@ class TreeTable {
     const matches = this.tree.search(query);
     const all = plural(this.tree.nodes.length, this.noun);
     this.status.textContent = query.isEmpty ? all : `${exact(matches)} of ${all} match`;
+    // A search selects its first match, and what is selected stays in sight when it is cleared.
     if (!query.isEmpty) this.selected = null;
-    this.refresh();
+    if (this.selected) this.select(this.selected);
+    else this.refresh();
   }
 
   refresh() {
