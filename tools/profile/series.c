@@ -55,8 +55,8 @@ void timeline_add(struct timeline *timeline, struct profile *profile) {
   timeline->steps[timeline->step_count++] = (struct step){profile->start_ns, profile->stop_ns};
 
   struct name_tree tree = name_tree_build(profile);
-  for (const struct name_node *node = tree.nodes; node < tree.nodes + tree.count; node++)
-    add_value(timeline, KIND_COUNT, node->name, node->length, node->total);
+  for (size_t i = 0; i < tree.count; i++)
+    add_value(timeline, KIND_COUNT, tree.nodes[i].name, tree.nodes[i].length, tree.nodes[i].total);
   name_tree_free(&tree);
 
   for (size_t i = 0; i < profile->record_count; i++) {

@@ -19,7 +19,8 @@ static void write_name_stack(FILE *stream, const struct name_node *node) {
 
 static void write_counters(FILE *stream, struct profile *profile) {
   struct name_tree tree = name_tree_build(profile);
-  for (const struct name_node *node = tree.nodes; node < tree.nodes + tree.count; node++) {
+  for (size_t place = 0; place < tree.count; place++) {
+    const struct name_node *node = &tree.nodes[place];
     if (node->own == 0)
       continue;
     write_name_stack(stream, node);

@@ -132,9 +132,9 @@ static void write_counter(struct page *page, const struct name_node *node) {
 static void write_counters(struct page *page) {
   struct name_tree tree = name_tree_build(page->profile);
   open_list(page, "counters");
-  for (const struct name_node *node = tree.nodes; node < tree.nodes + tree.count; node++)
-    if (holds_counter(node))
-      write_counter(page, node);
+  for (size_t i = 0; i < tree.count; i++)
+    if (holds_counter(&tree.nodes[i]))
+      write_counter(page, &tree.nodes[i]);
   close_list(page);
   name_tree_free(&tree);
 }

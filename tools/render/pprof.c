@@ -119,7 +119,8 @@ enum { STACK_SIZE = PROFILE_MAX_DEPTH + 1 };
 /* A counter is called by the names that it is a part of. A ratio starts a stack of its own. */
 static void write_counters(struct writer *writer, struct profile *profile, uint64_t *stack_end) {
   struct name_tree tree = name_tree_build(profile);
-  for (const struct name_node *node = tree.nodes; node < tree.nodes + tree.count; node++) {
+  for (size_t place = 0; place < tree.count; place++) {
+    const struct name_node *node = &tree.nodes[place];
     if (!node->counted)
       continue;
     char *name = memory_format("%.*s", (int)node->length, node->name);
