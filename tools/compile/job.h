@@ -11,7 +11,7 @@ enum debug_info { DEBUG_INFO_NONE, DEBUG_INFO_LINES, DEBUG_INFO_FULL };
 struct job {
   bool has_input;
   bool links;    /* a program or a shared library, with the libc that the runtime needs */
-  bool is_probe; /* of autoconf, which would run it and leave a dump behind */
+  bool is_probe; /* of autoconf: no part of the project */
   bool preprocesses_to_file;
   enum debug_info debug_info;
   size_t options_end; /* the index of `--`, or the number of arguments */
