@@ -6,7 +6,7 @@ set(runtime_options -fno-builtin -fno-plt -fno-strict-aliasing
     $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns> $<$<CONFIG:Release>:-Os>)
 
 # Every instrumented program carries the runtime, so only what each probe runs is built for speed.
-set_source_files_properties(core/index.c os/bytes.c records/scope.c
+set_source_files_properties(core/index.c os/bytes.c records/action.c records/scope.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 # Arena to dump text. The command links this too, to read live files.

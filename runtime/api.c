@@ -3,7 +3,7 @@
 #include "image/totals.h"
 #include "records/action.h"
 #include "records/counter.h"
-#include "records/stack.h"
+#include "records/scope.h"
 #include "tally.h"
 
 #include <errno.h>
@@ -52,12 +52,12 @@ void tally_event_uint(const char *name, uint64_t value) { ACT(EVENT_UINT, name, 
 
 void tally_push(const char *key, const char *value) {
   if (tally_ready())
-    tally_act_open(tally_label(key), value ? value : "", TALLY_CALLER_SP());
+    tally_scope_push(tally_label(key), value, TALLY_CALLER_SP());
 }
 
 void tally_pop(const char *key) {
   if (tally_ready())
-    tally_act_close(tally_label(key), TALLY_TOKEN_CONTEXT, TALLY_CALLER_SP());
+    tally_scope_pop(tally_label(key), TALLY_CALLER_SP());
 }
 
 struct formatted {
@@ -105,7 +105,7 @@ void tally_pushf(const char *key, const char *format, ...) {
   format_text(&value, format, arguments);
   va_end(arguments);
   if (tally_ready())
-    tally_act_open(tally_label(key), value.text ? value.text : "", TALLY_CALLER_SP());
+    tally_scope_push(tally_label(key), value.text, TALLY_CALLER_SP());
   release_text(&value);
 }
 

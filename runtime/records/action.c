@@ -3,27 +3,11 @@
 #include "records/cells.h"
 #include "records/counter.h"
 #include "records/event.h"
-#include "records/frame.h"
 #include "records/gauge.h"
 #include "records/group.h"
 #include "records/keyed.h"
 #include "records/pulse.h"
-
-void tally_act_open(struct tally_label *label, const char *value, uintptr_t sp) {
-  struct tally_stack *stack = label ? tally_stack_enter(sp) : NULL;
-  if (stack) {
-    tally_frame_open(stack, &(struct tally_opening){.label = label, .value = value});
-    tally_stack_leave(stack);
-  }
-}
-
-void tally_act_close(const struct tally_label *label, uint64_t kind, uintptr_t sp) {
-  struct tally_stack *stack = label ? tally_stack_enter(sp) : NULL;
-  if (stack) {
-    tally_frame_close_named(stack, label, kind);
-    tally_stack_leave(stack);
-  }
-}
+#include "records/scope.h"
 
 void tally_act(enum tally_op op, struct tally_label *label, int64_t value, uint32_t split,
                uintptr_t sp) {
@@ -55,10 +39,10 @@ void tally_act(enum tally_op op, struct tally_label *label, int64_t value, uint3
     tally_event_record(label, op, (uint64_t)value, sp);
     break;
   case TALLY_OP_BEGIN:
-    tally_act_open(label, NULL, sp);
+    tally_scope_begin_named(label, sp);
     break;
   case TALLY_OP_END:
-    tally_act_close(label, 0, sp);
+    tally_scope_end_named(label, sp);
     break;
   case TALLY_OP_STATIC:
   case TALLY_OP_TIMER:
@@ -68,16 +52,28 @@ void tally_act(enum tally_op op, struct tally_label *label, int64_t value, uint3
   }
 }
 
-TALLY_EXPORT void __tally_apply(struct tally_module *module, uint32_t probe, int64_t value,
-                                int64_t key) {
+static __attribute__((noinline)) void find_and_act(struct tally_module *module, uint32_t probe,
+                                                   int64_t value, int64_t key, uintptr_t sp) {
   struct tally_module_state *state = tally_module_state(module);
   if (!state)
     return;
   const struct tally_probe *about = tally_module_probe(state, probe);
-  struct tally_label *label = tally_keyed_label(state, probe, key, TALLY_CALLER_SP());
+  struct tally_label *label = tally_keyed_label(state, probe, key, sp);
   if (label && about->key != TALLY_KEY_NONE && about->op == TALLY_OP_GAUGE)
     tally_gauge_declare(label, about->capacity);
-  tally_act(about->op, label, value, state->table->buckets, TALLY_CALLER_SP());
+  tally_act(about->op, label, value, state->table->buckets, sp);
+}
+
+TALLY_EXPORT void __tally_apply(struct tally_module *module, uint32_t probe, int64_t value,
+                                int64_t key) {
+  struct tally_module_state *state =
+      TALLY_ACQUIRE(tally_started) ? TALLY_ACQUIRE(module->state) : NULL;
+  struct tally_label *label = state ? TALLY_ACQUIRE(state->probes[probe].label) : NULL;
+  const struct tally_probe *about = label ? tally_module_probe(state, probe) : NULL;
+  if (about && about->key == TALLY_KEY_NONE)
+    tally_act(about->op, label, value, state->table->buckets, TALLY_CALLER_SP());
+  else
+    find_and_act(module, probe, value, key, TALLY_CALLER_SP());
 }
 
 TALLY_EXPORT void __tally_sample(int64_t *hist_cells, uint32_t buckets, int64_t value) {

@@ -1,6 +1,7 @@
 #include "records/frame.h"
 
 #include "records/event_filter.h"
+#include "records/scope.h"
 
 enum { KIND_BITS = TALLY_TOKEN_STEP - 1 };
 
@@ -206,7 +207,8 @@ void tally_frame_close_named(struct tally_stack *stack, const struct tally_label
 
 void tally_frame_close_deeper(struct tally_stack *stack, uintptr_t sp) {
   const struct tally_frame *kept = stack->top;
-  while (kept->sp < sp && !tally_os_signal_stack_excludes(kept->sp))
+  bool on_signal_stack = tally_os_signal_stack_excludes(0);
+  while (kept->sp < sp && !(on_signal_stack && tally_os_signal_stack_excludes(kept->sp)))
     kept--;
   if (kept < stack->top)
     tally_frame_close_above(stack, kept);

@@ -40,7 +40,4 @@ static inline struct tally_frame *tally_frame_at_site(struct tally_frame *top, u
   return NULL;
 }
 
-/* Measures what a timer costs, with a stack that has none open. */
-void tally_scope_calibrate(struct tally_stack *stack);
-
 #endif

@@ -1,5 +1,6 @@
-/* The entry points for scopes. A timer that has been this way before, on a stack with room and the
- * processor's clock, takes the short cut here; frame.c does the rest. */
+/* Where timers and contexts open and close. A timer that has been this way before, on a stack with
+ * room and the processor's clock, takes the short cut here; frame.c does the rest. */
+#include "records/scope.h"
 #include "os/cpu_counter.h"
 #include "records/frame.h"
 #include "records/keyed.h"
@@ -20,33 +21,36 @@ INLINE bool take_quickly(struct tally_stack *stack, uintptr_t sp) {
   return true;
 }
 
-/* Returns the token, or 0 having changed nothing. */
-INLINE uint64_t open_quickly(struct tally_stack *stack, struct tally_label *label, uintptr_t sp,
-                             const void *site, uint64_t now) {
+/* Opens a timer whose `kind` is 0 or TALLY_TOKEN_EXPLICIT. Returns the token, or 0 having changed
+ * nothing. */
+INLINE uint64_t open_quickly(struct tally_stack *stack, struct tally_label *label, uint64_t kind,
+                             uintptr_t sp, const void *site, uint64_t now) {
   struct tally_frame *top = stack->top;
   const struct tally_cached_step *step = tally_stack_cached_step(stack, label);
   if (!LIKELY(step->from == stack->node && step->label == label && top != stack->last &&
-              now - stack->since < LONG_STRETCH_TICKS) ||
-      (top->sp <= sp && (top->sp < sp || tally_frame_at_site(top, sp, site))))
+              now - stack->since < LONG_STRETCH_TICKS && top->sp >= sp) ||
+      (kind ? top->label == label : tally_frame_at_site(top, sp, site) != NULL))
     return 0;
   struct tally_node *node = step->to;
-  uint64_t token = stack->serial += TALLY_TOKEN_STEP;
+  uint64_t token = (stack->serial += TALLY_TOKEN_STEP) | kind;
   top[1].token = token;
-  top[1].sp = sp;
+  top[1].sp = kind ? top->sp : sp;
   top[1].site = site;
   top[1].label = label;
   top[1].node = node;
   top[1].context = top->context;
+  if (kind)
+    top[1].repeats = 0;
   tally_node_count_call(node);
   tally_stack_switch(stack, node, now);
   stack->top = top + 1;
   return token;
 }
 
-INLINE bool close_quickly(struct tally_stack *stack, uint64_t token, uint64_t now) {
+/* Closes the innermost frame, or returns false having changed nothing. */
+INLINE bool close_quickly(struct tally_stack *stack, uint64_t now) {
   struct tally_frame *top = stack->top;
-  if (!LIKELY(top->token == token && now - stack->since < LONG_STRETCH_TICKS &&
-              token % TALLY_TOKEN_STEP == 0 && top != stack->last))
+  if (!LIKELY(now - stack->since < LONG_STRETCH_TICKS && top != stack->last))
     return false;
   stack->top = top - 1;
   tally_stack_switch(stack, top[-1].node, now);
@@ -89,7 +93,7 @@ TALLY_EXPORT uint64_t __tally_scope_begin(struct tally_module *module, uint32_t 
   const void *site = __builtin_return_address(0);
   struct tally_label *label = LIKELY(state) ? TALLY_LOAD(state->probes[probe].plain_timer) : NULL;
   if (LIKELY(label) && take_quickly(stack, sp)) {
-    uint64_t token = open_quickly(stack, label, sp, site, tally_cpu_counter());
+    uint64_t token = open_quickly(stack, label, 0, sp, site, tally_cpu_counter());
     tally_stack_leave(stack);
     if (LIKELY(token))
       return token;
@@ -121,7 +125,8 @@ OUT_OF_LINE void close_slowly(uint64_t token, uintptr_t sp) {
 INLINE void close_scope(uint64_t token, uintptr_t sp) {
   struct tally_stack *stack = tally_own_stack;
   if (take_quickly(stack, sp)) {
-    bool closed = close_quickly(stack, token, tally_cpu_counter());
+    bool closed = stack->top->token == token && token % TALLY_TOKEN_STEP == 0 &&
+                  close_quickly(stack, tally_cpu_counter());
     tally_stack_leave(stack);
     if (LIKELY(closed))
       return;
@@ -150,11 +155,58 @@ TALLY_EXPORT void __tally_scope_unwind(uint64_t level) {
   }
 }
 
+OUT_OF_LINE void open_named(struct tally_label *label, const char *value, uintptr_t sp) {
+  struct tally_stack *stack = label ? tally_stack_enter(sp) : NULL;
+  if (stack) {
+    tally_frame_open(stack, &(struct tally_opening){.label = label, .value = value});
+    tally_stack_leave(stack);
+  }
+}
+
+OUT_OF_LINE void close_named(const struct tally_label *label, uint64_t kind, uintptr_t sp) {
+  struct tally_stack *stack = label ? tally_stack_enter(sp) : NULL;
+  if (stack) {
+    tally_frame_close_named(stack, label, kind);
+    tally_stack_leave(stack);
+  }
+}
+
+void tally_scope_push(struct tally_label *key, const char *value, uintptr_t sp) {
+  open_named(key, value ? value : "", sp);
+}
+
+void tally_scope_pop(const struct tally_label *key, uintptr_t sp) {
+  close_named(key, TALLY_TOKEN_CONTEXT, sp);
+}
+
+void tally_scope_begin_named(struct tally_label *label, uintptr_t sp) {
+  struct tally_stack *stack = tally_own_stack;
+  if (take_quickly(stack, sp)) {
+    bool opened = open_quickly(stack, label, TALLY_TOKEN_EXPLICIT, sp, NULL, tally_cpu_counter());
+    tally_stack_leave(stack);
+    if (LIKELY(opened))
+      return;
+  }
+  open_named(label, NULL, sp);
+}
+
+void tally_scope_end_named(const struct tally_label *label, uintptr_t sp) {
+  struct tally_stack *stack = tally_own_stack;
+  if (take_quickly(stack, sp)) {
+    const struct tally_frame *top = stack->top;
+    bool closed = top->label == label && top->token % TALLY_TOKEN_STEP == TALLY_TOKEN_EXPLICIT &&
+                  top->repeats == 0 && top->sp >= sp && close_quickly(stack, tally_cpu_counter());
+    tally_stack_leave(stack);
+    if (LIKELY(closed))
+      return;
+  }
+  close_named(label, 0, sp);
+}
+
 OUT_OF_LINE void time_nothing(struct tally_stack *stack, struct tally_label *label, bool quick) {
   struct tally_frame *top = stack->top;
-  uint64_t token =
-      open_quickly(stack, label, 1, NULL, quick ? tally_cpu_counter() : tally_stack_now(stack));
-  close_quickly(stack, token, quick ? tally_cpu_counter() : tally_stack_now(stack));
+  if (open_quickly(stack, label, 0, 1, NULL, quick ? tally_cpu_counter() : tally_stack_now(stack)))
+    close_quickly(stack, quick ? tally_cpu_counter() : tally_stack_now(stack));
   stack->top = top; /* closing declines if the thread was off the processor for long */
 }
 

@@ -8,17 +8,33 @@
 // RUN: %each --work 115 --files 2 p daemon
 // RUN: %each --work 115 --files 1 p vfork
 // RUN: %each --work 115 --files 2 --may-note unseen-fork p raw
+// RUN: %each --work 115 --files 2 --may-note unseen-fork p clone
 // RUN: %each --work 15 --level 115 --files 2 p reset
 // RUN: %each --work 122 --files 2 p threads
 
 #include "work.h"
 
 #include <pthread.h>
-#include <sys/syscall.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
 
 static void *seven(void *unused) {
   work_times(7);
   return unused;
+}
+
+static int work_and_exec(void *unused) {
+  work_times(5);
+  return execl("/bin/true", "true", NULL);
+}
+
+/* As googletest's death tests do it: on a stack of two pages, here above one that faults. */
+static pid_t clone_on_small_stack(void) {
+  size_t page = (size_t)getpagesize();
+  char *stack = mmap(NULL, 3 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  REQUIRE(stack != MAP_FAILED && mprotect(stack, page, PROT_NONE) == 0);
+  return clone(work_and_exec, stack + 3 * page, SIGCHLD, NULL);
 }
 
 int main(int argc, char **argv) {
@@ -38,7 +54,9 @@ int main(int argc, char **argv) {
     work_times(15);
     return 0;
   }
-  child = strcmp(argv[1], "raw") == 0 ? _Fork() : fork();
+  CASE("raw") child = _Fork();
+  else CASE("clone") child = clone_on_small_stack();
+  else child = fork();
   if (child > 0) {
     /* The two must not count in one unlocked shard at once, as they may after a raw fork. */
     await_child(child);

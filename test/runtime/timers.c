@@ -2,7 +2,11 @@
 // RUN: rm -rf %t && mkdir %t && cd %t && %with_api %s -o p
 // RUN: run() { TALLY_FILE=$1.tally ./p $1 && %records timer $1*.tally | %exactly $2 %s; }
 
+#ifdef REAL_CLOCK
+#define SPEND(ns) ((void)(ns))
+#else
 #include "fake_clock.h"
+#endif
 #include "work.h"
 
 #include <pthread.h>
@@ -194,6 +198,11 @@ static void deep(void) {
   }
 }
 
+// The processor's clock takes a shorter way through the runtime, to the same paths and calls.
+// RUN: %with_api %s -DREAL_CLOCK -o real && calls() { %records timer $1 | grep -v calls:0 | cut -d' ' -f1,2; }
+// RUN: for case in tree threads recursion longjmp overlap unmatched; do TALLY_FILE=real.out ./real $case && \
+// RUN:   diff <(calls $case.tally) <(calls real.out) && \
+// RUN:   diff <(grep ^note $case.tally) <(grep ^note real.out) || exit 1; done
 int main(int argc, char **argv) {
   CASE("tree") tree(NULL), tree(NULL);
   CASE("threads") for (int i = 0; i < 2; i++) {
