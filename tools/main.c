@@ -5,6 +5,7 @@
 
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Each is defined in cmd/. --help lists them in this order. */
@@ -72,7 +73,10 @@ static const struct verb *find_verb(const char *name) {
   cli_fail("unknown command '%s'; 'tally --help' lists them", name);
 }
 
-static void fail_for_memory(void) { cli_fail("out of memory"); }
+static void fail_for_memory(void) {
+  fputs("tally: out of memory\n", stderr);
+  exit(EXIT_ERROR);
+}
 
 int main(int argc, char **argv) {
   /* Only the widths of characters follow the locale. Numbers never do. */

@@ -12,9 +12,10 @@ enum { LONGEST_MESSAGE = 8192, LONGEST_WORD = 255 };
 __attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments) {
   char message[LONGEST_MESSAGE];
   vsnprintf(message, sizeof message, format, arguments);
-  fputs("tally: ", stderr);
-  text_write(stderr, message, ESCAPE_CONTROLS);
-  putc('\n', stderr);
+  /* In one piece, so that it does not mix with other processes' output. */
+  char *safe = text_escape(message, ESCAPE_CONTROLS);
+  fprintf(stderr, "tally: %s\n", safe);
+  free(safe);
 }
 
 void cli_say(const char *format, ...) {

@@ -5,7 +5,7 @@
 
 static int64_t add_meta(int64_t a, int64_t b) { return add_saturating(a, b, &(bool){false}); }
 
-static void merge_all_but_records(struct profile *into, const struct profile *from) {
+void profile_merge_meta(struct profile *into, const struct profile *from) {
   into->runs = add_meta(into->runs, from->runs);
   into->elapsed_ns = add_meta(into->elapsed_ns, from->elapsed_ns);
   into->cpu_ns = add_meta(into->cpu_ns, from->cpu_ns);
@@ -14,7 +14,6 @@ static void merge_all_but_records(struct profile *into, const struct profile *fr
     into->start_ns = from->start_ns;
   if (from->stop_ns > into->stop_ns)
     into->stop_ns = from->stop_ns;
-  into->window = false;
   for (size_t i = 0; i < from->rules.count; i++)
     profile_add_rule(into, from->rules.items[i]->text, from->rules.items[i]->number);
   for (size_t i = 0; i < from->notes.count; i++)
@@ -29,7 +28,8 @@ static bool merge_record(struct counterparts *counterparts, const struct record 
 }
 
 bool profile_merge(struct profile *into, const struct profile *from, struct failure *failure) {
-  merge_all_but_records(into, from);
+  profile_merge_meta(into, from);
+  into->window = false;
   struct counterparts counterparts = counterparts_begin(into, from);
   bool merged = true;
   for (size_t i = 0; merged && i < from->record_count; i++)
@@ -102,7 +102,7 @@ static void keep_record(struct counterparts *counterparts, const struct record *
 
 void profile_select(struct profile *into, const struct profile *from,
                     const struct tally_pattern *pattern, unsigned kinds) {
-  merge_all_but_records(into, from);
+  profile_merge_meta(into, from);
   into->window = from->window;
   struct counterparts counterparts = counterparts_begin(into, from);
   for (size_t i = 0; i < from->record_count; i++) {

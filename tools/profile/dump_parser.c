@@ -69,32 +69,28 @@ static void parse_note(struct dump_parser *parser) {
   profile_add_note(&parser->dump, key, columns_integer(&parser->columns, "number", 0, INT64_MAX));
 }
 
-static int64_t *summed_meta(struct profile *dump, const char *key) {
-  if (strcmp(key, "elapsed_ns") == 0)
-    return &dump->elapsed_ns;
-  if (strcmp(key, "cpu_ns") == 0)
-    return &dump->cpu_ns;
-  return strcmp(key, "atomic_updates") == 0 ? &dump->atomic_updates : NULL;
+static int64_t meta_value(struct dump_parser *parser) {
+  return columns_integer(&parser->columns, "value", 0, INT64_MAX);
 }
 
 static void parse_meta(struct dump_parser *parser) {
-  struct profile *dump = &parser->dump;
   const char *key = columns_text(&parser->columns, "key");
-  int64_t *sum = summed_meta(dump, key);
-  bool start = strcmp(key, "start_ns") == 0, stop = strcmp(key, "stop_ns") == 0;
-  bool window = strcmp(key, "window") == 0;
-  if (!sum && !start && !stop && !window) {
+  struct profile meta = {0};
+  if (strcmp(key, "elapsed_ns") == 0)
+    meta.elapsed_ns = meta_value(parser);
+  else if (strcmp(key, "cpu_ns") == 0)
+    meta.cpu_ns = meta_value(parser);
+  else if (strcmp(key, "atomic_updates") == 0)
+    meta.atomic_updates = meta_value(parser);
+  else if (strcmp(key, "start_ns") == 0)
+    meta.start_ns = meta_value(parser);
+  else if (strcmp(key, "stop_ns") == 0)
+    meta.stop_ns = meta_value(parser);
+  else if (strcmp(key, "window") == 0)
+    parser->dump.window |= meta_value(parser) != 0;
+  else
     parser->columns.rest = NULL;
-    return;
-  }
-  int64_t value = columns_integer(&parser->columns, "value", 0, INT64_MAX);
-  if (sum)
-    *sum = add_saturating(*sum, value, &(bool){false});
-  if (start && value && (!dump->start_ns || value < dump->start_ns))
-    dump->start_ns = value;
-  if (stop && value > dump->stop_ns)
-    dump->stop_ns = value;
-  dump->window |= window && value;
+  profile_merge_meta(&parser->dump, &meta);
 }
 
 static void parse_known_line(struct dump_parser *parser, const char *word) {

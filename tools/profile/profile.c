@@ -132,7 +132,11 @@ void profile_locate(struct profile *profile, struct record *record, const char *
 
 const struct context *profile_context(struct profile *profile, const struct context *parent,
                                       const char *key, const char *value) {
-  struct context_identity identity = {parent, intern(profile, key), intern(profile, value)};
+  struct context_identity identity;
+  memset(&identity, 0, sizeof identity); /* it is hashed as bytes */
+  identity.parent = parent;
+  identity.key = intern(profile, key);
+  identity.value = intern(profile, value);
   struct context_entry *entry = NULL;
   HASH_FIND(hh, profile->context_table, &identity, sizeof identity, entry);
   if (entry)

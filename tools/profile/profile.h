@@ -77,7 +77,9 @@ size_t profile_first_timer(const struct profile *profile);
 
 /* Merging into {0} makes a copy. Fails for histograms with different buckets. */
 bool profile_merge(struct profile *into, const struct profile *from, struct failure *failure);
-/* The same, but frees `from`, and costs nothing if `into` is empty. */
+/* Merges the runs, times, rules and notes alone. */
+void profile_merge_meta(struct profile *into, const struct profile *from);
+/* As profile_merge, but frees `from`, and costs nothing if `into` is empty. */
 bool profile_absorb(struct profile *into, struct profile *from, struct failure *failure);
 
 /* Leaves in `later` what happened since `earlier`, a snapshot of the same processes, so that the

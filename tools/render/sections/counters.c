@@ -181,9 +181,11 @@ void report_counters(struct report *report) {
       .table = {.terminal = &report->terminal, .columns = columns, .column_count = COLUMNS}};
   struct name_tree tree = name_tree_build(report->profile);
   uint32_t path[NAME_TREE_MAX_DEPTH] = {0};
-  for (const struct name_node *node = tree.nodes; node != tree.nodes + tree.count; node++)
+  for (size_t i = 0; i < tree.count; i++) {
+    const struct name_node *node = &tree.nodes[i];
     path[node->depth] =
         add_node(&counters, node, node->depth ? path[node->depth - 1] : OUTLINE_TOP);
+  }
   section_walk(report, &counters.outline, &(struct outline_visitor){&counters, add_row, add_rest});
   table_print(&counters.table);
   if (counters.sum_overflowed && !counters.record_overflowed)
