@@ -87,7 +87,7 @@ static bool read_runs(struct reader *reader, char *line) {
 
 static bool finish_dump(struct reader *reader) {
   if (reader->parser.replay)
-    replay_commit(reader->parser.replay, reader->parser.dump.runs);
+    replay_commit(reader->parser.replay, &reader->parser.dump);
   bool delivered = source_deliver(reader->source, &reader->parser.dump);
   dump_parser_clear(&reader->parser);
   return delivered;

@@ -3,6 +3,7 @@
  * damage to report, its work is thrown away and the half is read in turn. */
 #include "profile/input.h"
 
+#include "profile/replay.h"
 #include "profile/source.h"
 
 #include <pthread.h>
@@ -29,6 +30,7 @@ static void *read_ahead(void *state) {
   struct read_ahead *ahead = state;
   struct failure failure;
   struct source source = source_begin(&ahead->merged, NULL, &failure);
+  replay_expect_many(source.replay);
   while (ahead->done < ahead->count && !ahead->abandoned &&
          can_be_read_twice(ahead->paths[ahead->done]) &&
          source_read_path(&source, ahead->paths[ahead->done]))
@@ -87,6 +89,8 @@ static bool read_list(struct source *source, const struct input_list *list) {
 bool input_read(struct profile *into, const struct input_list *list,
                 const struct input_hooks *hooks, struct failure *failure) {
   struct source source = source_begin(into, hooks, failure);
+  if (source.replay && list->count > 2)
+    replay_expect_many(source.replay);
   bool read = read_list(&source, list);
   source_end(&source);
   return read;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { FIRST_BLOCK_SIZE = 4 << 10, LAST_BLOCK_SIZE = 32 << 20, FIRST_CAPACITY = 16 };
-enum { HUGE_PAGE_SIZE = 2 << 20 };
+enum { WORTH_HUGE_PAGES = 8 << 20 };
 
 struct pool_block {
   struct pool_block *previous;
@@ -34,7 +34,7 @@ static void *checked(void *allocation) {
 
 /* With small pages, a large profile spends much of its time on faults and on finding pages. */
 static void *on_huge_pages(char *allocation, size_t size) {
-  if (size >= 2 * (size_t)HUGE_PAGE_SIZE) {
+  if (size >= WORTH_HUGE_PAGES) {
     size_t offset = (uintptr_t)allocation % (size_t)getpagesize();
     madvise(allocation - offset, size + offset, MADV_HUGEPAGE);
   }

@@ -79,7 +79,7 @@ size_t profile_first_timer(const struct profile *profile);
 bool profile_merge(struct profile *into, const struct profile *from, struct failure *failure);
 /* Merges the runs, times, rules and notes alone. */
 void profile_merge_meta(struct profile *into, const struct profile *from);
-/* As profile_merge, but frees `from`, and costs nothing if `into` is empty. */
+/* As profile_merge, but frees `from`, whose records just move over if `into` has none. */
 bool profile_absorb(struct profile *into, struct profile *from, struct failure *failure);
 
 /* Leaves in `later` what happened since `earlier`, a snapshot of the same processes, so that the

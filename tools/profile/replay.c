@@ -84,6 +84,8 @@ void replay_free(struct replay *replay) {
   free(replay);
 }
 
+void replay_expect_many(struct replay *replay) { replay->mode = LEARNING; }
+
 void replay_begin(struct replay *replay) {
   if (replay->mode == LEARNING)
     forget_script(replay);
@@ -131,13 +133,15 @@ static void learn_file(struct replay *replay, int64_t id, const char *path) {
       (struct script_file){id, memory_copy_text(path), replay->line_count};
 }
 
-static void finish_learning(struct replay *replay) {
-  for (size_t line = 0; line < replay->line_count; line++) {
+static void finish_learning(struct replay *replay, const struct profile *dump) {
+  /* An empty profile takes over the very records of what it absorbs. */
+  bool moves = replay->into->record_count == 0;
+  for (size_t line = 0; !moves && line < replay->line_count; line++) {
     struct record_key key = record_key(replay->records[line]);
     replay->records[line] = profile_record(replay->into, &key);
   }
   free(replay->line_after);
-  replay->known_records = replay->into->record_count;
+  replay->known_records = (moves ? dump : replay->into)->record_count;
   replay->line_after = memory_new(replay->known_records, sizeof *replay->line_after);
   for (size_t line = replay->line_count; line > 0; line--)
     replay->line_after[replay->records[line - 1]->index] = (uint32_t)line;
@@ -269,14 +273,13 @@ void replay_saw_counter(struct replay *replay, struct record *counter, int64_t v
     catch_up(replay, counter);
 }
 
-void replay_commit(struct replay *replay, int64_t runs) {
+void replay_commit(struct replay *replay, const struct profile *dump) {
   if (replay->mode == LEARNING) {
-    finish_learning(replay);
+    finish_learning(replay, dump);
     replay->mode = REPLAYING;
     return;
   }
-  add_consumed(replay, runs);
-  /* A lone dump is not worth a script, so the first is never learnt. */
+  add_consumed(replay, dump->runs);
   if (replay->mode == WAITING || replay->unforeseen > replay->foreseen / 4)
     replay->mode = LEARNING;
 }

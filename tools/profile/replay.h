@@ -17,6 +17,9 @@
 struct replay *replay_new(struct profile *into);
 void replay_free(struct replay *replay);
 
+/* Makes the script from the first dump. Otherwise that waits for the second, as one may be all. */
+void replay_expect_many(struct replay *replay);
+
 /* A dump begins. Nothing of one that was never committed remains. */
 void replay_begin(struct replay *replay);
 
@@ -28,7 +31,8 @@ void replay_saw_line(struct replay *replay, const char *line);
 void replay_saw_file(struct replay *replay, int64_t id, const char *path);
 void replay_saw_counter(struct replay *replay, struct record *counter, int64_t value);
 
-/* The dump is sound: adds the consumed lines to the merge. The parsed ones must follow. */
-void replay_commit(struct replay *replay, int64_t runs);
+/* The dump is sound: adds the consumed lines to the merge. The parsed ones, in `dump`, must be
+ * absorbed next. */
+void replay_commit(struct replay *replay, const struct profile *dump);
 
 #endif
