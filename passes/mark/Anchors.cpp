@@ -3,6 +3,7 @@
 #include "select/Api.h"
 #include "select/Points.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -87,6 +88,10 @@ BasicBlock *Anchors::blockOnEdge(Edge Way) {
 }
 
 Instruction *Anchors::onEdge(Edge Way) {
+  // A computed goto may list a label many times, but has one way there.
+  if (isa<IndirectBrInst>(Way.From))
+    Way.Successor =
+        GetSuccessorNumber(Way.From->getParent(), Way.From->getSuccessor(Way.Successor));
   if (Instruction *Anchor = Known.lookup({Way.From, Way.Successor}))
     return Anchor;
   Instruction *Anchor = startOfBlock(*blockOnEdge(Way));

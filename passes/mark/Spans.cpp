@@ -2,6 +2,8 @@
 
 #include "select/Plumbing.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace tally {
 namespace {
 
@@ -53,14 +55,18 @@ Span callSpan(CallBase &Call, Anchors &Places) {
   return Out;
 }
 
+SmallVector<Instruction *, 2> anchorsOn(ArrayRef<Edge> Edges, Anchors &Places) {
+  SmallSetVector<Instruction *, 2> Distinct;
+  for (const Edge Way : Edges)
+    Distinct.insert(Places.onEdge(Way));
+  return Distinct.takeVector();
+}
+
 Span loopSpan(const LoopExtent &Extent, Anchors &Places) {
   Span Out;
   Places.seeAllExceptions();
-  for (const Edge Way : Extent.Entries)
-    Out.Begins.push_back(Places.onEdge(Way));
-  for (const Edge Way : Extent.Exits)
-    if (Instruction *Anchor = Places.onEdge(Way); !is_contained(Out.Ends, Anchor))
-      Out.Ends.push_back(Anchor);
+  Out.Begins = anchorsOn(Extent.Entries, Places);
+  Out.Ends = anchorsOn(Extent.Exits, Places);
   for (Instruction *End : Extent.Ends) {
     CallInst *Tail = End->getParent()->getTerminatingMustTailCall();
     Out.Ends.push_back(Tail ? Tail : End);

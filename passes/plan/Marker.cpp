@@ -46,8 +46,10 @@ Marker *Marker::createFence(IRBuilderBase &Builder, MeterId Id, Value *Operand, 
 
 bool Marker::classof(const Value *V) {
   const auto *Call = dyn_cast<CallInst>(V);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && (Callee->getName() == MarkerName || Callee->getName() == FenceName);
+  // Finding a value's name takes a hash look-up, so the cheap test comes first.
+  const Function *Callee = Call && Call->arg_size() == 3 ? Call->getCalledFunction() : nullptr;
+  const StringRef Name = Callee ? Callee->getName() : "";
+  return Name == MarkerName || Name == FenceName;
 }
 
 SmallVector<Marker *, 8> markersIn(Function &F) {

@@ -62,7 +62,7 @@ bool declaresApi(const Module &M, Phase When) {
 }
 
 bool isTallyFunction(const GlobalValue &Callee) {
-  return startsWith(Callee.getName(), "__tally") || startsWith(Callee.getName(), "tally_scope_") ||
+  return Callee.getName().contains("__tally") || startsWith(Callee.getName(), "tally_scope_") ||
          lookUp(Callee);
 }
 

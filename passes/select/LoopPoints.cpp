@@ -50,7 +50,8 @@ LoopMap namedLoops(const Order &Source) {
     Loops[Source.Index.lookup(Header)] = {Header, Body, std::nullopt, Source.latchesOf(Header)};
   };
   for (BasicBlock *Block : Source.Blocks) {
-    const StringRef Role = roleOf(*Block);
+    StringRef Role = roleOf(*Block);
+    Role.consume_front("omp.inner.");
     if (Role == "for.cond") {
       // Without a condition there is no `for.body`, and the header is the body.
       Add(OpenFor = Block, Block);
