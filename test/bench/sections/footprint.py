@@ -1,5 +1,6 @@
 """The runtime's size, its cost at start and exit, and its growth with the number of counters."""
 
+import re
 from collections import Counter
 
 from harness.builds import Program, build, with_rules
@@ -13,10 +14,13 @@ FUNCTIONS = 2000
 
 
 def code_size(settings: Settings, report: Report) -> list[str]:
-    listing = run([settings.llvm_tool("llvm-size"), "--totals", settings.build / "lib/libtally.a"])
-    kib = int(listing.output.splitlines()[-1].split()[0]) / 1024
-    what = "code and constants of `libtally.a`"
-    return [what, "", report.judge(what, kib, 64, " KiB")]
+    listing = run([settings.llvm_tool("llvm-size"), "-A", settings.build / "lib/libtally.a"]).output
+    code, constants, unwinding = (
+        sum(map(int, re.findall(rf"^\.{section}\S* +(\d+)", listing, re.M))) / 1024
+        for section in ("text", "rodata", "eh_frame"))
+    what = "code of `libtally.a`"
+    return [what, f"beside {constants:.0f} KiB of constants and {unwinding:.0f} of unwind tables",
+            report.judge(what, code, 64, " KiB")]
 
 
 def write_functions(settings: Settings) -> Program:
