@@ -19,8 +19,9 @@ from pathlib import Path
 from random_program import Program
 
 FLAGS = ["-w", f"-I{Path(__file__).parent}"]
+POINTS = ["exit", "icall", "loop", "branch", "switch", "block"]
 RULES = {"entry": "count {}", "sum": "sum arg0&255 at {}", "call": "count call:f[0-9]* in {}",
-         **{point: f"count {point}:{{}}" for point in "exit icall loop branch switch block".split()}}
+         **{point: f"count {point}:{{}}" for point in POINTS}}
 
 
 def output_of(*command, **variables):

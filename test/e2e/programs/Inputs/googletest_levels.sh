@@ -6,9 +6,11 @@ here=$(dirname "$0")
 gtest=$1
 shift
 
-# Counts are promised for the same preprocessed source, and libc's headers look at the level.
+# Counts are promised for the same preprocessed source, and libc's headers look at the level. So
+# does std::advance, through __builtin_constant_p.
 for source in "$gtest"/src/gtest{-all,_main}.cc "$@"; do
-  "$TALLY_CXX" -E -I"$gtest" -I"$gtest/include" "$source" -o "$(basename "$source").ii"
+  "$TALLY_CXX" -E -D'__builtin_constant_p(x)=0' -I"$gtest" -I"$gtest/include" "$source" \
+    -o "$(basename "$source").ii"
 done
 
 count() {
