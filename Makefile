@@ -55,6 +55,7 @@ test: test-build
 
 test-integration: test-build
 	$(call need,integration)
+	$(if $(filter no,$(PACKAGES)),,@cmake/install-spark.sh $(abspath $(BUILD))/spark)
 	$(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) -Dintegration=1 $(LIT_FLAGS) test/integration
 
 lint: test-build

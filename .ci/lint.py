@@ -13,7 +13,8 @@ Check = tuple[str, list[str]]
 
 # For C that CMake does not compile, as it is built the way users build theirs.
 LOOSE_SOURCES = re.compile(r"(test/bench|docs/examples)/.*\.c$")
-LOOSE_FLAGS = ["-Iruntime/include", "-isystem/usr/include/stb", "-isystem/usr/share/duktape"]
+LOOSE_FLAGS = ["-Iruntime/include", "-isystem/usr/include/stb", "-isystem/usr/share/duktape",
+               f"-isystem/usr/include/{os.uname().machine}-linux-gnu/mpich"]
 
 
 def tracked_files() -> list[str]:
