@@ -78,15 +78,14 @@ static uint32_t already_filed(const struct tally_index *index, struct key key) {
   return index->nodes[at].count;
 }
 
-/* The length of the wildcard or escape that starts a glob's text, or 0. */
-static size_t glob_syntax_length(const char *text, size_t length) {
-  if (*text == '[')
-    return tally_glob_class_length(text, length);
-  if (*text == '\\')
-    return text[1] == 'x' && isxdigit((unsigned char)text[2]) && isxdigit((unsigned char)text[3])
-               ? 4
-               : 2;
-  return *text == '*' || *text == '?';
+/* The length of the wildcard or escape that starts a glob's text, or 0. A printed name can be read
+ * in two ways from its first backslash on, so none of that is plain. */
+static size_t glob_syntax_length(const char *text, size_t length, bool printed) {
+  size_t syntax =
+      *text == '[' ? tally_glob_class_length(text, length) : *text == '*' || *text == '?';
+  if (printed && memchr(text, '\\', syntax > 0 ? syntax : 1))
+    return length;
+  return *text == '\\' ? 2 : syntax;
 }
 
 /* The same for a regex, where a character that may be absent is syntax too, as is a whole group. */
@@ -109,8 +108,8 @@ static size_t regex_syntax_length(const char *text) {
 
 static size_t syntax_length(const struct tally_alternative *alternative, size_t offset) {
   const char *text = alternative->glob + offset;
-  if (alternative->syntax == TALLY_SYNTAX_GLOB)
-    return glob_syntax_length(text, alternative->length - offset);
+  if (alternative->syntax == TALLY_SYNTAX_GLOB || alternative->printed)
+    return glob_syntax_length(text, alternative->length - offset, alternative->printed);
   return alternative->syntax == TALLY_SYNTAX_REGEX ? regex_syntax_length(alternative->text + offset)
                                                    : 0;
 }

@@ -74,6 +74,14 @@ static const char *choose_syntax(struct tally_alternative *alternative, size_t *
   return NULL;
 }
 
+static bool looks_printed(const struct tally_alternative *alternative) {
+  const char *text = alternative->text;
+  for (size_t i = 0; alternative->length <= TALLY_MAX_GLOB && i + 1 < alternative->length; i++)
+    if (text[i] != alternative->glob[i] || (text[i] == '\\' && strchr("tnrx", text[i + 1])))
+      return true;
+  return false;
+}
+
 static bool add_alternative(struct tally_pattern *pattern, size_t start, size_t end,
                             struct tally_pattern_error *error) {
   struct tally_alternative *alternative = &pattern->alternatives[pattern->count++];
@@ -92,6 +100,7 @@ static bool add_alternative(struct tally_pattern *pattern, size_t start, size_t 
     error->offset += start;
     return pattern->regex != NULL;
   }
+  alternative->printed = looks_printed(alternative);
   size_t offset;
   const char *flaw = choose_syntax(alternative, &offset);
   if (!flaw || pattern->flaw)

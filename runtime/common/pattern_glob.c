@@ -135,6 +135,10 @@ static void advance(struct tally_glob_run *run, size_t offset, uint32_t characte
   const char *glob = run->glob;
   if (glob[offset] == '*') {
     reach(run, offset);
+  } else if (run->printed) {
+    bool escapes = offset + 1 < run->length && strchr("tnrx", glob[offset + 1]);
+    if (take_character(glob, run->length, &offset, escapes) == character)
+      reach(run, offset);
   } else if (glob[offset] == '?') {
     reach(run, offset + 1);
   } else if (starts_class(glob, run->length, offset)) {
@@ -164,8 +168,9 @@ static bool step(struct tally_glob_run *run, uint32_t character, bool optional) 
   return any != 0;
 }
 
-void tally_glob_start(struct tally_glob_run *run, const char *glob, size_t length) {
+void tally_glob_start(struct tally_glob_run *run, const char *glob, size_t length, bool printed) {
   run->glob = glob;
+  run->printed = printed;
   run->length = length;
   run->star = run->last = 0;
   memset(run->reached, 0, (length / 64 + 1) * sizeof *run->reached);

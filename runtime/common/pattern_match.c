@@ -53,9 +53,9 @@ static bool glob_matches_ancestor(struct tally_glob_run *run, struct subject nam
   }
 }
 
-static bool glob_matches(struct subject subject, const char *glob, size_t length) {
+static bool glob_matches(struct subject subject, const char *glob, size_t length, bool printed) {
   struct tally_glob_run run;
-  tally_glob_start(&run, glob, length);
+  tally_glob_start(&run, glob, length, printed);
   if (subject.extent == ANY_ANCESTOR)
     return glob_matches_ancestor(&run, subject);
   const char *rest = subject.text;
@@ -103,7 +103,8 @@ static bool inside_matches(const struct tally_alternative *alternative, size_t m
                            struct subject subject, bool as_glob) {
   size_t length = alternative->length - 2 * margin;
   return matches_literally(subject, alternative->text + margin, length) ||
-         (as_glob && glob_matches(subject, alternative->glob + margin, length));
+         (as_glob && glob_matches(subject, alternative->glob + margin, length, false)) ||
+         (alternative->printed && glob_matches(subject, alternative->glob + margin, length, true));
 }
 
 static bool alternative_matches(const struct tally_pattern *pattern,

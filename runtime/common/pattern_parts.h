@@ -19,6 +19,7 @@ struct tally_alternative {
   size_t length;
   enum tally_syntax syntax;
   bool negated;
+  bool printed; /* it has an ellipsis or an escape, as a name in a report may */
 };
 
 struct tally_pattern {
@@ -34,6 +35,7 @@ struct tally_pattern {
 struct tally_glob_run {
   const char *glob;
   size_t length;
+  bool printed;
   size_t star; /* the last `*` that was reached; nothing before it matters any more */
   size_t last; /* no offset beyond this is in the set */
   uint64_t reached[TALLY_MAX_GLOB / 64 + 1];
@@ -45,8 +47,9 @@ size_t tally_glob_class_length(const char *text, size_t length);
 /* Returns NULL, or what is wrong with the glob at `*offset`. */
 const char *tally_glob_check(const char *glob, size_t length, size_t *offset);
 
-/* The glob must have passed tally_glob_check. */
-void tally_glob_start(struct tally_glob_run *run, const char *glob, size_t length);
+/* The glob must have passed tally_glob_check, unless it is read as a `printed` name: then only `*`
+ * and the escapes of reports are special, and it need only be short enough. */
+void tally_glob_start(struct tally_glob_run *run, const char *glob, size_t length, bool printed);
 /* Lets a match also begin at the text that is fed next. */
 void tally_glob_restart(struct tally_glob_run *run);
 /* `optional` text is one character that the glob may match or pass over. Returns false if no

@@ -41,6 +41,8 @@ static void words(void **state) {
       {"a\\*", "a*", "ab"},
       {"a\\t\\x1b\\xE2\\x80", "a\t\x1B\xE2\x80", "atx1bxE2x80"},
       {"v<\xE2\x80\xA6>::at", "v<int, A<int>>::at", "v<int>::end"},
+      {"f<\xE2\x80\xA6>(int (&) [3])", "f<A>(int (&) [3])", "f<A>(int (&) [4])"},
+      {"\\x1b[31m\\d", "\x1B[31m\\d", "\x1B[31md"},
       {"a,b*", "bc", "c"},
       {"a\\,b", "a,b", "a"},
       {"[,x]", ",", "["},
