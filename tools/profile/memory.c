@@ -2,15 +2,11 @@
 
 #include <stdalign.h>
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-enum { FIRST_BLOCK_SIZE = 4 << 10, LAST_BLOCK_SIZE = 32 << 20, FIRST_CAPACITY = 16 };
-enum { WORTH_HUGE_PAGES = 8 << 20 };
+enum { FIRST_BLOCK_SIZE = 4 << 10, LAST_BLOCK_SIZE = 1 << 20, FIRST_CAPACITY = 16 };
 
 struct pool_block {
   struct pool_block *previous;
@@ -32,18 +28,7 @@ static void *checked(void *allocation) {
   return allocation;
 }
 
-/* With small pages, a large profile spends much of its time on faults and on finding pages. */
-static void *on_huge_pages(char *allocation, size_t size) {
-  if (size >= WORTH_HUGE_PAGES) {
-    size_t offset = (uintptr_t)allocation % (size_t)getpagesize();
-    madvise(allocation - offset, size + offset, MADV_HUGEPAGE);
-  }
-  return allocation;
-}
-
-void *memory_new(size_t count, size_t size) {
-  return on_huge_pages(checked(calloc(count ? count : 1, size)), count * size);
-}
+void *memory_new(size_t count, size_t size) { return checked(calloc(count ? count : 1, size)); }
 
 char *memory_copy_text(const char *text) { return checked(strdup(text)); }
 
@@ -62,7 +47,7 @@ void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size) 
   *capacity = *capacity ? 2 * *capacity : FIRST_CAPACITY;
   if (*capacity < needed)
     *capacity = needed;
-  return on_huge_pages(checked(reallocarray(items, *capacity, size)), *capacity * size);
+  return checked(reallocarray(items, *capacity, size));
 }
 
 static void add_block(struct pool *pool, size_t needed) {
