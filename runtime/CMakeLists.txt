@@ -2,11 +2,11 @@ add_subdirectory(common)
 
 # The runtime must not call the host's functions behind its own back, as it would if loops became
 # calls of memcpy or strlen, nor wait for the dynamic linker in a signal handler.
-set(runtime_options -fno-builtin -fno-plt -fno-strict-aliasing
-    $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns> $<$<CONFIG:Release>:-Os>)
+set(runtime_options -fno-builtin -fno-plt -fno-strict-aliasing $<$<CONFIG:Release>:-Os>)
 
-# Every instrumented program carries the runtime, so only what each probe runs is built for speed.
-set_source_files_properties(core/index.c os/bytes.c records/action.c records/scope.c
+# Every instrumented program carries the runtime, so only what runs for each probe or each byte
+# of a dump is built for speed.
+set_source_files_properties(core/index.c os/bytes.c os/out.c records/action.c records/scope.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 # Arena to dump text. The command links this too, to read live files.

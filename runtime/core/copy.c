@@ -10,6 +10,8 @@
 
 /* From the linker and the C++ ABI. */
 extern TALLY_HIDDEN const ElfW(Ehdr) __ehdr_start;
+extern TALLY_HIDDEN const char _end[];
+// NOLINTNEXTLINE(readability-identifier-naming)
 int __cxa_atexit(void (*function)(void *), void *argument, void *library);
 
 bool tally_constructed;
@@ -27,6 +29,12 @@ __attribute__((used)) static void (*const entry_points[])(void) = {
 static bool stays_loaded(void) {
   return TALLY_NEVER_UNLOADED ||
          getauxval(AT_PHDR) == (uintptr_t)&__ehdr_start + __ehdr_start.e_phoff;
+}
+
+bool tally_copy_keeps_loaded(const void *address) {
+  return (uintptr_t)address - (uintptr_t)&__ehdr_start <
+             (uintptr_t)_end - (uintptr_t)&__ehdr_start &&
+         stays_loaded();
 }
 
 static void leave(void *unused) {

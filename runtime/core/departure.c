@@ -208,15 +208,26 @@ STAND_IN int fexecve(int fd, char *const argv[], char *const envp[]) {
   return -1;
 }
 
-#define LIST_FORM(function, name, method, has_environment)                                         \
-  STAND_IN int function(const char *name, const char *arg, ...) {                                  \
-    va_list rest;                                                                                  \
-    va_start(rest, arg);                                                                           \
-    int result = replace_with_list(method, name, arg, rest, has_environment);                      \
-    va_end(rest);                                                                                  \
-    return result;                                                                                 \
-  }
+STAND_IN int execl(const char *path, const char *arg, ...) {
+  va_list rest;
+  va_start(rest, arg);
+  int result = replace_with_list(try_path, path, arg, rest, false);
+  va_end(rest);
+  return result;
+}
 
-LIST_FORM(execl, path, try_path, false)
-LIST_FORM(execle, path, try_path, true)
-LIST_FORM(execlp, file, search, false)
+STAND_IN int execle(const char *path, const char *arg, ...) {
+  va_list rest;
+  va_start(rest, arg);
+  int result = replace_with_list(try_path, path, arg, rest, true);
+  va_end(rest);
+  return result;
+}
+
+STAND_IN int execlp(const char *file, const char *arg, ...) {
+  va_list rest;
+  va_start(rest, arg);
+  int result = replace_with_list(search, file, arg, rest, false);
+  va_end(rest);
+  return result;
+}

@@ -73,10 +73,12 @@ static bool make_state(void *entry, const void *detail) {
   const struct tally_table *table = detail;
   struct tally_modules *modules = &tally_process->modules;
   state->first_total = tally_arena_totals(table->cell_count);
-  struct tally_module_block head = {{TALLY_BLOCK_MODULE, 0}, state->first_total};
+  bool copied = tally_process->dumps.live || !tally_copy_keeps_loaded(table);
+  struct tally_module_block head = {
+      {TALLY_BLOCK_MODULE, 0}, state->first_total, copied ? 0 : (uintptr_t)table};
   const struct tally_module_block *block;
   if (state->first_total == UINT32_MAX ||
-      !(block = tally_arena_append(&head, sizeof head, table, table->size)) ||
+      !(block = tally_arena_append(&head, sizeof head, table, copied ? table->size : 0)) ||
       !(state->cells = tally_arena_shard(state->first_total, table->cell_count)))
     return false;
   state->table = tally_image_table(block);

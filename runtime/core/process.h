@@ -52,6 +52,9 @@ static inline bool tally_ready(void) {
   return __builtin_expect(TALLY_ACQUIRE(tally_started), 1) || tally_process_start();
 }
 
+/* Whether `address` lies in the same file as this copy, and that file is never unloaded. */
+bool tally_copy_keeps_loaded(const void *address);
+
 /* Writes the last dump, unless another copy has. */
 void tally_process_end(void);
 

@@ -83,10 +83,12 @@ static bool check_probe(struct checker *checker, const struct tally_table *table
 
 static bool check_module(struct checker *checker, const struct tally_module_block *module,
                          uint64_t size) {
+  if (size < sizeof *module + sizeof(struct tally_table) || module->table)
+    return false;
   const struct tally_table *table = tally_image_table(module);
-  if (size < sizeof *module + sizeof *table || table->size > size - sizeof *module ||
-      table->abi_version != TALLY_ABI_VERSION || !is_split(table->buckets) ||
-      table->slot_count < table->cell_count || table->slot_count - table->cell_count > size ||
+  if (table->size > size - sizeof *module || table->abi_version != TALLY_ABI_VERSION ||
+      !is_split(table->buckets) || table->slot_count < table->cell_count ||
+      table->slot_count - table->cell_count > size ||
       !claim_totals(checker, module->first_total, table->cell_count) ||
       !HOLDS(table, probes, struct tally_probe) || !HOLDS(table, terms, struct tally_term) ||
       !HOLDS(table, rules, struct tally_rule_use) || !HOLDS(table, strings, char) ||

@@ -35,7 +35,7 @@ uint32_t tally_image_record_cells(uint32_t kind, uint64_t number);
 uint32_t tally_image_probe_cells(const struct tally_table *table, const struct tally_probe *probe);
 
 static inline const struct tally_table *tally_image_table(const struct tally_module_block *module) {
-  return (const struct tally_table *)(module + 1);
+  return module->table ? (const void *)(uintptr_t)module->table : (const void *)(module + 1);
 }
 
 static inline const void *tally_table_array(const struct tally_table *table,

@@ -86,10 +86,11 @@ struct tally_block {
   uint32_t words; /* the whole block's size, in units of 8 bytes */
 };
 
-/* The module's table follows, and it has a total for each cell. */
+/* A module has a total for each cell. */
 struct tally_module_block {
   struct tally_block block;
   uint64_t first_total;
+  uint64_t table; /* the address of one that is never unloaded; in a file 0, and a copy follows */
 };
 
 struct tally_shard_block {

@@ -48,7 +48,8 @@ void tally_record_text_start(struct tally_record_text *text, struct tally_row *r
   if (has_location(row))
     use_file(text, row->file);
   row->written = true;
-  tally_out_escaped(text->out, leads[row->kind], row->name);
+  tally_out_text(text->out, leads[row->kind]);
+  tally_out_escaped_bytes(text->out, row->name, row->length);
   if (row->split_clash)
     tally_out_field(text->out, ":buckets=", row->split);
   tally_out_field(text->out, "\t", saturate(text, number, INT64_MAX));

@@ -17,34 +17,40 @@ struct collector {
   struct owner *owners;
   size_t mask;
   uint64_t *group_ticks; /* by id */
+  const char *last_file;
+  uint64_t last_file_hash;
   uint64_t rules_hash;
   bool out_of_memory;
 };
-
-static bool same_text(const char *a, const char *b) {
-  const char *rest = a == b ? "" : tally_bytes_after(a, b);
-  return rest && !*rest;
-}
 
 /* `local_file` is NULL for a global name. */
 static struct tally_row *find_row(struct collector *collector, uint8_t kind, const char *name,
                                   const char *local_file, uint8_t split) {
   struct tally_rows *rows = collector->rows;
-  uint64_t hash = local_file ? tally_bytes_hash(0, local_file, tally_bytes_length(local_file)) : 0;
-  hash = tally_bytes_hash(hash + kind, name, tally_bytes_length(name));
+  if (local_file && local_file != collector->last_file) {
+    collector->last_file = local_file;
+    collector->last_file_hash = tally_bytes_hash(0, local_file, tally_bytes_length(local_file));
+  }
+  size_t length = tally_bytes_length(name);
+  uint64_t seed = (local_file ? collector->last_file_hash : 0) + kind;
+  uint32_t hash = (uint32_t)tally_bytes_hash(seed, name, length);
+  size_t place = hash & collector->mask;
   bool split_clash = false;
-  for (; collector->places[hash & collector->mask]; hash++) {
-    struct tally_row *row = &rows->list[collector->places[hash & collector->mask] - 1];
-    if (row->kind != kind || row->local != (local_file != NULL) || !same_text(row->name, name) ||
-        (local_file && !same_text(row->file, local_file)))
+  for (; collector->places[place]; place = (place + 1) & collector->mask) {
+    struct tally_row *row = &rows->list[collector->places[place] - 1];
+    if (row->hash != hash || row->kind != kind || row->local != (local_file != NULL) ||
+        row->length != length || !tally_bytes_equal(row->name, name, length) ||
+        (local_file && !tally_bytes_same(row->file, local_file)))
       continue;
     if (row->split == split)
       return row;
     split_clash = true;
   }
   struct tally_row *row = &rows->list[rows->count++];
-  collector->places[hash & collector->mask] = (uint32_t)rows->count;
+  collector->places[place] = (uint32_t)rows->count;
   row->name = name;
+  row->length = (uint32_t)length;
+  row->hash = hash;
   row->file = local_file;
   row->local = local_file != NULL;
   row->kind = kind;

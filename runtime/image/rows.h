@@ -30,6 +30,8 @@ struct tally_row {
   uint64_t sites;
   uint64_t first_owner;
   uint32_t first_owner_sites;
+  uint32_t length; /* of the name */
+  uint32_t hash;
   uint32_t line;
   uint8_t kind;
   uint8_t split;

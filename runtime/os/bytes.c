@@ -2,18 +2,26 @@
 
 typedef uint64_t any_word __attribute__((may_alias, aligned(1)));
 
-size_t tally_bytes_length(const char *text) {
-  size_t length = 0;
-  while (text[length])
-    length++;
-  return length;
+enum { CHUNK = sizeof(tally_chunk) };
+
+/* Reads whole aligned chunks, which may go past the text but never into another page. */
+__attribute__((no_sanitize_address)) size_t tally_bytes_length(const char *text) {
+  const char *at = text;
+  for (; (uintptr_t)at % CHUNK != 0; at++)
+    if (!*at)
+      return (size_t)(at - text);
+  while (tally_chunk_is_zero(*(const tally_chunk *)at == 0))
+    at += CHUNK;
+  while (*at)
+    at++;
+  return (size_t)(at - text);
 }
 
 void tally_bytes_copy(void *to, const void *from, size_t size) {
   char *out = to;
   const char *in = from;
-  for (; size >= 8; size -= 8, in += 8, out += 8)
-    *(any_word *)out = *(const any_word *)in;
+  for (; size >= CHUNK; size -= CHUNK, in += CHUNK, out += CHUNK)
+    *(tally_chunk *)out = *(const tally_chunk *)in;
   while (size--)
     *out++ = *in++;
 }
@@ -29,14 +37,23 @@ bool tally_bytes_equal(const void *a, const void *b, size_t size) {
   return true;
 }
 
+static uint64_t mix_pair(uint64_t hash, uint64_t first, uint64_t second) {
+  __uint128_t product = (__uint128_t)(hash ^ first) * (second ^ UINT64_C(0xe7037ed1a0b428db));
+  return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
 uint64_t tally_bytes_hash(uint64_t seed, const void *bytes, size_t size) {
-  const unsigned char *in = bytes;
-  uint64_t hash = tally_bytes_mix(seed, size), rest = 0;
-  for (; size >= 8; size -= 8, in += 8)
-    hash = tally_bytes_mix(hash, *(const any_word *)in);
-  while (size--)
-    rest = rest << 8 | *in++;
-  return tally_bytes_mix(tally_bytes_mix(hash, rest), 0);
+  const unsigned char *in = bytes, *end = in + size;
+  uint64_t hash = tally_bytes_mix(seed, size), first = 0, last = 0;
+  for (; end - in > CHUNK; in += CHUNK)
+    hash = mix_pair(hash, *(const any_word *)in, *(const any_word *)(in + 8));
+  if (size >= 8) {
+    first = *(const any_word *)(size >= CHUNK ? end - CHUNK : in);
+    last = *(const any_word *)(end - 8);
+  }
+  for (; size < 8 && in < end; in++)
+    first = first << 8 | *in;
+  return tally_bytes_mix(mix_pair(hash, first, last), 0);
 }
 
 const char *tally_bytes_after(const char *text, const char *prefix) {
@@ -44,6 +61,11 @@ const char *tally_bytes_after(const char *text, const char *prefix) {
     if (*text++ != *prefix++)
       return NULL;
   return text;
+}
+
+bool tally_bytes_same(const char *a, const char *b) {
+  const char *rest = a == b ? "" : tally_bytes_after(a, b);
+  return rest && !*rest;
 }
 
 const char *tally_bytes_find(const char *text, const char *part) {

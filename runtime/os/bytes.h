@@ -7,11 +7,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Sixteen bytes at any address. A C++ program's names run to megabytes, so text goes in these. */
+typedef signed char tally_chunk __attribute__((vector_size(16), may_alias, aligned(1)));
+
+static inline bool tally_chunk_is_zero(tally_chunk chunk) {
+  typedef uint64_t halves __attribute__((vector_size(16)));
+  return (((halves)chunk)[0] | ((halves)chunk)[1]) == 0;
+}
+
 size_t tally_bytes_length(const char *text);
 void tally_bytes_copy(void *to, const void *from, size_t size);
 bool tally_bytes_equal(const void *a, const void *b, size_t size);
 uint64_t tally_bytes_hash(uint64_t seed, const void *bytes, size_t size);
 
+bool tally_bytes_same(const char *a, const char *b);
 /* What follows `prefix` in `text`, or NULL if `text` does not start with it. */
 const char *tally_bytes_after(const char *text, const char *prefix);
 /* What follows the first `part` in `text`, or NULL. */

@@ -32,28 +32,35 @@ const char *tally_out_string(struct tally_out *out) {
   return out->start;
 }
 
-void tally_out_char(struct tally_out *out, char byte) {
-  if (out->next == out->end) {
-    if (!out->sink) {
-      out->error = ENAMETOOLONG;
-      return;
-    }
+static __attribute__((noinline)) void make_room(struct tally_out *out) {
+  if (out->sink)
     tally_out_flush(out);
-  }
-  *out->next++ = byte;
+  else
+    out->error = ENAMETOOLONG;
 }
 
-void tally_out_bytes(struct tally_out *out, const char *bytes, size_t size) {
-  if (size <= (size_t)(out->end - out->next)) {
-    tally_bytes_copy(out->next, bytes, size);
-    out->next += size;
-    return;
-  }
+void tally_out_char(struct tally_out *out, char byte) {
+  if (out->next == out->end)
+    make_room(out);
+  if (out->next != out->end)
+    *out->next++ = byte;
+}
+
+__attribute__((noinline)) void tally_out_bytes(struct tally_out *out, const char *bytes,
+                                               size_t size) {
+  char *next = out->next;
+  for (const char *end = out->end; size > 0 && next != end; size--)
+    *next++ = *bytes++;
+  out->next = next;
   while (size--)
     tally_out_char(out, *bytes++);
 }
 
-void tally_out_text(struct tally_out *out, const char *text) {
+__attribute__((noinline)) void tally_out_text(struct tally_out *out, const char *text) {
+  char *next = out->next;
+  for (const char *end = out->end; *text && next != end;)
+    *next++ = *text++;
+  out->next = next;
   while (*text)
     tally_out_char(out, *text++);
 }
@@ -83,19 +90,40 @@ static void escape(struct tally_out *out, unsigned char byte) {
   tally_out_text(out, named ? named : numbered);
 }
 
+/* Copies whole chunks while they need no escape, and returns how many bytes that took. Bytes from
+ * 0x80 up are negative here. */
+static size_t copy_plain_chunks(struct tally_out *out, const char *text, size_t length) {
+  size_t room = (size_t)(out->end - out->next), most = length < room ? length : room, done = 0;
+  char *to = out->next;
+  while (most >= sizeof(tally_chunk) && done < most) {
+    /* The last chunk overlaps the one before. */
+    size_t at = most - done < sizeof(tally_chunk) ? most - sizeof(tally_chunk) : done;
+    tally_chunk chunk = *(const tally_chunk *)(text + at);
+    if (!tally_chunk_is_zero((chunk < ' ') | (chunk == 0x7f) | (chunk == '\\')))
+      break;
+    *(tally_chunk *)(to + at) = chunk;
+    done = at + sizeof(tally_chunk);
+  }
+  out->next += done;
+  return done;
+}
+
+void tally_out_escaped_bytes(struct tally_out *out, const char *text, size_t length) {
+  for (const char *end = text + length; text < end;) {
+    text += copy_plain_chunks(out, text, (size_t)(end - text));
+    for (; text < end && *text >= ' ' && *text < 0x7f && *text != '\\'; text++)
+      tally_out_char(out, *text);
+    size_t printable = text < end ? printable_sequence((const unsigned char *)text) : 0;
+    tally_out_bytes(out, text, printable);
+    text += printable;
+    if (text < end && printable == 0)
+      escape(out, (unsigned char)*text++);
+  }
+}
+
 void tally_out_escaped(struct tally_out *out, const char *lead, const char *text) {
   tally_out_text(out, lead);
-  for (const unsigned char *at = (const unsigned char *)text; *at;) {
-    size_t length = 0;
-    while (at[length] >= ' ' && at[length] < 0x7f && at[length] != '\\')
-      length++;
-    if (length == 0)
-      length = printable_sequence(at);
-    if (length == 0)
-      escape(out, *at++);
-    tally_out_bytes(out, (const char *)at, length);
-    at += length;
-  }
+  tally_out_escaped_bytes(out, text, tally_bytes_length(text));
 }
 
 void tally_out_field(struct tally_out *out, const char *lead, __int128_t number) {

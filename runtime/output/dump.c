@@ -11,15 +11,11 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-static bool same_text(const char *a, const char *b) {
-  return tally_bytes_after(a, b) && tally_bytes_after(b, a);
-}
-
 static bool is_switched_on(const char *variable) {
   const char *value = secure_getenv(variable);
-  if (!value || !*value || same_text(value, "0"))
+  if (!value || !*value || tally_bytes_same(value, "0"))
     return false;
-  if (!same_text(value, "1"))
+  if (!tally_bytes_same(value, "1"))
     tally_warn("taking a value other than 0 or 1 as 1 in", variable, 0);
   return true;
 }
@@ -257,7 +253,7 @@ int tally_dump_snapshot(const char *path) {
     return ENOENT;
   if (path)
     tally_target_set(&dumps->other, path);
-  if (path && !(dumps->on && same_text(dumps->other.path, dumps->usual.path))) {
+  if (path && !(dumps->on && tally_bytes_same(dumps->other.path, dumps->usual.path))) {
     dumps->other.claimed = true;
     return write_whole(&dumps->other, (struct tally_dump_span){.snapshot = true});
   }

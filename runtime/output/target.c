@@ -101,11 +101,11 @@ static void name_path(struct tally_target *target, int number) {
 /* The process's own descriptor that a path names, or -1. Opening it anew would lose its position.
  */
 static int descriptor_of(const char *path) {
-  const char *rest;
-  if ((rest = tally_bytes_after(path, "/dev/stdout")) && !*rest)
+  if (tally_bytes_same(path, "/dev/stdout"))
     return STDOUT_FILENO;
-  if ((rest = tally_bytes_after(path, "/dev/stderr")) && !*rest)
+  if (tally_bytes_same(path, "/dev/stderr"))
     return STDERR_FILENO;
+  const char *rest;
   if ((rest = tally_bytes_after(path, "/dev/fd/")) ||
       (rest = tally_bytes_after(path, "/proc/self/fd/")))
     return tally_bytes_find(rest, "/") ? -1 : (int)tally_bytes_decimal(rest);

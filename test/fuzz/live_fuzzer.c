@@ -82,7 +82,7 @@ static void append_module(void) {
       {{3 + HIST_CELLS, 0, 2}, {3 + HIST_CELLS, 0, -1}},
       {{1, 1}},
       "\0a\0b\0c\0f.c"};
-  struct tally_module_block head = {{TALLY_BLOCK_MODULE, 0}, total_count};
+  struct tally_module_block head = {{TALLY_BLOCK_MODULE, 0}, total_count, 0};
   append(&head, sizeof head, &module, sizeof module);
   append_shard(module.table.cell_count);
 }

@@ -38,10 +38,12 @@ static void counts(void) {
 // RUN: env TALLY_FILE=names.tally ./p names && grep -F 'a\tb\n\\\x1b\xff\xc2\x80é' names.tally
 // RUN: test $(tally get "$(printf 'a\tb\n\\\033\377\302\200é')" names.tally) = 1
 // RUN: test $(tally get $(printf %%0999d 7) names.tally) = 2
+// RUN: test $(tally get "$(printf '%%020d\t%%020d\177' 1 2)" names.tally) = 3
 // RUN: test $(tally get many names.tally) = 30000
 static void names(void) {
   tally_count("a\tb\n\\\033\377\302\200é", 1);
   tally_countf(2, "%0999d", 7);
+  tally_countf(3, "%020d\t%020d\177", 1, 2);
   for (int i = 0; i < 30000; i++)
     tally_countf(1, "many/%d", i % 20000);
 }
@@ -49,12 +51,17 @@ static void names(void) {
 // A reset forgets extremes too.
 // RUN: run hist hist HIST
 // HIST: h count:4 sum:9 min:-5 max:9 buckets:{{\[\[}}-5, -4, 1], [0, 0, 1], [4, 5, 1], [8, 11, 1]]
+//
+// Appended pieces merge to the same.
+// RUN: env TALLY_FILE=pieces.tally TALLY_APPEND=1 ./p hist && %records hist pieces.tally | %exactly HIST %s
 static void hist(void) {
   tally_hist("h", INT64_MIN);
   tally_hist("h", INT64_MAX);
   tally_reset();
-  for (const int *value = (const int[]){0, 5, -5, 9, 1}; *value != 1; value++)
+  for (const int *value = (const int[]){0, 5, -5, 9, 1}; *value != 1; value++) {
     tally_hist("h", *value);
+    tally_dump(NULL);
+  }
 }
 
 // Four ticks at levels 0 (before it appears), 2, 3 and 0. The peak of 5 lies inside a tick.

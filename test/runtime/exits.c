@@ -13,6 +13,9 @@
 // RUN: %each --work 11 --only live --note killed --status 3 p system-call
 // RUN: %each --work 0 --only plain --files 0 --status -9 p kill
 //
+// A call before libc has started is dropped and noted.
+// RUN: %modes cc early %s -DEARLY && %each --work 1111 --status 3 --note too-early early return
+//
 // RUN: %modes cc static %s -static
 // RUN: %each --work 1111 --status 3 static return
 // RUN: %each --work 11 --status 3 static _exit
@@ -31,6 +34,11 @@ __attribute__((constructor(101))) static void before(void) { work_times(1); }
 __attribute__((destructor(101))) static void after(void) { work_times(1000); }
 static void at_exit(void) { work_times(100); }
 static void seven(void) { work_times(7); }
+
+#ifdef EARLY
+static void too_early(void) { tally_countf(1, "early/%d", 1); }
+__attribute__((used, section(".preinit_array"))) static void (*earliest)(void) = too_early;
+#endif
 
 static void end_in_handler(int number) {
   work_times(2);

@@ -95,7 +95,7 @@ int main(int argc, char **argv) {
     fputs("usage: pipeline ITERATIONS BODY\n", stderr);
     return 2;
   }
-  long total = atol(argv[1]) * (long)strlen(argv[2]);
+  long total = strtol(argv[1], NULL, 10) * (long)strlen(argv[2]);
   tally_capacity("cycle/window", WINDOW);
   for (int i = 0; i < UNIT_COUNT; i++)
     tally_capacity(units[i].queue, units[i].capacity);
