@@ -21,6 +21,7 @@ set(pass_sources
   select/Symbols.cpp
   mark/Anchors.cpp
   mark/BorrowedBodies.cpp
+  mark/Locations.cpp
   mark/Mark.cpp
   mark/MarkFunction.cpp
   mark/Purity.cpp

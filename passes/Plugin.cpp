@@ -8,9 +8,9 @@
 //
 // `-passes=tally` does it all at once. Whatever runs later, at link time too, sees only plain code.
 #include "lower/Lower.h"
+#include "mark/Locations.h"
 #include "mark/Mark.h"
 #include "optimize/Optimize.h"
-#include "select/Select.h"
 
 #include "llvm/Passes/PassBuilder.h"
 
@@ -21,8 +21,9 @@ namespace {
 using Step = bool (*)(Module &, Plan &, const TargetLibraryInfo &);
 
 bool markSource(Module &M, Plan &P, const TargetLibraryInfo &Library) {
-  checkDebugInfo(M, P.Rules);
-  return markModule(M, P, Phase::Source, Library);
+  checkLocations(M, P.Rules);
+  const bool Marked = markModule(M, P, Phase::Source, Library);
+  return dropSpentLocations(M, P.Rules) || Marked;
 }
 
 bool deriveEarly(Module &M, Plan &P, const TargetLibraryInfo &Library) {

@@ -161,24 +161,6 @@ void Selector::announce(Function &F, const Selection &Chosen) {
   }
 }
 
-void checkDebugInfo(const Module &M, const RuleSet &Rules) {
-  if (all_of(M, [](const Function &F) { return F.isDeclaration(); }))
-    return;
-  const bool HasLines = M.getNamedMetadata("llvm.dbg.cu");
-  const bool HasVariables = any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
-    return Unit->getEmissionKind() == DICompileUnit::FullDebug;
-  });
-  for (const tally_rule &Rule : Rules.all()) {
-    if (!Rules.isActive(Rule))
-      continue;
-    if (Rule.uses_parameter_name && !HasVariables)
-      reportWarning(M, Rules.describe(Rule) + " names a parameter, which needs -g");
-    else if ((Rule.point == TALLY_POINT_LINE || Rule.lines.last != 0) && !HasLines)
-      reportWarning(M,
-                    Rules.describe(Rule) + " names a line, which needs -g or -gline-tables-only");
-  }
-}
-
 SmallPtrSet<const Function *, 4> resolversIn(const Module &M) {
   SmallPtrSet<const Function *, 4> Found;
   SmallVector<const GlobalValue *, 4> Work;

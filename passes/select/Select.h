@@ -47,9 +47,6 @@ private:
   bool HasMarks;
 };
 
-/// Warns of rules that need debug information that the module lacks.
-void checkDebugInfo(const Module &M, const RuleSet &Rules);
-
 /// The ifunc resolvers and all that they call here. They run before libc and thread-local storage
 /// are ready.
 SmallPtrSet<const Function *, 4> resolversIn(const Module &M);

@@ -34,6 +34,8 @@ static void examine_debug_option(struct job *job, const char *option) {
   else if (is_among(option, " -g -g2 -g3 -ggdb -ggdb2 -ggdb3 -glldb -gdwarf ") ||
            starts_with(option, "-gdwarf-"))
     job->debug_info = DEBUG_INFO_FULL;
+  else if (starts_with(option, "-fsave-optimization-record"))
+    job->saves_remarks = true;
 }
 
 /* A header is only precompiled. `language` is that of the last -x. */

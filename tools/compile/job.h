@@ -13,6 +13,7 @@ struct job {
   bool links;    /* a program or a shared library, with the libc that the runtime needs */
   bool is_probe; /* of autoconf: no part of the project */
   bool preprocesses_to_file;
+  bool saves_remarks;
   enum debug_info debug_info;
   size_t options_end; /* the index of `--`, or the number of arguments */
   /* Where Tally's last flags go: there, or before the libc that a -nostdlib link names itself. */

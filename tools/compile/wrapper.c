@@ -40,9 +40,10 @@ static void add_leading_flags(struct words *command, const struct job *job,
   WORDS_ADD(command, START_OPTIONAL_FLAGS);
   add_plugin(command, rules);
   installation_add_front_end_flags(command);
-  /* Asking for remarks, even for none, makes clang track source lines without emitting DWARF. */
-  if (rules->count > 0 && job->debug_info == DEBUG_INFO_NONE)
-    WORDS_ADD(command, "-Rpass-analysis=^$");
+  /* Naming a format for remarks, though none is saved, makes clang track source lines without
+   * emitting DWARF. */
+  if (rules->count > 0 && job->debug_info == DEBUG_INFO_NONE && !job->saves_remarks)
+    WORDS_ADD(command, "-Xclang", "-opt-record-format", "-Xclang", "yaml");
   if (job->preprocesses_to_file)
     add_ccache_stamp(command, rules);
   WORDS_ADD(command, END_OPTIONAL_FLAGS);

@@ -1,0 +1,48 @@
+#include "mark/Locations.h"
+
+#include "plan/Diagnostics.h"
+
+#include "llvm/IR/DebugInfo.h"
+
+namespace tally {
+namespace {
+
+/// Remarks, gcov and profile-guided optimisation ask clang for the same kind of lines.
+bool othersReadLocations(Module &M) {
+  LLVMContext &Context = M.getContext();
+  return Context.getLLVMRemarkStreamer() || Context.getDiagHandlerPtr()->isAnyRemarkEnabled() ||
+         M.getNamedMetadata("llvm.gcov") ||
+         any_of(M, [](const Function &F) { return F.hasFnAttribute("use-sample-profile"); });
+}
+
+} // namespace
+
+void checkLocations(const Module &M, const RuleSet &Rules) {
+  if (all_of(M, [](const Function &F) { return F.isDeclaration(); }))
+    return;
+  const bool HasLines = M.getNamedMetadata("llvm.dbg.cu");
+  const bool HasVariables = any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
+    return Unit->getEmissionKind() == DICompileUnit::FullDebug;
+  });
+  for (const tally_rule &Rule : Rules.all()) {
+    if (!Rules.isActive(Rule))
+      continue;
+    if (Rule.uses_parameter_name && !HasVariables)
+      reportWarning(M, Rules.describe(Rule) + " names a parameter, which needs -g");
+    else if ((Rule.point == TALLY_POINT_LINE || Rule.lines.last != 0) && !HasLines)
+      reportWarning(M,
+                    Rules.describe(Rule) + " names a line, which needs -g or -gline-tables-only");
+  }
+}
+
+bool dropSpentLocations(Module &M, const RuleSet &Rules) {
+  // The range leaves out units that emit nothing.
+  const bool OnlyTracked = M.getNamedMetadata("llvm.dbg.cu") && M.debug_compile_units().empty();
+  const bool RulesAreDone =
+      !Rules.all().empty() && none_of(Rules.all(), [](const tally_rule &Rule) {
+        return Rule.late || Rule.point == TALLY_POINT_MARK;
+      });
+  return OnlyTracked && RulesAreDone && !othersReadLocations(M) && StripDebugInfo(M);
+}
+
+} // namespace tally

@@ -1,0 +1,12 @@
+// Lines that only Tally asked for reach its table and go no further.
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: tally cc --rules='count line:*:*' -S -emit-llvm %s -o - \
+// RUN:   | FileCheck %s --check-prefix=TABLE --implicit-check-not='!dbg'
+// RUN: for flags in -g -Rpass=inline --coverage -fsave-optimization-record=bitstream; do \
+// RUN:   tally cc --rules='count line:*:*' $flags -S -emit-llvm %s -o - \
+// RUN:     | FileCheck %s --check-prefixes=TABLE,KEPT || exit 1; \
+// RUN: done
+
+// TABLE: locations.c)/[[#@LINE+2]]
+// KEPT: define {{.*}} @one() {{.*}}!dbg
+int one(void) { return 1; }
