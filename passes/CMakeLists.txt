@@ -39,7 +39,7 @@ set(pass_sources
   lower/Updates.cpp
 )
 
-add_library(TallyPass MODULE loader.c)
+add_library(TallyPass MODULE loader/loader.c)
 target_link_libraries(TallyPass PRIVATE ${CMAKE_DL_LIBS})
 set(TALLY_PASS_TARGETS TallyPass)
 

@@ -48,7 +48,7 @@ StringRef recordKind(tally_op Op) {
 
 MeterId Plan::intern(const Meter &Wanted) {
   const StringRef Kind = recordKind(Wanted.Op);
-  const Twine Nul('\0');
+  const StringRef Nul("\0", 1);
   const std::string Record =
       (Wanted.Name + Nul + Kind + Nul + (Wanted.Local ? Wanted.Where.File : "")).str();
   const std::string Identity =

@@ -68,6 +68,12 @@ LoopMap namedLoops(const Order &Source) {
   return Loops;
 }
 
+/// From LLVM 21 on, locations of one place may differ in what they tell a debugger about stepping.
+bool isSamePlace(const DILocation &A, const DILocation *B) {
+  return B && A.getLine() == B->getLine() && A.getColumn() == B->getColumn() &&
+         A.getScope() == B->getScope();
+}
+
 /// The branch that decides whether the body runs, if the loop seems to be a `while` or a `for`.
 BranchInst *guessTest(const Loop &Cycle, const DominatorTree &Dominators, const Order &Source) {
   BasicBlock *Latch = Cycle.getLoopLatch();
@@ -85,7 +91,7 @@ BranchInst *guessTest(const Loop &Cycle, const DominatorTree &Dominators, const 
     return nullptr;
   // clang gives a loop's own test the place of its keyword.
   if (Test->getDebugLoc() && Cycle.getLoopID())
-    return Test->getDebugLoc() == Cycle.getStartLoc() ? Test : nullptr;
+    return isSamePlace(*Test->getDebugLoc().get(), Cycle.getStartLoc().get()) ? Test : nullptr;
   const BasicBlock *Exit = Test->getSuccessor(1);
   const bool IsBreak = Exit->size() == 1 && Exit->getSingleSuccessor() &&
                        Source.Index.lookup(Exit) < Source.Index.lookup(Test->getSuccessor(0));

@@ -141,7 +141,7 @@ SmallVector<const char *, 4> Symbol::spellings() const {
 Symbols::Symbols(const Module &M, Plan &P) : P(P) {
   SmallString<128> Path(M.getSourceFileName());
   // A path that stays relative still tells most files apart.
-  (void)sys::fs::make_absolute(Path);
+  std::ignore = sys::fs::make_absolute(Path);
   sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
   SourceFile = P.save(Path);
 }

@@ -12,7 +12,7 @@ __attribute__((noinline)) static int leaf(int x) { return x + 1; }
 
 // CHECK-LABEL: outer:
 // CHECK: cmpq $0, %fs:__tally.shard@TPOFF+8
-// CHECK: incq
+// CHECK: {{incq|addq \$1,}}
 // CHECK: callq __tally.attach
 int outer(int x) { return leaf(x) * 2; }
 
@@ -20,6 +20,6 @@ int outer(int x) { return leaf(x) * 2; }
 // CHECK-LABEL: leaf:
 // CHECK-NOT: {{cmp|push}}
 // CHECK: movq %fs:__tally.shard@TPOFF, [[CELLS:%r..]]
-// CHECK-NEXT: incq {{[0-9]*}}([[CELLS]])
+// CHECK-NEXT: {{incq|addq \$1,}} {{[0-9]*}}([[CELLS]])
 // CHECK-NOT: call
 // CHECK: retq

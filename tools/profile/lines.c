@@ -19,7 +19,8 @@ void lines_open(struct lines *lines, const char *path, int descriptor) {
                           .end = buffer,
                           .buffer = buffer,
                           .capacity = lines->capacity,
-                          .left = SIZE_MAX, .descriptor = descriptor};
+                          .left = SIZE_MAX,
+                          .descriptor = descriptor};
 }
 
 void lines_open_memory(struct lines *lines, const char *path, const char *bytes, size_t size) {

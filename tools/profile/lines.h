@@ -15,7 +15,7 @@ struct lines {
   bool holds_nul;       /* that line holds a NUL, so it is longer than it seems */
   int error;            /* why reading stopped early: an errno, or 0 */
 
-  size_t left;          /* no more than this is still to be read; the caller may lower it */
+  size_t left; /* no more than this is still to be read; the caller may lower it */
 
   /* Read but not yet returned: whole lines up to `whole`, and a part of one up to `end`. */
   char *next, *whole, *end;

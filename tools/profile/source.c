@@ -98,7 +98,8 @@ static bool read_opened(struct source *source, int descriptor) {
  * between two appends never meets half a dump, and holds up no program. */
 static size_t settled_size(int descriptor) {
   enum { TRIES = 1000, PAUSE_US = 1000 };
-  for (int i = 0; i < TRIES && flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
+  for (int i = 0; i < TRIES && flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+       i++)
     usleep(PAUSE_US);
   struct stat status;
   bool known = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);

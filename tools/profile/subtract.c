@@ -140,7 +140,8 @@ static bool subtract_records(struct profile *later, const struct profile *earlie
 
 /* These say how a process stood when it was read, and are not counts of anything. */
 static bool is_state(const char *note) {
-  static const char *const states[] = {"running", "in-flight", "live-incomplete", "mixed-rules", "other-abi", NULL};
+  static const char *const states[] = {"running",     "in-flight", "live-incomplete",
+                                       "mixed-rules", "other-abi", NULL};
   for (const char *const *state = states; *state; state++)
     if (strcmp(note, *state) == 0)
       return true;

@@ -62,7 +62,8 @@ def main():
     first = None
     for level in options.levels.split(","):
         for mode in ("atomic", "sharded"):
-            rows = measure(options, [f"-O{level}", *flags], "\n".join([*rules, f"set update={mode}"]))
+            text = "\n".join([*rules, f"set update={mode}"])
+            rows = measure(options, [f"-O{level}", *flags], text)
             first = rows if first is None else first
             if rows != first:
                 sys.exit("".join(difflib.unified_diff(first, rows, "first", f"-O{level} {mode}")))
