@@ -12,7 +12,7 @@ install(FILES tools/completion/tally.bash DESTINATION share/bash-completion/comp
 # Debian's zsh looks in the first under /usr, and every zsh in the second under /usr/local.
 install(FILES tools/completion/_tally DESTINATION share/zsh/vendor-completions)
 install(FILES tools/completion/_tally DESTINATION share/zsh/site-functions)
-install(FILES README.md DESTINATION share/doc/tally OPTIONAL)
+install(FILES README.md DESTINATION share/doc/tally)
 install(DIRECTORY docs DESTINATION share/doc/tally)
 
 # Any clang that the pass was built for will do, and `tally cc` runs the one without a suffix.

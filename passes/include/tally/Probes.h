@@ -16,7 +16,7 @@ namespace tally {
 /// How cheap a probe is. `set fidelity=M` drops those rated below M.
 enum Fidelity : int32_t {
   Exorbitant = -20,
-  Punitive = -10,
+  VeryExpensive = -10,
   Unrated = 0,
   Expensive = 0,
   Moderate = 10,
