@@ -15,8 +15,9 @@ done
 
 count() {
   tally c++ --rules="$(cat "$here/source.rules"); $2" -w "-$1" ./*.ii -pthread -o tests
-  # What it prints, and what it makes of the clock, would change its counts.
-  TALLY_FILE=$1/%p.tally ./tests --gtest_print_time=0 --gtest_random_seed=1 \
+  # What it prints, what it makes of the clock and the files that it left would change its counts.
+  rm -rf scratch && mkdir scratch
+  TEST_TMPDIR=$PWD/scratch/ TALLY_FILE=$1/%p.tally ./tests --gtest_print_time=0 --gtest_random_seed=1 \
     --gtest_filter="${GTEST_FILTER:-*}" >"$1.out"
   "$here/rows.sh" "$1" >"$1.rows"
 }
