@@ -31,14 +31,14 @@ target_link_libraries(tally_image PUBLIC tally_common)
 set(runtime_sources
   api.c
   core/arena.c
-  core/copy.c
-  core/departure.c
-  core/fork.c
   core/index.c
   core/lock.c
-  core/module.c
   core/process.c
   core/thread.c
+  life/copy.c
+  life/departure.c
+  life/fork.c
+  life/start.c
   os/proc.c
   output/append.c
   output/dump.c
@@ -57,6 +57,7 @@ set(runtime_sources
   records/group.c
   records/keyed.c
   records/label.c
+  records/module.c
   records/pulse.c
   records/scope.c
   records/stack.c

@@ -1,6 +1,7 @@
 /* The entry points that take a name as text. Those of scopes are in records/scope.c. */
 #include "common/name.h"
 #include "image/totals.h"
+#include "life/life.h"
 #include "records/action.h"
 #include "records/counter.h"
 #include "records/scope.h"

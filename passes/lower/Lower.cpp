@@ -8,7 +8,6 @@
 #include "mark/Purity.h"
 #include "plan/Diagnostics.h"
 #include "plan/Marker.h"
-#include "select/Points.h"
 #include "select/Select.h"
 
 #include "llvm/ADT/MapVector.h"

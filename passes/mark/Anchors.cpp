@@ -1,5 +1,6 @@
 #include "mark/Anchors.h"
 
+#include "plan/Marker.h"
 #include "select/Api.h"
 #include "select/Points.h"
 

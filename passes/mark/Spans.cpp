@@ -1,5 +1,6 @@
 #include "mark/Spans.h"
 
+#include "plan/Marker.h"
 #include "select/Plumbing.h"
 
 #include "llvm/ADT/SetVector.h"

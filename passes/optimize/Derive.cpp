@@ -15,7 +15,6 @@
 #include "optimize/Optimize.h"
 
 #include "plan/Marker.h"
-#include "select/Points.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"

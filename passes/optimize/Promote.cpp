@@ -4,7 +4,6 @@
 #include "optimize/Optimize.h"
 
 #include "plan/Marker.h"
-#include "select/Points.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/AssumptionCache.h"

@@ -83,6 +83,13 @@ CallInst *callRuntime(IRBuilderBase &Builder, StringRef Name, Type *Result,
   return Call;
 }
 
+Instruction *startOf(BasicBlock &Block) {
+  auto First = Block.getFirstInsertionPt();
+  while (isa<AllocaInst>(*First))
+    ++First;
+  return &*First;
+}
+
 void guard(IRBuilderBase &Builder, Value *Condition, MDNode *Weights) {
   Builder.SetInsertPoint(SplitBlockAndInsertIfThen(Condition, &*Builder.GetInsertPoint(),
                                                    /*Unreachable=*/false, Weights));

@@ -43,6 +43,9 @@ constexpr int64_t MaxUncheckedDelta = 1024;
 CallInst *callRuntime(IRBuilderBase &Builder, StringRef Name, Type *Result,
                       ArrayRef<Value *> Arguments);
 
+/// The first place in a block where a probe may go: after its phis, landing pad and allocas.
+Instruction *startOf(BasicBlock &Block);
+
 /// Moves the builder into a new block that runs only if the condition holds.
 void guard(IRBuilderBase &Builder, Value *Condition, MDNode *Weights = nullptr);
 

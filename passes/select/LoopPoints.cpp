@@ -2,6 +2,7 @@
 // `while` from a `for (;;)` that begins with a test, and a loop that always breaks is no cycle at
 // all, so where clang has named its blocks the names decide. Elsewhere, and for loops made of
 // gotos, LoopInfo does.
+#include "plan/Marker.h"
 #include "select/Plumbing.h"
 #include "select/Points.h"
 

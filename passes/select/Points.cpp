@@ -76,13 +76,6 @@ std::string pointName(const Site &At, const Symbol &Holder) {
   return At.Subject->Full;
 }
 
-Instruction *startOf(BasicBlock &Block) {
-  auto First = Block.getFirstInsertionPt();
-  while (isa<AllocaInst>(*First))
-    ++First;
-  return &*First;
-}
-
 const DILocation *firstLocation(const BasicBlock &Block) {
   for (const Instruction &I : Block)
     if (I.getDebugLoc() && I.getDebugLoc().getLine() != 0 && !isa<DbgInfoIntrinsic>(I))

@@ -33,9 +33,6 @@ void findSites(tally_point Point, const Search &S);
 /// The name of a site's plain counter, such as `branch/f/2/true`.
 std::string pointName(const Site &At, const Symbol &Holder);
 
-/// The first place in a block where a probe may go: after its phis, landing pad and allocas.
-Instruction *startOf(BasicBlock &Block);
-
 /// Null if nothing in the block has a line.
 const DILocation *firstLocation(const BasicBlock &Block);
 

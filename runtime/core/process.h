@@ -5,7 +5,6 @@
 
 #include "core/arena.h"
 #include "core/lock.h"
-#include "core/module.h"
 #include "core/thread.h"
 #include "os/atomics.h"
 #include "os/bytes.h"
@@ -14,6 +13,7 @@
 #include "output/dump.h"
 #include "output/log.h"
 #include "records/clock.h"
+#include "records/module.h"
 
 /* In the archive this is protected, so that a library which links it binds to its own copy and
  * keeps no other library from unloading. */
@@ -39,32 +39,23 @@ struct tally_process {
 };
 
 extern TALLY_HIDDEN struct tally_process *tally_process;
-extern TALLY_HIDDEN bool tally_started;     /* this copy has joined the process */
-extern TALLY_HIDDEN bool tally_constructed; /* and its constructor has begun */
+extern TALLY_HIDDEN bool tally_started; /* this copy has joined the process */
 
-/* Does nothing but make the linker take api.c. */
-TALLY_HIDDEN void tally_api_anchor(void);
-
+/* These three are defined in life/, as any call may be the first of a process or of a child. */
 bool tally_process_start(void);
+/* Makes the state a child's, with signals blocked. `promptly` is false if the fork was found out
+ * later, having bypassed pthread_atfork. */
+void tally_fork_start_child(bool promptly);
+/* Whether `address` lies in the same file as this copy, and that file is never unloaded. */
+bool tally_copy_keeps_loaded(const void *address);
 
 /* Every entry point asks this first, and does nothing if the answer is no. */
 static inline bool tally_ready(void) {
   return __builtin_expect(TALLY_ACQUIRE(tally_started), 1) || tally_process_start();
 }
 
-/* Whether `address` lies in the same file as this copy, and that file is never unloaded. */
-bool tally_copy_keeps_loaded(const void *address);
-
-/* Writes the last dump, unless another copy has. */
-void tally_process_end(void);
-
 /* Whether the caller is this process, and not a child of vfork that borrows its memory. */
 bool tally_process_is_caller(void);
-
-/* Makes the state a child's, with signals blocked. `promptly` is false if the fork was found out
- * later, having bypassed pthread_atfork. */
-void tally_fork_start_child(bool promptly);
-void tally_fork_handler(void);
 
 /* Zeroed memory that lasts; needs TALLY_LOCK_STATE. Notes a failure. */
 void *tally_allocate(size_t size);

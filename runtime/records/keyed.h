@@ -2,7 +2,7 @@
 #ifndef TALLY_RECORDS_KEYED_H
 #define TALLY_RECORDS_KEYED_H
 
-#include "core/module.h"
+#include "records/module.h"
 
 /* A breakdown has this many rows, and then `other`. */
 enum { TALLY_MAX_KEYS = 4096 };

@@ -1,7 +1,7 @@
 /* Instrumented modules. What the runtime knows of one outlives it, and serves it again when it is
  * loaded again. */
-#ifndef TALLY_CORE_MODULE_H
-#define TALLY_CORE_MODULE_H
+#ifndef TALLY_RECORDS_MODULE_H
+#define TALLY_RECORDS_MODULE_H
 
 #include "core/index.h"
 #include "image/image.h"

@@ -1,6 +1,5 @@
 /* The loading and unloading of one copy of the runtime. The last copy to leave writes the dump. */
-#include "core/departure.h"
-#include "core/process.h"
+#include "life/life.h"
 #include "records/event_filter.h"
 #include "records/stack.h"
 

@@ -1,6 +1,6 @@
-#include "core/departure.h"
-
-#include "core/process.h"
+/* The ways out of a program that run no destructors: exec, _exit and daemon. The runtime defines
+ * those functions, weakly, so that each saves the counts first. */
+#include "life/life.h"
 #include "os/out.h"
 
 #include <dlfcn.h>

@@ -1,5 +1,5 @@
 /* A forked child counts from zero, at the addresses that its parent's code already holds. */
-#include "core/process.h"
+#include "life/life.h"
 #include "records/gauge.h"
 #include "records/stack.h"
 

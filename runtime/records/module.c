@@ -1,4 +1,4 @@
-#include "core/module.h"
+#include "records/module.h"
 
 #include "core/process.h"
 #include "image/totals.h"
