@@ -88,6 +88,12 @@ inline void forEachVariable(Function &F, function_ref<void(DILocalVariable &, Va
         Visit(*Record.getVariable(),
               Record.isDbgAssign() ? Record.getAddress() : Record.getVariableLocationOp(0));
 #endif
+#if LLVM_VERSION_MAJOR >= 16
+    if (auto *Assignment = dyn_cast<DbgAssignIntrinsic>(&I)) {
+      Visit(*Assignment->getVariable(), Assignment->getAddress());
+      continue;
+    }
+#endif
     if (auto *Variable = dyn_cast<DbgVariableIntrinsic>(&I))
       if (Variable->getNumVariableLocationOps() == 1)
         Visit(*Variable->getVariable(), Variable->getVariableLocationOp(0));
