@@ -96,7 +96,8 @@ static void print_foot(const struct report *report) {
                      report->options.min_share > 0 ? " that --min leaves" : "");
   if (report->zeros)
     SECTION_FOOTNOTE(
-        report, "%zu record%s zero: instrumented, but never reached; --zeros lists %s.",
+        report,
+        "%zu record%s zero: instrumented, but never reached or adding up to 0; --zeros lists %s.",
         report->zeros, report->zeros == 1 ? " is" : "s are", report->zeros == 1 ? "it" : "them");
   if (report->zeros && !report->options.sites && has_static_rule(report->profile))
     SECTION_FOOTNOTE(report, "A 'static' rule counts sites and no hits; --static shows them.");

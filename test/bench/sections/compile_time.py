@@ -8,8 +8,8 @@ from harness.workloads import CONTENDERS, WORKLOADS, mean_ratio
 
 TARGETS = [("entries-atomic", "plain", 1.15), ("entries-sharded", "plain", 1.15),
            ("blocks-atomic", "clang", 1.2), ("blocks-sharded", "clang", 1.2)]
-# A compile takes seconds, and varies little.
-MOST_TURNS = 2
+# A turn takes minutes.
+MOST_TURNS = 3
 
 
 def compile_seconds(settings: Settings, program: Program, contender: Contender) -> float:

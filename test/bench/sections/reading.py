@@ -19,7 +19,7 @@ COMMANDS = {
                              ("trace ev", "run.log")] for name in names.split()},
 }
 # A million records take seconds.
-MOST_TURNS = 2
+MOST_TURNS = 5
 
 
 def dump_lines(records: int, needle: int) -> Iterator[str]:
