@@ -1,32 +1,16 @@
-add_subdirectory(common)
-
 # The runtime must not call the host's functions behind its own back, as it would if loops became
 # calls of memcpy or strlen, nor wait for the dynamic linker in a signal handler.
 set(runtime_options -fno-builtin -fno-plt -fno-strict-aliasing $<$<CONFIG:Release>:-Os>)
 
+add_subdirectory(common)
+
 # Every instrumented program carries the runtime, so only what runs for each probe or each byte
 # of a dump is built for speed.
-set_source_files_properties(core/index.c os/bytes.c os/out.c records/action.c records/scope.c
+set_source_files_properties(core/index.c records/action.c records/scope.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
-# Arena to dump text. The command links this too, to read live files.
-set(image_sources
-  image/check.c
-  image/dump_text.c
-  image/image.c
-  image/live_file.c
-  image/record_text.c
-  image/rows.c
-  image/totals.c
-  image/tree_text.c
-  os/bytes.c
-  os/os.c
-  os/out.c
-  os/pool.c
-)
-add_library(tally_image STATIC ${image_sources})
-target_compile_options(tally_image PRIVATE ${runtime_options})
-target_link_libraries(tally_image PUBLIC tally_common)
+add_subdirectory(os)
+add_subdirectory(image)
 
 set(runtime_sources
   api.c
@@ -39,7 +23,6 @@ set(runtime_sources
   life/departure.c
   life/fork.c
   life/start.c
-  os/proc.c
   output/append.c
   output/dump.c
   output/legacy.c
@@ -66,7 +49,7 @@ set(runtime_sources
 
 function(tally_runtime target type visibility never_unloaded)
   add_library(${target} ${type} ${runtime_sources} $<TARGET_OBJECTS:tally_image>
-                                $<TARGET_OBJECTS:tally_common>)
+                                $<TARGET_OBJECTS:tally_os> $<TARGET_OBJECTS:tally_common>)
   target_include_directories(${target} PRIVATE . include)
   target_compile_options(${target} PRIVATE ${runtime_options})
   target_compile_definitions(${target} PRIVATE TALLY_RELEASE="${PROJECT_VERSION}"

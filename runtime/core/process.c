@@ -1,6 +1,6 @@
 #include "core/process.h"
 
-#include "os/out.h"
+#include "common/out.h"
 
 #include <string.h>
 #include <unistd.h>

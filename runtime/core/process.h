@@ -3,11 +3,11 @@
 #ifndef TALLY_CORE_PROCESS_H
 #define TALLY_CORE_PROCESS_H
 
+#include "common/atomics.h"
+#include "common/bytes.h"
 #include "core/arena.h"
 #include "core/lock.h"
 #include "core/thread.h"
-#include "os/atomics.h"
-#include "os/bytes.h"
 #include "os/os.h"
 #include "os/pool.h"
 #include "output/dump.h"

@@ -1,7 +1,7 @@
 #include "image/check.h"
 
 #include "common/buckets.h"
-#include "os/bytes.h"
+#include "common/bytes.h"
 #include "os/pool.h"
 
 /* Reading may cost this many steps for each byte in use; only a forged file needs more. */

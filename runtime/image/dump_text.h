@@ -2,8 +2,8 @@
 #ifndef TALLY_IMAGE_DUMP_TEXT_H
 #define TALLY_IMAGE_DUMP_TEXT_H
 
+#include "common/out.h"
 #include "image/totals.h"
-#include "os/out.h"
 
 enum tally_writer_state { TALLY_WRITER_READS, TALLY_WRITER_RUNS, TALLY_WRITER_KILLED };
 

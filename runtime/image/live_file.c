@@ -1,8 +1,8 @@
 #include "image/live_file.h"
 
+#include "common/bytes.h"
 #include "image/check.h"
 #include "image/dump_text.h"
-#include "os/bytes.h"
 #include "os/cpu_counter.h"
 #include "os/os.h"
 

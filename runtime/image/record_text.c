@@ -1,7 +1,7 @@
 #include "image/record_text.h"
 
 #include "common/buckets.h"
-#include "os/bytes.h"
+#include "common/bytes.h"
 
 struct tally_file_id {
   const char *path;

@@ -2,8 +2,8 @@
 #ifndef TALLY_IMAGE_RECORD_TEXT_H
 #define TALLY_IMAGE_RECORD_TEXT_H
 
+#include "common/out.h"
 #include "image/rows.h"
-#include "os/out.h"
 
 struct tally_record_text {
   struct tally_out *out;

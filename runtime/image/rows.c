@@ -1,6 +1,6 @@
 #include "image/rows.h"
 
-#include "os/bytes.h"
+#include "common/bytes.h"
 
 struct owner {
   const struct tally_row *row;

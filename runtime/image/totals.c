@@ -1,6 +1,6 @@
 #include "image/totals.h"
 
-#include "os/atomics.h"
+#include "common/atomics.h"
 
 static void mark_sum(uint8_t *rules) {
   rules[TALLY_SUM_LOW] = TALLY_RULE_WIDE;

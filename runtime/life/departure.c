@@ -1,7 +1,7 @@
 /* The ways out of a program that run no destructors: exec, _exit and daemon. The runtime defines
  * those functions, weakly, so that each saves the counts first. */
+#include "common/out.h"
 #include "life/life.h"
-#include "os/out.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -122,6 +122,14 @@ int tally_os_write(int fd, const void *bytes, size_t size) {
   return 0;
 }
 
+static int write_to_file(void *fd, const char *text, size_t size) {
+  return tally_os_write((int)(intptr_t)fd, text, size);
+}
+
+struct tally_out tally_out_to_file(char *buffer, size_t size, int fd) {
+  return (struct tally_out){buffer, buffer, buffer + size, write_to_file, (void *)(intptr_t)fd, 0};
+}
+
 int tally_os_reserve(int fd, uint64_t offset, uint64_t size) {
   long result = CALL(fallocate, fd, 0, offset, size);
   if (result != -EOPNOTSUPP)

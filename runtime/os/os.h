@@ -6,6 +6,8 @@
 #ifndef TALLY_OS_OS_H
 #define TALLY_OS_OS_H
 
+#include "common/out.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -32,6 +34,8 @@ size_t tally_os_read_at(int fd, void *bytes, size_t size, uint64_t offset);
 /* These two need signals blocked, and take back any SIGPIPE or SIGXFSZ that they cause. */
 int tally_os_write(int fd, const void *bytes, size_t size);
 int tally_os_reserve(int fd, uint64_t offset, uint64_t size);
+/* Signals must be blocked whenever this is flushed. */
+struct tally_out tally_out_to_file(char *buffer, size_t size, int fd);
 int tally_os_truncate(int fd, uint64_t size);
 int tally_os_stat(const char *path, struct stat *status);
 int tally_os_fstat(int fd, struct stat *status);

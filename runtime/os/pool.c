@@ -1,6 +1,6 @@
 #include "os/pool.h"
 
-#include "os/atomics.h"
+#include "common/atomics.h"
 #include "os/os.h"
 
 enum { ALIGNMENT = 16, SMALLEST_CHUNK = 1 << 18, LARGEST_SPARE = 1 << 24 };

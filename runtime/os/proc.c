@@ -1,8 +1,8 @@
 #include "os/proc.h"
 
-#include "os/bytes.h"
+#include "common/bytes.h"
+#include "common/out.h"
 #include "os/os.h"
-#include "os/out.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "output/append.h"
 
-#include "os/bytes.h"
+#include "common/bytes.h"
 #include "os/os.h"
 
 #include <errno.h>

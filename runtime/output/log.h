@@ -3,8 +3,8 @@
 #ifndef TALLY_OUTPUT_LOG_H
 #define TALLY_OUTPUT_LOG_H
 
+#include "common/out.h"
 #include "image/image.h"
-#include "os/out.h"
 #include "output/target.h"
 
 enum { TALLY_LOG_BUFFER_SIZE = 1 << 16 };

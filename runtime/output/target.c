@@ -1,7 +1,7 @@
 #include "output/target.h"
 
+#include "common/out.h"
 #include "core/process.h"
-#include "os/out.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,9 +2,9 @@
 #ifndef TALLY_RECORDS_CELLS_H
 #define TALLY_RECORDS_CELLS_H
 
+#include "common/atomics.h"
 #include "common/buckets.h"
 #include "image/layout.h"
-#include "os/atomics.h"
 
 static inline void tally_cells_add(uint64_t *sum, int64_t value) {
   int64_t before = (int64_t)__atomic_fetch_add(&sum[TALLY_SUM_LOW], value, __ATOMIC_RELAXED), after;

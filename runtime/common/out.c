@@ -1,7 +1,6 @@
-#include "os/out.h"
+#include "common/out.h"
 
-#include "os/bytes.h"
-#include "os/os.h"
+#include "common/bytes.h"
 
 #include <errno.h>
 
@@ -10,14 +9,6 @@ static const char hex_digits[] = "0123456789abcdef";
 /* The last byte is kept for a NUL. */
 struct tally_out tally_out_to_buffer(char *buffer, size_t size) {
   return (struct tally_out){buffer, buffer, buffer + size - 1, NULL, NULL, 0};
-}
-
-static int write_to_file(void *fd, const char *text, size_t size) {
-  return tally_os_write((int)(intptr_t)fd, text, size);
-}
-
-struct tally_out tally_out_to_file(char *buffer, size_t size, int fd) {
-  return (struct tally_out){buffer, buffer, buffer + size, write_to_file, (void *)(intptr_t)fd, 0};
 }
 
 int tally_out_flush(struct tally_out *out) {

@@ -1,4 +1,4 @@
-#include "os/bytes.h"
+#include "common/bytes.h"
 
 typedef uint64_t any_word __attribute__((may_alias, aligned(1)));
 

@@ -1,6 +1,6 @@
 /* Buffered text, without stdio: no allocation, no locale, no locks. */
-#ifndef TALLY_OS_OUT_H
-#define TALLY_OS_OUT_H
+#ifndef TALLY_COMMON_OUT_H
+#define TALLY_COMMON_OUT_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -14,8 +14,6 @@ struct tally_out {
 };
 
 struct tally_out tally_out_to_buffer(char *buffer, size_t size);
-/* Signals must be blocked whenever this is flushed. */
-struct tally_out tally_out_to_file(char *buffer, size_t size, int fd);
 
 /* Returns `error`. */
 int tally_out_flush(struct tally_out *out);

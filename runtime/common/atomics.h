@@ -1,7 +1,7 @@
 /* Atomic access to plain integers and pointers. Cells have to be plain: compiled code and other
  * processes share them. */
-#ifndef TALLY_OS_ATOMICS_H
-#define TALLY_OS_ATOMICS_H
+#ifndef TALLY_COMMON_ATOMICS_H
+#define TALLY_COMMON_ATOMICS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Stand-ins for <string.h>, whose functions the host may have replaced with instrumented ones, and
  * whose sanitizer interceptors cannot see the runtime's synchronisation. */
-#ifndef TALLY_OS_BYTES_H
-#define TALLY_OS_BYTES_H
+#ifndef TALLY_COMMON_BYTES_H
+#define TALLY_COMMON_BYTES_H
 
 #include <stdbool.h>
 #include <stddef.h>
