@@ -5,38 +5,38 @@ pkg_check_modules(RENDER_LIBRARIES REQUIRED IMPORTED_TARGET
 find_program(TALLY_PROTOC protoc-c REQUIRED)
 
 add_library(tally_profile STATIC
+  gate/diff.c
+  gate/pairing.c
+  gate/statistics.c
+  io/columns.c
+  io/dump_parser.c
+  io/dump_reader.c
+  io/dump_record.c
+  io/dump_writer.c
+  io/ev_reader.c
+  io/input.c
+  io/input_list.c
+  io/lines.c
+  io/log_reader.c
+  io/replay.c
+  io/source.c
   profile/algebra.c
-  profile/columns.c
   profile/counterpart.c
-  profile/diff.c
-  profile/dump_parser.c
-  profile/dump_reader.c
-  profile/dump_record.c
-  profile/dump_writer.c
-  profile/ev_reader.c
-  profile/failure.c
-  profile/input.c
-  profile/input_list.c
-  profile/lines.c
-  profile/log_reader.c
-  profile/memory.c
   profile/name_sort.c
-  profile/name_tree.c
-  profile/number.c
   profile/occurrence.c
   profile/order.c
-  profile/pairing.c
   profile/profile.c
-  profile/query.c
   profile/record.c
   profile/record_index.c
   profile/remarks.c
-  profile/replay.c
-  profile/series.c
-  profile/source.c
-  profile/statistics.c
   profile/subtract.c
-  profile/text.c
+  query/name_tree.c
+  query/query.c
+  query/series.c
+  support/failure.c
+  support/memory.c
+  support/number.c
+  support/text.c
 )
 target_include_directories(tally_profile PUBLIC .)
 target_link_libraries(tally_profile PUBLIC tally_common m PRIVATE tally_image Threads::Threads)
@@ -55,47 +55,47 @@ endfunction()
 
 set(report_scripts text elements virtual_list tree tree_table chart source counters histograms
                    gauges flame timers events timeline main)
-list(TRANSFORM report_scripts REPLACE ".+" "render/report/\\0.js")
+list(TRANSFORM report_scripts REPLACE ".+" "export/report/\\0.js")
 set(report_styles theme table details page)
-list(TRANSFORM report_styles REPLACE ".+" "render/report/\\0.css")
-embed_text(report_page render/report/report.html STYLE ${report_styles} SCRIPT ${report_scripts})
-embed_text(sqlite_schema render/sqlite_schema.sql)
+list(TRANSFORM report_styles REPLACE ".+" "export/report/\\0.css")
+embed_text(report_page export/report/report.html STYLE ${report_styles} SCRIPT ${report_scripts})
+embed_text(sqlite_schema export/sqlite_schema.sql)
 
 add_custom_command(OUTPUT pprof.pb-c.c pprof.pb-c.h
-  COMMAND ${TALLY_PROTOC} -I${CMAKE_CURRENT_SOURCE_DIR}/render --c_out=. pprof.proto
-  DEPENDS render/pprof.proto VERBATIM)
+  COMMAND ${TALLY_PROTOC} -I${CMAKE_CURRENT_SOURCE_DIR}/export --c_out=. pprof.proto
+  DEPENDS export/pprof.proto VERBATIM)
 
 add_library(tally_render STATIC
-  render/annotation.c
-  render/changes.c
-  render/csv.c
-  render/database.c
-  render/ev.c
-  render/folded.c
-  render/html.c
-  render/joined.c
-  render/json.c
-  render/json_value.c
-  render/listing.c
-  render/notes.c
-  render/openmetrics.c
-  render/pprof.c
-  render/quantity.c
-  render/rates.c
-  render/report.c
-  render/sections/counters.c
-  render/sections/events.c
-  render/sections/gauges.c
-  render/sections/hists.c
-  render/sections/outline.c
-  render/sections/section.c
-  render/sections/timers.c
-  render/source_text.c
-  render/sqlite.c
-  render/table.c
-  render/terminal.c
-  render/top_screen.c
-  render/trace.c
+  annotate/annotation.c
+  annotate/listing.c
+  annotate/source_text.c
+  display/joined.c
+  display/notes.c
+  display/quantity.c
+  display/table.c
+  display/terminal.c
+  export/csv.c
+  export/database.c
+  export/ev.c
+  export/folded.c
+  export/html.c
+  export/json.c
+  export/json_value.c
+  export/openmetrics.c
+  export/pprof.c
+  export/sqlite.c
+  export/trace.c
+  gate/changes.c
+  show/counters.c
+  show/events.c
+  show/gauges.c
+  show/hists.c
+  show/outline.c
+  show/report.c
+  show/section.c
+  show/timers.c
+  top/rates.c
+  top/top_screen.c
   ${CMAKE_CURRENT_BINARY_DIR}/pprof.pb-c.c
   ${CMAKE_CURRENT_BINARY_DIR}/report_page.c
   ${CMAKE_CURRENT_BINARY_DIR}/sqlite_schema.c

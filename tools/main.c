@@ -1,7 +1,7 @@
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/verb.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The input is a file of dumps, sound or not. Besides crashes in reading, reporting and comparing,
  * this looks for a replay that differs from parsing, and for output that does not read back. */
-#include "profile/dump.h"
-#include "render/changes.h"
-#include "render/report.h"
+#include "gate/changes.h"
+#include "io/dump.h"
+#include "show/report.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TALLY_FUZZ_LOG_INPUT_H
 #define TALLY_FUZZ_LOG_INPUT_H
 
-#include "profile/dump.h"
+#include "io/dump.h"
 #include "profile/occurrence.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "common/name.h"
 #include "dumps.h"
-#include "profile/lines.h"
+#include "io/lines.h"
 #include "unit.h"
 
 #include <stdio.h>

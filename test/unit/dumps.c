@@ -1,6 +1,6 @@
 #include "dumps.h"
 
-#include "profile/dump.h"
+#include "io/dump.h"
 #include "unit.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TALLY_TEST_DUMPS_H
 #define TALLY_TEST_DUMPS_H
 
-#include "profile/input.h"
+#include "io/input.h"
 
 /* A teardown function for cmocka. */
 int dumps_release(void **state);

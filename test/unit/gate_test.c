@@ -1,5 +1,5 @@
 /* The statistics behind `tally diff --fail-above`, and seeded trials of the gate. */
-#include "profile/diff.h"
+#include "gate/diff.h"
 #include "unit.h"
 
 #include <math.h>

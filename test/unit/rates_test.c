@@ -1,4 +1,4 @@
-#include "render/rates.h"
+#include "top/rates.h"
 
 #include "unit.h"
 

@@ -1,7 +1,7 @@
 #include "cli/load.h"
 
 #include "cli/message.h"
-#include "render/notes.h"
+#include "display/notes.h"
 
 _Noreturn static void fail_pattern(const char *option, const struct tally_pattern_error *error) {
   cli_fail("%s: line 1, column %zu: %s", option, error->offset + 1, error->cause);

@@ -5,7 +5,7 @@
 
 #include "cli/verb.h"
 #include "common/pattern.h"
-#include "profile/input.h"
+#include "io/input.h"
 
 enum { OPTION_MATCH = CLI_LONG_ONLY, OPTION_FIRST_FREE };
 #define CLI_MATCH_OPTION {"match", OPTION_MATCH, "PATTERN", "only the records that PATTERN selects"}

@@ -1,6 +1,6 @@
 #include "cli/message.h"
 
-#include "profile/text.h"
+#include "support/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

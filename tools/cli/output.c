@@ -1,7 +1,7 @@
 #include "cli/output.h"
 
 #include "cli/message.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "cli/message.h"
 #include "cli/output.h"
-#include "profile/number.h"
+#include "support/number.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
+#include "annotate/listing.h"
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "render/listing.h"
 
 enum { OPTION_FILE = OPTION_FIRST_FREE, OPTION_PREFIX_MAP };
 

@@ -2,7 +2,7 @@
 #include "cli/message.h"
 #include "compile/job.h"
 #include "compile/wrapper.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>

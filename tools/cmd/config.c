@@ -2,7 +2,7 @@
 #include "cli/output.h"
 #include "cli/verb.h"
 #include "compile/installation.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 extern const struct verb verb_config;
 

@@ -1,8 +1,8 @@
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "render/changes.h"
-#include "render/notes.h"
+#include "display/notes.h"
+#include "gate/changes.h"
 
 extern const struct verb verb_diff;
 

@@ -1,4 +1,4 @@
-#include "render/export.h"
+#include "export/export.h"
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"

@@ -1,8 +1,8 @@
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "profile/query.h"
-#include "profile/text.h"
+#include "query/query.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

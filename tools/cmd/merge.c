@@ -2,7 +2,7 @@
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "profile/dump.h"
+#include "io/dump.h"
 
 #include <unistd.h>
 

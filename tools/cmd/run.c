@@ -2,11 +2,11 @@
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "profile/dump.h"
-#include "render/report.h"
+#include "io/dump.h"
 #include "run/folder.h"
 #include "run/tap.h"
 #include "run/watch.h"
+#include "show/report.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "render/report.h"
+#include "show/report.h"
 
 extern const struct verb verb_show;
 

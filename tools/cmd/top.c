@@ -1,7 +1,7 @@
 #include "cli/clock.h"
 #include "cli/load.h"
 #include "cli/message.h"
-#include "render/top_screen.h"
+#include "top/top_screen.h"
 
 #include <stdlib.h>
 #include <string.h>

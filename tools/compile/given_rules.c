@@ -1,8 +1,8 @@
 #include "compile/given_rules.h"
 
 #include "cli/message.h"
-#include "profile/memory.h"
 #include "rules/rules.h"
+#include "support/memory.h"
 
 #include <errno.h>
 #include <stdio.h>

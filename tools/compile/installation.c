@@ -1,7 +1,7 @@
 #include "compile/installation.h"
 
 #include "cli/message.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -2,7 +2,7 @@
 
 #include "cli/message.h"
 #include "compile/stand_ins.h"
-#include "profile/hash.h"
+#include "support/hash.h"
 
 #include <fts.h>
 #include <stdio.h>

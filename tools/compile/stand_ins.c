@@ -3,7 +3,7 @@
 #include "cli/message.h"
 #include "cli/output.h"
 #include "compile/installation.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "compile/words.h"
 
-#include "profile/memory.h"
+#include "support/memory.h"
 
 void words_append(struct words *words, const char *const *items, size_t count) {
   words->items = memory_reserve(words->items, &words->capacity, words->count + count + 1,

@@ -2,7 +2,7 @@
 
 #include "compile/installation.h"
 #include "compile/job.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

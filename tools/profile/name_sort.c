@@ -1,7 +1,7 @@
 #include "profile/name_sort.h"
 
 #include "common/name.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 #include <endian.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "profile/profile.h"
 
-#include "profile/hash.h"
 #include "profile/record_index.h"
+#include "support/hash.h"
 
 #include <stdlib.h>
 #include <string.h>

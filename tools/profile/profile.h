@@ -2,9 +2,9 @@
 #ifndef TALLY_PROFILE_PROFILE_H
 #define TALLY_PROFILE_PROFILE_H
 
-#include "profile/memory.h"
 #include "profile/record.h"
 #include "profile/remarks.h"
+#include "support/memory.h"
 
 struct tally_pattern;
 

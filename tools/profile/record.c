@@ -1,7 +1,7 @@
 #include "profile/record.h"
 
 #include "common/buckets.h"
-#include "profile/memory.h"
+#include "support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef TALLY_PROFILE_RECORD_H
 #define TALLY_PROFILE_RECORD_H
 
-#include "profile/failure.h"
-#include "profile/number.h"
+#include "support/failure.h"
+#include "support/number.h"
 
 #include <stddef.h>
 

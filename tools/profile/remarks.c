@@ -1,6 +1,6 @@
 #include "profile/remarks.h"
 
-#include "profile/hash.h"
+#include "support/hash.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef TALLY_RUN_FOLDER_H
 #define TALLY_RUN_FOLDER_H
 
-#include "profile/input.h"
+#include "io/input.h"
 
 /* Also sets the environment, so that commands started from now on write there. */
 void folder_create(void);

@@ -2,8 +2,8 @@
 
 #include "cli/clock.h"
 #include "cli/message.h"
+#include "io/dump.h"
 #include "profile/counterpart.h"
-#include "profile/dump.h"
 #include "run/folder.h"
 
 static void check(struct recording *recording, bool succeeded) {

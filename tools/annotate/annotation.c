@@ -1,0 +1,341 @@
+/* A line's count is its `line/` counter if it has one. Otherwise it is the hits of the line's
+ * busiest site, added over the functions that share the line, as a template's instances do. */
+#include "annotate/annotation.h"
+
+#include "common/name.h"
+#include "display/quantity.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_REMARKS = 8, SHOWN_CASES = 3 };
+
+/* A piece of a name. */
+struct piece {
+  const char *text;
+  int length;
+};
+
+/* A record with a location, and its name read as POINT/FUNCTION/ORDINAL/OUTCOME. */
+struct site {
+  const struct record *record;
+  struct piece point, function, outcome;
+  int prefix_length; /* of the name without its outcome */
+  bool plain;        /* a counter whose name holds no ratio */
+};
+
+struct hit {
+  struct piece function;
+  int64_t count;
+};
+
+struct line_builder {
+  struct pool *pool;
+  const char *remarks[MAX_REMARKS + 1];
+  size_t remark_count; /* with those that did not fit */
+  struct hit *hits;
+  size_t hit_count, hit_capacity;
+  bool has_own_count;
+  int64_t own_count;
+};
+
+static bool is(struct piece piece, const char *word) {
+  return strlen(word) == (size_t)piece.length && memcmp(piece.text, word, piece.length) == 0;
+}
+
+static struct site parse_site(const struct record *record) {
+  struct site site = {.record = record, .plain = record->kind == KIND_COUNT};
+  struct tally_name_walk walk = tally_name_walk(record->name, record->name_length);
+  for (size_t start = 0, place = 0; start <= record->name_length; place++) {
+    size_t end = tally_name_next_separator(&walk);
+    struct piece piece = {record->name + start, (int)(end - start)};
+    if (start > 0 && record->name[start - 1] == ':')
+      site.plain = false;
+    if (place == 0)
+      site.point = piece;
+    if (place == 1)
+      site.function = piece;
+    if (place == 3) {
+      site.outcome = (struct piece){piece.text, (int)(record->name_length - start)};
+      site.prefix_length = (int)start;
+    }
+    start = end + 1;
+  }
+  return site;
+}
+
+/* Takes and frees the text. */
+static void add_remark(struct line_builder *line, char *text) {
+  if (line->remark_count < MAX_REMARKS)
+    line->remarks[line->remark_count] = pool_copy_text(line->pool, text, strlen(text));
+  line->remark_count++;
+  free(text);
+}
+
+static void add_hit(struct line_builder *line, struct piece function, int64_t count) {
+  line->hits =
+      memory_reserve(line->hits, &line->hit_capacity, line->hit_count + 1, sizeof *line->hits);
+  line->hits[line->hit_count++] = (struct hit){function, count};
+}
+
+static int64_t sum(int64_t a, int64_t b) {
+  bool overflow = false;
+  return add_saturating(a, b, &overflow);
+}
+
+static int64_t value_of(const struct site *site) { return site->record->number.value; }
+
+/* How many of the sites, from the first, are outcomes of one branch or switch. */
+static size_t outcome_count(const struct site *sites, size_t count) {
+  size_t outcomes = 0;
+  while (outcomes < count && sites[outcomes].plain && sites[outcomes].outcome.text &&
+         sites[outcomes].prefix_length == sites->prefix_length &&
+         memcmp(sites[outcomes].point.text, sites->point.text, sites->prefix_length) == 0)
+    outcomes++;
+  return outcomes;
+}
+
+static void add_branch(struct line_builder *line, const struct site *if_false,
+                       const struct site *if_true) {
+  int64_t total = sum(value_of(if_false), value_of(if_true));
+  add_hit(line, if_true->function, total);
+  if (total == 0)
+    add_remark(line, memory_copy_text("branch not reached"));
+  else
+    add_remark(line,
+               memory_format("%s true of %" PRId64,
+                             share_text((double)value_of(if_true), (double)total).text, total));
+}
+
+static int compare_busiest_first(const void *a, const void *b) {
+  const struct record *x = ((const struct site *)a)->record;
+  const struct record *y = ((const struct site *)b)->record;
+  if (x->number.value != y->number.value)
+    return x->number.value > y->number.value ? -1 : 1;
+  return x->index < y->index ? -1 : 1;
+}
+
+static void add_switch(struct line_builder *line, struct site *cases, size_t count) {
+  qsort(cases, count, sizeof *cases, compare_busiest_first);
+  size_t shown = count <= SHOWN_CASES + 1 ? count : SHOWN_CASES;
+  int64_t total = 0;
+  int64_t rest = 0;
+  for (size_t i = 0; i < count; i++) {
+    total = sum(total, value_of(&cases[i]));
+    if (i < shown)
+      add_remark(line, memory_format("%s: %" PRId64, cases[i].outcome.text, value_of(&cases[i])));
+    else
+      rest = sum(rest, value_of(&cases[i]));
+  }
+  if (shown < count)
+    add_remark(line, memory_format("%zu more cases: %" PRId64, count - shown, rest));
+  add_hit(line, cases->function, total);
+}
+
+static char *describe_histogram(const struct site *site) {
+  const struct record *record = site->record;
+  if (record->number.value == 0)
+    return memory_format("%s: no samples", record->name);
+  struct number_text mean =
+      decimal_text((double)record->hist->sum.value / (double)record->number.value);
+  const char *ratio = strrchr(record->name, ':');
+  if (is(site->point, "loop") && ratio && strcmp(ratio, ":trips") == 0)
+    return memory_format("%s trips a visit, at most %" PRId64, mean.text, record->hist->max);
+  return memory_format("%s: mean %s, at most %" PRId64, record->name, mean.text, record->hist->max);
+}
+
+static char *describe(const struct site *site) {
+  const struct record *record = site->record;
+  if (record->overflow)
+    return memory_format("%s: overflowed", record->name);
+  if (record->kind == KIND_HIST)
+    return describe_histogram(site);
+  if (record->kind == KIND_GAUGE)
+    return memory_format("%s: at most %" PRId64, record->name, record->gauge->max);
+  return memory_format("%s: %" PRId64, record->name, record->number.value);
+}
+
+/* `call/F:by-site/FUNCTION/N` is one call. Its label is its name up to the colon. */
+static bool add_call_site(struct line_builder *line, const struct site *site) {
+  const char *rest = site->function.text + site->function.length;
+  const char *prefix = ":by-site/";
+  if (site->record->kind != KIND_COUNT || strncmp(rest, prefix, strlen(prefix)) != 0)
+    return false;
+  const char *function = rest + strlen(prefix);
+  const char *ordinal = strrchr(function, '/');
+  if (!ordinal)
+    return false;
+  add_hit(line, (struct piece){function, (int)(ordinal - function)}, value_of(site));
+  add_remark(line, memory_format("%.*s: %" PRId64, (int)(rest - site->point.text), site->point.text,
+                                 value_of(site)));
+  return true;
+}
+
+/* Adds the first of the sites, with any that belong to it. Returns how many that took. */
+static size_t add_site(struct line_builder *line, struct site *sites, size_t count) {
+  struct piece point = sites->point;
+  bool known = sites->function.text && !sites->record->overflow;
+  bool plain = known && sites->plain;
+  size_t outcomes = plain ? outcome_count(sites, count) : 0;
+  if (is(point, "branch") && outcomes == 2 && is(sites[0].outcome, "false") &&
+      is(sites[1].outcome, "true")) {
+    add_branch(line, &sites[0], &sites[1]);
+    return outcomes;
+  }
+  if (is(point, "switch") && outcomes > 0) {
+    add_switch(line, sites, outcomes);
+    return outcomes;
+  }
+  if (plain && is(point, "line")) {
+    line->has_own_count = true;
+    line->own_count = sum(line->own_count, value_of(sites));
+  } else if (plain && (is(point, "entry") || is(point, "block"))) {
+    add_hit(line, sites->function, value_of(sites));
+  } else if (plain && (is(point, "loop") || is(point, "icall") || is(point, "exit"))) {
+    const char *unit = is(point, "loop") ? "trips" : is(point, "exit") ? "exits" : "indirect calls";
+    add_hit(line, sites->function, value_of(sites));
+    add_remark(line, memory_format("%" PRId64 " %s", value_of(sites), unit));
+  } else if (!(known && is(point, "call") && add_call_site(line, sites))) {
+    /* A record that several sites feed is not about this line alone. */
+    if (record_sites(sites->record) > 1)
+      return 1;
+    if (plain && is(point, "call"))
+      add_hit(line, (struct piece){"", 0}, value_of(sites));
+    add_remark(line, describe(sites));
+  }
+  return 1;
+}
+
+static int compare_hits(const void *a, const void *b) {
+  const struct piece *x = &((const struct hit *)a)->function;
+  const struct piece *y = &((const struct hit *)b)->function;
+  return x->length != y->length ? x->length - y->length : memcmp(x->text, y->text, x->length);
+}
+
+/* A hit without a function is a call's, and belongs to one of the others if there are any. */
+static int64_t line_hits(struct line_builder *line) {
+  qsort(line->hits, line->hit_count, sizeof *line->hits, compare_hits);
+  int64_t of_functions = 0;
+  int64_t of_calls = 0;
+  for (size_t i = 0; i < line->hit_count;) {
+    struct hit busiest = line->hits[i];
+    for (; i < line->hit_count && compare_hits(&line->hits[i], &busiest) == 0; i++)
+      if (line->hits[i].count > busiest.count)
+        busiest = line->hits[i];
+    if (busiest.function.length == 0)
+      of_calls = busiest.count;
+    else
+      of_functions = sum(of_functions, busiest.count);
+  }
+  return of_calls > of_functions ? of_calls : of_functions;
+}
+
+static struct line_mark mark_line(struct line_builder *line, struct site *sites, size_t count) {
+  *line = (struct line_builder){
+      .pool = line->pool, .hits = line->hits, .hit_capacity = line->hit_capacity};
+  for (size_t i = 0; i < count;)
+    i += add_site(line, sites + i, count - i);
+  if (line->remark_count > MAX_REMARKS) {
+    char *text = memory_format("and %zu more", line->remark_count - MAX_REMARKS);
+    line->remarks[MAX_REMARKS] = pool_copy_text(line->pool, text, strlen(text));
+    line->remark_count = MAX_REMARKS + 1;
+    free(text);
+  }
+  struct line_mark mark = {.line = sites->record->line,
+                           .counted = line->has_own_count || line->hit_count > 0,
+                           .remark_count = line->remark_count};
+  if (mark.counted)
+    mark.count = line->has_own_count ? line->own_count : line_hits(line);
+  if (mark.remark_count > 0) {
+    size_t size = mark.remark_count * sizeof *mark.remarks;
+    mark.remarks = memcpy(pool_new(line->pool, size), line->remarks, size);
+  }
+  return mark;
+}
+
+static int compare_locations(const void *a, const void *b) {
+  const struct record *x = ((const struct site *)a)->record;
+  const struct record *y = ((const struct site *)b)->record;
+  if (x->file != y->file)
+    return strcmp(x->file, y->file);
+  if (x->line != y->line)
+    return x->line < y->line ? -1 : 1;
+  return x->index < y->index ? -1 : 1;
+}
+
+static struct site *located_sites(struct profile *profile, size_t *count) {
+  profile_sort(profile);
+  struct site *sites = memory_new(profile->record_count + 1, sizeof *sites);
+  *count = 0;
+  for (size_t i = 0; i < profile->record_count; i++)
+    if (profile->records[i]->file)
+      sites[(*count)++] = parse_site(profile->records[i]);
+  qsort(sites, *count, sizeof *sites, compare_locations);
+  return sites;
+}
+
+/* Timers and events stand once for each path or context, so no one record is a line's total. */
+static bool marks_its_line(const struct record *record) {
+  return record->line > 0 && record->kind != KIND_TIMER && record->kind != KIND_EVENT;
+}
+
+struct annotation annotation_build(struct profile *profile) {
+  size_t count = 0;
+  struct site *sites = located_sites(profile, &count);
+  struct annotation annotation = {.marks = memory_new(count + 1, sizeof *annotation.marks)};
+  struct line_builder line = {.pool = &annotation.pool};
+  struct line_mark *next_mark = annotation.marks;
+  struct marked_file *file = NULL;
+  size_t file_capacity = 0;
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    const struct record *record = sites[first].record;
+    if (!file || file->path != record->file) {
+      annotation.files =
+          memory_reserve(annotation.files, &file_capacity, annotation.file_count + 1, sizeof *file);
+      file = &annotation.files[annotation.file_count++];
+      *file = (struct marked_file){.path = record->file, .marks = next_mark};
+    }
+    size_t kept = 0;
+    for (; end < count && sites[end].record->file == record->file &&
+           sites[end].record->line == record->line;
+         end++)
+      if (marks_its_line(sites[end].record))
+        sites[first + kept++] = sites[end];
+    if (kept == 0)
+      continue;
+    *next_mark = mark_line(&line, sites + first, kept);
+    if (next_mark->counted || next_mark->remark_count > 0)
+      file->mark_count = (size_t)(++next_mark - file->marks);
+  }
+  free(line.hits);
+  free(sites);
+  return annotation;
+}
+
+static int compare_path(const void *path, const void *file) {
+  return strcmp(path, ((const struct marked_file *)file)->path);
+}
+
+size_t annotation_file_index(const struct annotation *annotation, const char *path) {
+  const struct marked_file *file =
+      bsearch(path, annotation->files, annotation->file_count, sizeof *file, compare_path);
+  return (size_t)(file - annotation->files);
+}
+
+void annotation_free(struct annotation *annotation) {
+  free(annotation->files);
+  free(annotation->marks);
+  pool_free(&annotation->pool);
+}
+
+const char *annotation_doubt(const struct profile *profile, const struct marked_file *file,
+                             const struct source_text *text) {
+  if (text->problem || file->mark_count == 0)
+    return NULL;
+  if (file->marks[file->mark_count - 1].line > text->line_count)
+    return "this file is shorter than the one that was compiled, so counts may be on wrong lines";
+  if (profile->stop_ns && text->changed_ns > profile->stop_ns)
+    return "this file is newer than the run; if it was edited, counts may be on wrong lines";
+  return NULL;
+}

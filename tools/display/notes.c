@@ -1,0 +1,136 @@
+#include "display/notes.h"
+
+#include "display/quantity.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* An atomic addition that no other thread contends for. With contention it is many times more. */
+static const double atomic_update_ns = 4;
+static const double costly_share = 0.25, long_enough_ns = 50e6;
+
+/* A sentence is the number, `one` or `many`, and `rest`. */
+static const struct known_note {
+  const char *key, *one, *many, *rest;
+} known_notes[] = {
+    {"running", "process was", "processes were", "still running; these are the counts so far"},
+    {"killed", "process was", "processes were",
+     "killed, or ended without a clean exit; the counts up to then are included"},
+    {"unfinished-log", "event log has", "event logs have",
+     "no end, so the last events may be missing: the process was killed, or still runs"},
+    {"lost-window", "window is", "windows are",
+     "left out, because counts fell meanwhile, as tally_reset makes them"},
+    {"lost-process", "process is", "processes are", "left out, because of a damaged live file"},
+    {"late-marker", "text of --between was", "texts of --between were",
+     "seen only together with the one before, so counts fell into the wrong windows or none"},
+    {"mixed-rules", "process", "processes",
+     "held modules that were built from different rules; rebuild everything to count alike"},
+    {"in-flight", "process was", "processes were",
+     "read while threads ran, so a count near where each thread stood may be off by one; 'set "
+     "optimize=off' avoids this"},
+    {"killed-in-timer", "timer was", "timers were",
+     "innermost when a process was killed; the time since the last timer opened or closed is "
+     "missing"},
+    {"no-memory", "update was", "updates were",
+     "dropped, or not kept apart by thread, because memory ran out"},
+    {"other-abi", "module was", "modules were",
+     "built for another ABI version of Tally and not counted; rebuild everything"},
+    {"bad-name", "call was", "calls were",
+     "dropped for a name that was null, empty or longer than 1 MiB"},
+    {"too-early", "call was", "calls were", "dropped for coming before the C library had started"},
+    {"nested-signals", "timer, context or event was", "timers, contexts or events were",
+     "dropped inside signal handlers that were nested too deeply"},
+    {"unmatched-end", "tally_end", "calls of tally_end", "matched no open timer and did nothing"},
+    {"unmatched-pop", "tally_pop", "calls of tally_pop", "matched no open context and did nothing"},
+    {"left-open", "timer or context was", "timers or contexts were",
+     "still open when one further out ended, and ended with it"},
+    {"cut-short", "timer or context was", "timers or contexts were",
+     "closed early, as on a switch between fibers; calls are exact but times are too low"},
+    {"too-deep", "timer or context was", "timers or contexts were",
+     "nested too deeply to open; calls are exact, but time and events went to the one around"},
+    {"timer-paths", "process", "processes",
+     "had too many timer paths; the rest are by name under 'other', and not in their callers' "
+     "totals"},
+    {"contexts", "context was", "contexts were",
+     "past the limit of number or depth, and became 'other' or replaced the one around"},
+    {"not-a-number", "event's value was", "events' values were",
+     "NaN: counted, but left out of sums and extremes"},
+    {"no-ticks", "thread", "threads",
+     "pulsed but never ticked, so those pulses are in no histogram"},
+    {"log-dropped", "line is", "lines are",
+     "missing from the full event log; the dump's sums are complete"},
+    {"live-incomplete", "live file", "live files",
+     "could not grow; names and threads that came later are missing"},
+    {"unseen-fork", "child was", "children were",
+     "forked without fork(), and counted in the parent's live file for a time"},
+    {"replaced", "dump", "dumps",
+     "replaced one that another process had just written; put %p in TALLY_FILE"},
+};
+
+struct listener {
+  void (*say)(void *state, enum note_level level, const char *sentence);
+  void *state;
+};
+
+__attribute__((format(printf, 3, 4))) static void
+tell(const struct listener *listener, enum note_level level, const char *format, ...) {
+  char sentence[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(sentence, sizeof sentence, format, arguments);
+  va_end(arguments);
+  listener->say(listener->state, level, sentence);
+}
+
+static void describe_note(const struct listener *listener, const struct remark *note) {
+  for (size_t i = 0; i < sizeof known_notes / sizeof *known_notes; i++) {
+    const struct known_note *known = &known_notes[i];
+    if (strcmp(known->key, note->text) == 0) {
+      tell(listener, NOTE_LOSS, "%" PRId64 " %s %s", note->number,
+           note->number == 1 ? known->one : known->many, known->rest);
+      return;
+    }
+  }
+  tell(listener, NOTE_LOSS, "the dump notes '%s' %" PRId64 " time%s", note->text, note->number,
+       note->number == 1 ? "" : "s");
+}
+
+static void describe_overflow(const struct listener *listener, const struct profile *profile) {
+  const char *first = NULL;
+  size_t count = 0;
+  for (size_t i = 0; i < profile->record_count; i++)
+    if (profile->records[i]->overflow && count++ == 0)
+      first = profile->records[i]->name;
+  if (count == 1)
+    tell(listener, NOTE_LOSS, "a total of '%.500s' overflowed 64 bits and is saturated", first);
+  else if (count > 1)
+    tell(listener, NOTE_LOSS,
+         "totals of '%.500s' and %zu more overflowed 64 bits and are saturated", first, count - 1);
+}
+
+static void describe_atomic_cost(const struct listener *listener, const struct profile *profile) {
+  double run_ns = (double)(profile->cpu_ns ? profile->cpu_ns : profile->elapsed_ns);
+  if (run_ns >= long_enough_ns &&
+      (double)profile->atomic_updates * atomic_update_ns >= costly_share * run_ns)
+    tell(listener, NOTE_ADVICE,
+         "about %.0f million atomic updates probably took a large share of the run's %s; the rule "
+         "'set update=sharded' gives the same counts for much less",
+         (double)profile->atomic_updates / 1e6, duration_text(run_ns).text);
+}
+
+void notes_describe(const struct profile *profile,
+                    void (*say)(void *state, enum note_level level, const char *sentence),
+                    void *state) {
+  const struct listener listener = {say, state};
+  for (size_t i = 0; i < profile->notes.count; i++)
+    if (profile->notes.items[i]->number)
+      describe_note(&listener, profile->notes.items[i]);
+  describe_overflow(&listener, profile);
+  for (size_t i = 0; i < profile->rules.count; i++)
+    if (!profile->rules.items[i]->number)
+      tell(&listener, NOTE_ADVICE, "the rule '%.900s' matched nothing in the whole program",
+           profile->rules.items[i]->text);
+  describe_atomic_cost(&listener, profile);
+}

@@ -1,0 +1,42 @@
+#include "display/quantity.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const struct number_text dash = {"-"};
+
+struct number_text ratio_text(double part, double whole) {
+  if (whole == 0)
+    return dash;
+  return fabs(part / whole) < 1.1 ? share_text(part, whole) : decimal_text(part / whole);
+}
+
+struct number_text share_text(double part, double whole) {
+  if (whole == 0)
+    return dash;
+  struct number_text result;
+  snprintf(result.text, sizeof result.text, "%.2f%%", part == 0 ? 0 : 100 * part / whole);
+  return result;
+}
+
+/* How many decimals give a number below 1000 three digits. */
+static int three_digits(double value) { return (fabs(value) < 99.95) + (fabs(value) < 9.995); }
+
+struct number_text duration_text(double nanoseconds) {
+  static const char *const units[] = {"ns", "us", "ms", "s"};
+  size_t unit = 0;
+  double value = nanoseconds;
+  for (; fabs(value) >= 999.5 && unit < 3; unit++)
+    value /= 1000;
+  struct number_text result;
+  int decimals = unit == 0 && value == round(value) ? 0 : three_digits(value);
+  snprintf(result.text, sizeof result.text, "%.*f %s", decimals, value, units[unit]);
+  return result;
+}
+
+struct number_text decimal_text(double value) {
+  struct number_text result;
+  bool ordinary = value == 0 || (fabs(value) >= 0.1 && fabs(value) < 1e15);
+  snprintf(result.text, sizeof result.text, ordinary ? "%.2f" : "%.3g", value);
+  return result;
+}

@@ -1,0 +1,16 @@
+/* Numbers as reports print them. */
+#ifndef TALLY_DISPLAY_QUANTITY_H
+#define TALLY_DISPLAY_QUANTITY_H
+
+#include "support/number.h"
+
+/* A percentage below 1.1, else a quotient; a dash over 0. */
+struct number_text ratio_text(double part, double whole);
+/* Always a percentage; a dash over 0. */
+struct number_text share_text(double part, double whole);
+/* "312 ns", "1.25 ms", "73.1 s". */
+struct number_text duration_text(double nanoseconds);
+/* A mean or a rate: two decimals, or more where it is small. */
+struct number_text decimal_text(double value);
+
+#endif

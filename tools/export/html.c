@@ -1,0 +1,322 @@
+/* The HTML report: the page in report/, with the profile as JSON in place of its marker. The JSON
+ * is written a row at a time, so that it is never in memory as a whole. */
+#include "annotate/annotation.h"
+#include "display/notes.h"
+#include "export/export.h"
+#include "export/json_value.h"
+#include "query/name_tree.h"
+#include "query/query.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const char report_page[];
+
+static const char data_marker[] = "@DATA@";
+static const int64_t max_script_integer = (INT64_C(1) << 53) - 1;
+
+struct page {
+  FILE *stream;
+  struct profile *profile;
+  struct annotation annotation;
+  bool list_is_empty;
+};
+
+/* Frees the value. Without a `<`, no text can end the script element or open a comment in it. */
+static void write_json(FILE *stream, json_object *value) { json_emit(stream, value, "<"); }
+
+static void write_member(struct page *page, const char *key, json_object *value) {
+  fprintf(page->stream, ",\n\"%s\":", key);
+  write_json(page->stream, value);
+}
+
+static void open_list(struct page *page, const char *key) {
+  fprintf(page->stream, ",\n\"%s\":[", key);
+  page->list_is_empty = true;
+}
+
+static void write_item(struct page *page, json_object *value) {
+  fputs(page->list_is_empty ? "\n" : ",\n", page->stream);
+  page->list_is_empty = false;
+  write_json(page->stream, value);
+}
+
+static void close_list(struct page *page) { fputc(']', page->stream); }
+
+/* A script would round a larger integer, so that goes as a string. */
+static json_object *exact_number(struct number number) {
+  if (number.type == NUMBER_INTEGER &&
+      (number.integer > max_script_integer || number.integer < -max_script_integer))
+    return json_text(number_text(number).text);
+  return json_number(number);
+}
+
+static json_object *exact(int64_t value) { return exact_number(number_integer(value)); }
+
+static json_object *tuple(size_t count, json_object *const *items) {
+  json_object *array = json_object_new_array_ext((int)count);
+  for (size_t i = 0; i < count; i++)
+    json_append(array, items[i]);
+  return array;
+}
+
+static json_object *file_index(const struct page *page, const struct record *record) {
+  if (!record || !record->file)
+    return NULL;
+  return exact((int64_t)annotation_file_index(&page->annotation, record->file));
+}
+
+static void append_note(void *notes, enum note_level level, const char *sentence) {
+  (void)level;
+  json_append(notes, json_shown_text(sentence));
+}
+
+static void write_summary(struct page *page, const char *title) {
+  fputs("{\"title\":", page->stream);
+  write_json(page->stream, json_shown_text(title));
+  write_member(page, "runs", exact(page->profile->runs));
+  write_member(page, "elapsed_ns", exact(page->profile->elapsed_ns));
+  write_member(page, "cpu_ns", exact(page->profile->cpu_ns));
+  json_object *notes = json_object_new_array();
+  notes_describe(page->profile, append_note, notes);
+  write_member(page, "notes", notes);
+}
+
+/* The node's counters, which are among its records and next to each other. */
+static struct record **counters_of(const struct name_node *node, size_t *count) {
+  *count = 0;
+  while (*count < node->record_count && node->records[*count]->kind == KIND_COUNT)
+    ++*count;
+  return node->records;
+}
+
+static bool holds_counter(const struct name_node *node) {
+  for (const struct name_node *below = node; below < node + node->size; below++)
+    if (below->counted)
+      return true;
+  return false;
+}
+
+/* A row is [depth, label, total, sites, file, line, overflow, is a file]; its end may be left out.
+ * Functions of one name in several files each get a row beneath the name. */
+static void write_counter(struct page *page, const struct name_node *node) {
+  size_t count = 0;
+  struct record **counters = counters_of(node, &count);
+  const struct record *site = count == 1 ? counters[0] : NULL;
+  uint32_t start = node->separator ? node->component - 1 : 0;
+  char *label = memory_format("%.*s", (int)(node->length - start), node->name + start);
+  json_object *row =
+      tuple(4, (json_object *[]){exact(node->depth), json_shown_text(label),
+                                 node->counted ? exact(node->total) : NULL, exact(node->sites)});
+  free(label);
+  if ((site && site->file) || node->overflow) {
+    json_append(row, file_index(page, site));
+    json_append(row, exact(site ? site->line : 0));
+  }
+  if (node->overflow)
+    json_append(row, json_object_new_boolean(true));
+  write_item(page, row);
+
+  for (size_t i = 0; count > 1 && i < count; i++) {
+    site = counters[i];
+    write_item(page, tuple(8, (json_object *[]){
+                                  exact(node->depth + 1),
+                                  json_shown_text(site->file ? site->file : "an unknown file"),
+                                  exact(site->number.value), exact(record_sites(site)),
+                                  file_index(page, site), exact(site->line),
+                                  json_object_new_boolean(site->overflow),
+                                  json_object_new_boolean(true)}));
+  }
+}
+
+static void write_counters(struct page *page) {
+  struct name_tree tree = name_tree_build(page->profile);
+  open_list(page, "counters");
+  for (size_t i = 0; i < tree.count; i++)
+    if (holds_counter(&tree.nodes[i]))
+      write_counter(page, &tree.nodes[i]);
+  close_list(page);
+  name_tree_free(&tree);
+}
+
+static json_object *buckets_of(const struct hist *hist) {
+  json_object *buckets = json_object_new_array();
+  for (uint32_t i = 0; i < hist->bucket_count; i++) {
+    const struct bucket *bucket = &hist->buckets[i];
+    json_append(buckets,
+                tuple(3, (json_object *[]){exact(bucket->low), exact(bucket_high(hist, bucket)),
+                                           exact(bucket->count)}));
+  }
+  return buckets;
+}
+
+static json_object *percentiles_of(const struct record *record) {
+  static const int percents[] = {50, 90, 99};
+  json_object *percentiles = json_object_new_array();
+  for (size_t i = 0; record->number.value > 0 && i < sizeof percents / sizeof *percents; i++) {
+    struct percentile percentile = hist_percentile(record, percents[i] / 100.0);
+    json_append(percentiles,
+                tuple(3, (json_object *[]){exact(percents[i]), exact(percentile.value),
+                                           json_object_new_boolean(percentile.exact)}));
+  }
+  return percentiles;
+}
+
+static json_object *context_index(const struct context *context) {
+  return context ? exact(context->index) : NULL;
+}
+
+static json_object *describe_record(const struct page *page, const struct record *record) {
+  json_object *object = json_object_new_object();
+  json_put(object, "name", json_shown_text(record->name));
+  json_put(object, "file", file_index(page, record));
+  json_put(object, "line", exact(record->line));
+  if (record->overflow)
+    json_put(object, "overflow", json_object_new_boolean(true));
+  if (record_has_bounds(record))
+    json_put(object, "bounds", json_object_new_boolean(true));
+  for (const struct field *field = kind_fields(record->kind); field->name; field++)
+    json_put(object, field->name, exact_number(field->read(page->profile, record)));
+  if (record->kind == KIND_HIST) {
+    json_put(object, "ticks", json_object_new_boolean(record->hist->ticks));
+    json_put(object, "buckets", buckets_of(record->hist));
+    json_put(object, "percentiles", percentiles_of(record));
+  } else if (record->kind == KIND_GAUGE) {
+    json_put(object, "ticks", exact(record->gauge->ticks));
+  } else {
+    json_put(object, "context", context_index(record->event->context));
+  }
+  return object;
+}
+
+static void write_records(struct page *page, const char *key, enum kind kind) {
+  open_list(page, key);
+  for (size_t i = 0; i < page->profile->record_count; i++)
+    if (page->profile->records[i]->kind == kind)
+      write_item(page, describe_record(page, page->profile->records[i]));
+  close_list(page);
+}
+
+/* A row is [depth, name, calls, total, self, too short, file, line]. */
+static void write_timers(struct page *page) {
+  open_list(page, "timers");
+  for (size_t i = profile_first_timer(page->profile); i < page->profile->record_count; i++) {
+    const struct record *record = page->profile->records[i];
+    const struct timer *timer = record->timer;
+    write_item(page,
+               tuple(8, (json_object *[]){exact(timer->depth), json_shown_text(record->name),
+                                          exact(record->number.value), exact(timer->total_ns.value),
+                                          exact(timer->self_ns.value),
+                                          json_object_new_boolean(timer_is_too_short(record)),
+                                          file_index(page, record), exact(record->line)}));
+  }
+  close_list(page);
+}
+
+static void write_contexts(struct page *page) {
+  open_list(page, "contexts");
+  for (size_t i = 0; i < page->profile->context_count; i++) {
+    const struct context *context = page->profile->contexts[i];
+    json_object *object = json_object_new_object();
+    json_put(object, "parent", context_index(context->parent));
+    json_put(object, "key", json_shown_text(context->key));
+    json_put(object, "value", json_shown_text(context->value));
+    write_item(page, object);
+  }
+  close_list(page);
+}
+
+static json_object *describe_mark(const struct line_mark *mark) {
+  json_object *remarks = json_object_new_array();
+  for (size_t i = 0; i < mark->remark_count; i++)
+    json_append(remarks, json_shown_text(mark->remarks[i]));
+  return tuple(
+      3, (json_object *[]){exact(mark->line), mark->counted ? exact(mark->count) : NULL, remarks});
+}
+
+static void write_source(struct page *page, const struct marked_file *file,
+                         const struct source_options *options) {
+  struct source_text text = source_text_read(file->path, options);
+  const char *problem = text.problem ? text.problem : annotation_doubt(page->profile, file, &text);
+  if (problem)
+    write_member(page, "problem", json_shown_text(problem));
+  if (!text.problem) {
+    open_list(page, "lines");
+    for (size_t i = 0; i < text.line_count; i++)
+      write_item(page, json_text(text.lines[i]));
+    close_list(page);
+  }
+  source_text_free(&text);
+}
+
+static void write_files(struct page *page, const struct source_options *options) {
+  open_list(page, "files");
+  for (size_t i = 0; i < page->annotation.file_count; i++) {
+    const struct marked_file *file = &page->annotation.files[i];
+    fputs(i ? ",\n{\"path\":" : "\n{\"path\":", page->stream);
+    write_json(page->stream, json_shown_text(file->path));
+    open_list(page, "marks");
+    for (size_t j = 0; j < file->mark_count; j++)
+      write_item(page, describe_mark(&file->marks[j]));
+    close_list(page);
+    if (file->mark_count > 0)
+      write_source(page, file, options);
+    fputc('}', page->stream);
+  }
+  close_list(page);
+}
+
+static json_object *seconds_between(int64_t from_ns, int64_t to_ns) {
+  return json_number(number_real((double)((int128)to_ns - from_ns) / 1e9));
+}
+
+static void write_timeline(struct page *page, const struct timeline *timeline) {
+  int64_t origin = INT64_MAX;
+  for (size_t i = 0; i < timeline->step_count; i++)
+    if (timeline->steps[i].start_ns < origin)
+      origin = timeline->steps[i].start_ns;
+  open_list(page, "windows");
+  for (size_t i = 0; i < timeline->step_count; i++) {
+    const struct step *step = &timeline->steps[i];
+    write_item(page, tuple(2, (json_object *[]){seconds_between(origin, step->start_ns),
+                                                seconds_between(origin, step->stop_ns)}));
+  }
+  close_list(page);
+
+  open_list(page, "series");
+  for (size_t i = 0; i < timeline->series_count; i++) {
+    const struct series *series = timeline->series[i];
+    json_object *points = json_object_new_array();
+    for (size_t j = 0; j < series->point_count; j++)
+      json_append(points, tuple(2, (json_object *[]){exact((int64_t)series->points[j].step),
+                                                     exact(series->points[j].value)}));
+    json_object *object = json_object_new_object();
+    json_put(object, "kind", json_text(kind_name(series->kind)));
+    json_put(object, "name", json_shown_text(series->name));
+    json_put(object, "points", points);
+    write_item(page, object);
+  }
+  close_list(page);
+}
+
+static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
+  (void)failure;
+  struct page page = {
+      .stream = job->stream, .profile = profile, .annotation = annotation_build(profile)};
+  const char *marker = strstr(report_page, data_marker);
+  fwrite(report_page, 1, (size_t)(marker - report_page), page.stream);
+  write_summary(&page, job->title);
+  write_counters(&page);
+  write_records(&page, "histograms", KIND_HIST);
+  write_records(&page, "gauges", KIND_GAUGE);
+  write_records(&page, "events", KIND_EVENT);
+  write_timers(&page);
+  write_contexts(&page);
+  write_files(&page, &job->sources);
+  write_timeline(&page, &job->windows);
+  fprintf(page.stream, "}%s", marker + strlen(data_marker));
+  annotation_free(&page.annotation);
+  return true;
+}
+
+const struct export_format export_html = {.name = "html", .plots_windows = true, .finish = finish};

@@ -1,0 +1,226 @@
+#include "gate/diff.h"
+
+#include "common/pattern.h"
+#include "query/query.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The chance, for normal noise, that the gate fails two sets of runs of one program. */
+static const double false_alarm_rate = 0.001;
+/* That of rounding to a whole number. A few runs that agree are no proof of a constant count. */
+static const double rounding_variance = 1.0 / 12;
+
+struct comparison {
+  struct diff diff;
+  const struct diff_options *options;
+  size_t at_risk; /* numbers that could differ by chance */
+  bool counts_vary;
+};
+
+const struct record *change_record(const struct change *change) {
+  return change->pair.records[change->pair.records[AFTER] ? AFTER : BEFORE];
+}
+
+static int64_t whole_runs(const struct comparison *comparison, enum side side) {
+  return comparison->diff.runs[side] ? comparison->diff.runs[side] : 1;
+}
+
+static void add_change(struct diff *diff, const struct change *change) {
+  diff->changes = memory_reserve(diff->changes, &diff->capacity, diff->change_count + 1,
+                                 sizeof(struct change *));
+  diff->changes[diff->change_count++] =
+      memcpy(pool_new(&diff->pool, sizeof *change), change, sizeof *change);
+}
+
+static const struct total *number_of(const struct record *record) { return &record->number; }
+static const struct total *sum_of(const struct record *record) { return &record->hist->sum; }
+static const struct total *peaks_of(const struct record *record) { return &record->gauge->peaks; }
+static const struct total *total_ns_of(const struct record *record) {
+  return &record->timer->total_ns;
+}
+static const struct total *self_ns_of(const struct record *record) {
+  return &record->timer->self_ns;
+}
+
+/* The numbers that are compared. A kind's first is what --min-count goes by. */
+static const struct measure {
+  const char *field;
+  const struct total *(*read)(const struct record *record);
+  bool is_time;
+} measures[KINDS][RECORD_MAX_TOTALS + 1] = {
+    [KIND_COUNT] = {{NULL, number_of, false}},
+    [KIND_HIST] = {{"count", number_of, false}, {"sum", sum_of, false}},
+    [KIND_GAUGE] = {{"max", peaks_of, false}},
+    [KIND_TIMER] = {{"calls", number_of, false},
+                    {"total_ns", total_ns_of, true},
+                    {"self_ns", self_ns_of, true}},
+    [KIND_EVENT] = {{"count", number_of, false}},
+};
+
+static struct total total_on(const struct comparison *comparison, const struct pair *pair,
+                             enum side side, const struct measure *measure) {
+  const struct record *record = pair->records[side];
+  if (record && record->kind == KIND_GAUGE && comparison->diff.runs[side] == 0)
+    return total_of(record->gauge->max, 0);
+  return record ? *measure->read(record) : (struct total){0};
+}
+
+static void compare_totals(struct comparison *comparison, const struct pair *pair,
+                           const struct measure *measure) {
+  struct change change = {
+      .pair = *pair, .field = measure->field, .is_time = measure->is_time, .gated = true};
+  struct total totals[SIDES];
+  bool varies = false;
+  for (int side = 0; side < SIDES; side++) {
+    totals[side] = total_on(comparison, pair, side, measure);
+    change.estimates[side] = estimate_of(&totals[side], comparison->diff.runs[side]);
+    varies |= change.estimates[side].deviation > 0;
+    if (pair->records[side] && pair->records[side]->overflow &&
+        (totals[side].value == INT64_MAX || totals[side].value == INT64_MIN))
+      change.evidence = EVIDENCE_OVERFLOW;
+  }
+  int64_t before = whole_runs(comparison, BEFORE), after = whole_runs(comparison, AFTER);
+  int128 growth = (int128)totals[AFTER].value * before - (int128)totals[BEFORE].value * after;
+  change.amount = (double)growth / (double)before / (double)after;
+  change.always_present = in_every_run(&totals[BEFORE], before);
+  comparison->diff.compared += totals[BEFORE].value || totals[AFTER].value;
+  comparison->at_risk += varies || growth;
+  comparison->counts_vary |= varies && !measure->is_time;
+  if (growth || change.evidence == EVIDENCE_OVERFLOW)
+    add_change(&comparison->diff, &change);
+}
+
+/* A dump keeps no spread of these. Where other rows have one, the gate must not take their noise
+ * for growth. */
+static void compare_event_sums(struct comparison *comparison, const struct pair *pair) {
+  struct change change = {.pair = *pair, .field = "sum", .always_present = true};
+  change.gated = comparison->diff.runs[BEFORE] < 2 && comparison->diff.runs[AFTER] < 2;
+  for (int side = 0; side < SIDES; side++) {
+    const struct record *record = pair->records[side];
+    double sum = record ? number_as_double(kind_field(KIND_EVENT, "sum")->read(NULL, record)) : 0;
+    change.estimates[side] = (struct estimate){sum / (double)whole_runs(comparison, side), -1};
+    if (record && record->overflow)
+      change.evidence = EVIDENCE_OVERFLOW;
+  }
+  double before = change.estimates[BEFORE].mean, after = change.estimates[AFTER].mean;
+  change.amount = after - before;
+  comparison->diff.compared += before != 0 || after != 0;
+  if (before != after && !isnan(change.amount))
+    add_change(&comparison->diff, &change);
+}
+
+static bool is_frequent(const struct comparison *comparison, const struct pair *pair,
+                        const struct measure *measure) {
+  for (int side = 0; side < SIDES; side++) {
+    int128 value = total_on(comparison, pair, side, measure).value;
+    if ((value < 0 ? -value : value) >=
+        (int128)comparison->options->min_count * whole_runs(comparison, side))
+      return true;
+  }
+  return false;
+}
+
+/* A timer without children would have the same row twice. */
+static bool repeats_total(const struct pair *pair, const struct measure *measure) {
+  if (measure->read != self_ns_of)
+    return false;
+  for (int side = 0; side < SIDES; side++) {
+    const struct record *record = pair->records[side];
+    if (record && record->timer->self_ns.value != record->timer->total_ns.value)
+      return false;
+  }
+  return true;
+}
+
+static void compare_pair(struct comparison *comparison, const struct pair *pair) {
+  const struct record *record = pair->records[pair->records[AFTER] ? AFTER : BEFORE];
+  const struct tally_pattern *match = comparison->options->match;
+  if (match && !tally_pattern_matches_record(match, record->name))
+    return;
+  comparison->diff.selected++;
+  if (!is_frequent(comparison, pair, measures[record->kind]))
+    return;
+  for (const struct measure *measure = measures[record->kind]; measure->read; measure++)
+    if (!repeats_total(pair, measure))
+      compare_totals(comparison, pair, measure);
+  if (record->kind == KIND_EVENT)
+    compare_event_sums(comparison, pair);
+}
+
+static enum evidence weigh_evidence(const struct comparison *comparison,
+                                    const struct change *change) {
+  struct sample before = {change->estimates[BEFORE], comparison->diff.runs[BEFORE]};
+  struct sample after = {change->estimates[AFTER], comparison->diff.runs[AFTER]};
+  if (change->evidence == EVIDENCE_OVERFLOW)
+    return EVIDENCE_OVERFLOW;
+  if (before.estimate.deviation < 0 && after.estimate.deviation < 0)
+    return EVIDENCE_NO_SPREAD;
+  if (!change->pair.records[AFTER] && change->always_present)
+    return EVIDENCE_CLEAR;
+  double chance =
+      chance_of_difference(before, after, comparison->counts_vary ? rounding_variance : 0);
+  return chance * (double)comparison->at_risk <= false_alarm_rate ? EVIDENCE_CLEAR : EVIDENCE_NOISY;
+}
+
+static void judge(struct comparison *comparison, struct change *change) {
+  const struct diff_options *options = comparison->options;
+  change->evidence = weigh_evidence(comparison, change);
+  if (!options->gate || !change->gated)
+    return;
+  /* Growth of exactly the threshold passes, whichever way its decimals were rounded. */
+  double allowed = options->threshold * fabs(change->estimates[BEFORE].mean) * (1 + 1e-12);
+  change->past_threshold = change->amount > allowed || !change->pair.records[AFTER] ||
+                           change->evidence == EVIDENCE_OVERFLOW;
+  change->fails = change->past_threshold && change->evidence != EVIDENCE_NOISY;
+  comparison->diff.failures += change->fails;
+}
+
+/* Holds all that decides the order, so that sorting stays within one array. */
+struct ranked_change {
+  double size;
+  uint32_t group, position;
+  struct change *change;
+};
+
+static int compare_changes(const void *left, const void *right) {
+  const struct ranked_change *a = left, *b = right;
+  if (a->group != b->group)
+    return a->group < b->group ? -1 : 1;
+  if (a->size != b->size)
+    return a->size < b->size ? 1 : -1;
+  return a->position < b->position ? -1 : 1;
+}
+
+static void sort_changes(struct diff *diff) {
+  struct ranked_change *ranked = memory_new(diff->change_count, sizeof *ranked);
+  for (uint32_t i = 0; i < diff->change_count; i++) {
+    struct change *change = diff->changes[i];
+    uint32_t group = 4U * change->is_time + !change->fails + (change->evidence == EVIDENCE_NOISY);
+    ranked[i] = (struct ranked_change){fabs(change->amount), group, i, change};
+  }
+  qsort(ranked, diff->change_count, sizeof *ranked, compare_changes);
+  for (size_t i = 0; i < diff->change_count; i++)
+    diff->changes[i] = ranked[i].change;
+  free(ranked);
+}
+
+struct diff diff_profiles(const struct profile *before, const struct profile *after,
+                          const struct diff_options *options) {
+  struct comparison comparison = {.diff.runs = {before->runs, after->runs}, .options = options};
+  size_t count = 0;
+  struct pair *pairs = pair_records((const struct profile *[]){before, after}, &count);
+  for (size_t i = 0; i < count; i++)
+    compare_pair(&comparison, &pairs[i]);
+  free(pairs);
+  for (size_t i = 0; i < comparison.diff.change_count; i++)
+    judge(&comparison, comparison.diff.changes[i]);
+  sort_changes(&comparison.diff);
+  return comparison.diff;
+}
+
+void diff_free(struct diff *diff) {
+  free(diff->changes);
+  pool_free(&diff->pool);
+}

@@ -1,0 +1,194 @@
+/* The tree of names, with totals and a ratio to each ancestor. */
+#include "query/name_tree.h"
+#include "show/section.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A deeper row gives its ratios to the outermost ancestors and to its parent. */
+enum { RATIOS = 8 };
+enum { NAME, TOTAL, RATE, SITES, PER_SITE, RATIO, BAR = RATIO + RATIOS, PLACE, COLUMNS };
+
+static const struct column columns[COLUMNS] = {
+    [NAME] = {"Counters", COLUMN_NAME, 0},
+    [TOTAL] = {"total", COLUMN_NUMBER, 0},
+    [RATE] = {"per second", COLUMN_NUMBER, 0},
+    [SITES] = {"sites", COLUMN_NUMBER, 0},
+    [PER_SITE] = {"per site", COLUMN_NUMBER, 0},
+    [RATIO] = {"ratios", COLUMN_NUMBER, 0},
+    {NULL, COLUMN_NUMBER, 0},
+    {NULL, COLUMN_NUMBER, 1},
+    {NULL, COLUMN_NUMBER, 2},
+    {NULL, COLUMN_NUMBER, 3},
+    {NULL, COLUMN_NUMBER, 4},
+    {NULL, COLUMN_NUMBER, 5},
+    {NULL, COLUMN_NUMBER, 6},
+    [BAR] = {NULL, COLUMN_BAR, 8},
+    [PLACE] = {NULL, COLUMN_PLACE, 7},
+};
+
+/* An item is a node, or one of several files' counters of a node's name. */
+enum { ITEM_NODE, ITEM_FILE };
+
+struct counters {
+  struct report *report;
+  struct outline outline;
+  struct table table;
+  bool sum_overflowed, record_overflowed;
+};
+
+/* Sites only order what has no hits. */
+static double weight_of(const struct report *report, int64_t value, int64_t sites) {
+  return value || !report->options.sites ? fabs((double)value) : 1e-9 * (double)sites;
+}
+
+/* Sorting puts a name's counters before its other records. */
+static uint32_t counters_of(const struct name_node *node) {
+  uint32_t count = 0;
+  while (count < node->record_count && node->records[count]->kind == KIND_COUNT)
+    count++;
+  return count;
+}
+
+static uint32_t add_node(struct counters *counters, const struct name_node *node, uint32_t parent) {
+  struct report *report = counters->report;
+  uint32_t count = counters_of(node);
+  uint32_t number = outline_add(&counters->outline,
+                                (struct item){.thing = node,
+                                              .value = node->total,
+                                              .weight = weight_of(report, node->total, node->sites),
+                                              .own = -1,
+                                              .parent = parent,
+                                              .measured = node->separator == ':'});
+  counters->outline.items[number].repeats_child = node->parent && count == 0 && node->size > 1 &&
+                                                  node[1].size == node->size - 1 &&
+                                                  node[1].separator == '/';
+  for (uint32_t i = 0; i < count; i++) {
+    const struct record *record = node->records[i];
+    int64_t value = record->number.value;
+    struct item file = section_item(record, value, section_wants(report, record, value == 0));
+    counters->record_overflowed |= record->overflow;
+    if (file.wanted) {
+      counters->outline.items[number].wanted = true;
+      counters->outline.items[number].own = weight_of(report, node->own, node->sites);
+    }
+    file.parent = number;
+    file.type = ITEM_FILE;
+    file.own = -1;
+    if (count > 1)
+      outline_add(&counters->outline, file);
+  }
+  return number;
+}
+
+static double denominator(const struct name_node *node) {
+  return is_saturated(node->total, node->overflow) ? 0 : (double)node->total;
+}
+
+static void add_ratios(struct table *table, const struct name_node *parent, int128 value,
+                       bool overflow) {
+  for (const struct name_node *above = parent; above; above = above->parent) {
+    if (above != parent && above->depth >= RATIOS - 1)
+      continue;
+    double whole = is_saturated(value, overflow) ? 0 : denominator(above);
+    size_t column = RATIO + (above->depth < RATIOS ? above->depth : RATIOS - 1);
+    table_text(table, column, ratio_text((double)value, whole).text);
+  }
+}
+
+/* A part's bar is its share of the whole that it adds to. */
+static void add_bar(struct table *table, const struct name_node *parent, bool measured,
+                    int128 value) {
+  const struct name_node *whole = parent;
+  while (!measured && whole && whole->separator == '/')
+    whole = whole->parent;
+  if (whole && denominator(whole) > 0 && value <= whole->total)
+    table_bar(table, BAR, measured ? STYLE_GREEN : STYLE_CYAN, (double)value / denominator(whole));
+}
+
+static void add_numbers(struct counters *counters, const struct name_node *parent, bool measured,
+                        int128 value, bool overflow) {
+  section_total(&counters->table, TOTAL, value, overflow);
+  section_rate(counters->report, &counters->table, RATE, value, overflow);
+  add_ratios(&counters->table, parent, value, overflow);
+  add_bar(&counters->table, parent, measured, value);
+}
+
+static void add_sites(struct counters *counters, int64_t value, bool overflow, int64_t sites) {
+  if (!counters->report->options.sites)
+    return;
+  table_text(&counters->table, SITES, integer_text(sites).text);
+  bool known = sites && !is_saturated(value, overflow);
+  table_text(&counters->table, PER_SITE,
+             known ? decimal_text((double)value / (double)sites).text : "-");
+}
+
+static void add_node_row(struct counters *counters, const struct name_node *node) {
+  struct table *table = &counters->table;
+  table_row(table, node->parent || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD, 0, node->name,
+            node->length, node->component);
+  counters->sum_overflowed |= node->overflow;
+  if (!node->counted) {
+    table_text(table, TOTAL, "-");
+    return;
+  }
+  add_numbers(counters, node->parent, node->separator == ':', node->total, node->overflow);
+  add_sites(counters, node->total, node->overflow, node->sites);
+  if (counters_of(node) == 1)
+    table_place(table, PLACE, node->records[0]->file, node->records[0]->line);
+}
+
+static void add_file_row(struct counters *counters, const struct name_node *node,
+                         const struct record *record) {
+  struct table *table = &counters->table;
+  char *label = record->file ? memory_format("in %s", terminal_path(table->terminal, record->file))
+                             : memory_copy_text("elsewhere");
+  table_row(table, STYLE_PLAIN, 2, label, strlen(label), 0);
+  free(label);
+  add_numbers(counters, node, false, record->number.value, record->overflow);
+  add_sites(counters, record->number.value, record->overflow, record_sites(record));
+  table_place(table, PLACE, record->file, record->line);
+}
+
+static void add_row(void *state, const struct item *item) {
+  struct counters *counters = state;
+  if (item->type == ITEM_NODE)
+    add_node_row(counters, item->thing);
+  else
+    add_file_row(counters, counters->outline.items[item->parent].thing, item->thing);
+}
+
+static void add_rest(void *state, const struct outline_rest *rest) {
+  struct counters *counters = state;
+  const struct name_node *parent = rest->parent ? rest->parent->thing : NULL;
+  if (parent) {
+    char *label = memory_format("%.*s%c(%zu more)", (int)parent->length, parent->name,
+                                rest->measured ? ':' : '/', rest->count);
+    table_row(&counters->table, STYLE_DIM, 0, label, strlen(label), 0);
+    free(label);
+  } else {
+    section_rest_row(&counters->table, 0, rest);
+  }
+  if (!rest->measured)
+    add_numbers(counters, parent, false, rest->sum, parent ? parent->overflow : true);
+}
+
+void report_counters(struct report *report) {
+  struct counters counters = {
+      .report = report,
+      .outline.unlike_roots = true,
+      .table = {.terminal = &report->terminal, .columns = columns, .column_count = COLUMNS}};
+  struct name_tree tree = name_tree_build(report->profile);
+  uint32_t path[NAME_TREE_MAX_DEPTH] = {0};
+  for (size_t i = 0; i < tree.count; i++) {
+    const struct name_node *node = &tree.nodes[i];
+    path[node->depth] =
+        add_node(&counters, node, node->depth ? path[node->depth - 1] : OUTLINE_TOP);
+  }
+  section_walk(report, &counters.outline, &(struct outline_visitor){&counters, add_row, add_rest});
+  table_print(&counters.table);
+  if (counters.sum_overflowed && !counters.record_overflowed)
+    SECTION_FOOTNOTE(report, "A sum of parts passed 64 bits, and is saturated.");
+  name_tree_free(&tree);
+}

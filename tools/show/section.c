@@ -1,0 +1,70 @@
+#include "show/section.h"
+
+#include "common/pattern.h"
+
+#include <math.h>
+#include <string.h>
+
+bool section_selects(struct report *report, const struct record *record) {
+  const struct tally_pattern *match = report->options.match;
+  bool selected = !match || tally_pattern_matches_record(match, record->name);
+  report->matched |= selected;
+  return selected;
+}
+
+bool section_wants(struct report *report, const struct record *record, bool zero) {
+  if (!section_selects(report, record))
+    return false;
+  bool wanted = !zero || report->options.zeros || (report->options.sites && record_sites(record));
+  report->zeros += !wanted;
+  return wanted;
+}
+
+struct item section_item(const struct record *record, int64_t value, bool wanted) {
+  double weight = fabs((double)value);
+  return (struct item){
+      .thing = record, .value = value, .weight = weight, .own = weight, .wanted = wanted};
+}
+
+void section_walk(struct report *report, struct outline *outline,
+                  const struct outline_visitor *visitor) {
+  report->hidden += outline_walk(outline, &report->options, report->budget, visitor);
+}
+
+void section_row(struct table *table, size_t indent, const struct record *record) {
+  table_row(table, STYLE_PLAIN, indent, record->name, record->name_length, 0);
+}
+
+void section_rest_row(struct table *table, size_t indent, const struct outline_rest *rest) {
+  char label[32];
+  int length = snprintf(label, sizeof label, "(%zu more)", rest->count);
+  table_row(table, STYLE_DIM, indent, label, (size_t)length, 0);
+}
+
+bool is_saturated(int128 value, bool overflow) {
+  return overflow && (value >= INT64_MAX || value <= INT64_MIN);
+}
+
+void section_total(struct table *table, size_t column, int128 value, bool overflow) {
+  if (is_saturated(value, overflow))
+    table_styled(table, column, STYLE_RED, "overflow");
+  else
+    table_text(table, column, integer_text(value).text);
+}
+
+void section_rate(const struct report *report, struct table *table, size_t column, int128 value,
+                  bool overflow) {
+  if (!report->options.rate || is_saturated(value, overflow))
+    return;
+  double rate = (double)value * 1e9 / (double)report->profile->elapsed_ns;
+  table_text(table, column, decimal_text(rate).text);
+}
+
+void section_extreme(struct table *table, size_t column, const char *sign, bool bound,
+                     struct number number) {
+  if (number.type == NUMBER_NONE)
+    return;
+  char text[2 * sizeof(struct number_text)];
+  snprintf(text, sizeof text, "%s%s", bound ? sign : "", number_text(number).text);
+  table_text(table, column, text);
+}

@@ -1,0 +1,93 @@
+#include "support/number.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct number number_integer(int128 value) {
+  return (struct number){.type = NUMBER_INTEGER, .integer = value};
+}
+
+struct number number_real(double value) {
+  return (struct number){.type = NUMBER_REAL, .real = value};
+}
+
+double number_as_double(struct number number) {
+  return number.type == NUMBER_INTEGER ? (double)number.integer : number.real;
+}
+
+/* printf has no conversion for 128 bits. */
+static struct number_text digits_text(bool negative, uint128 magnitude) {
+  struct number_text result;
+  char *end = result.text + sizeof result.text, *first = end;
+  *--first = '\0';
+  for (; magnitude > UINT64_MAX; magnitude /= 10)
+    *--first = (char)('0' + magnitude % 10);
+  uint64_t rest = (uint64_t)magnitude;
+  do {
+    *--first = (char)('0' + rest % 10);
+    rest /= 10;
+  } while (rest);
+  if (negative)
+    *--first = '-';
+  memmove(result.text, first, (size_t)(end - first));
+  return result;
+}
+
+struct number_text integer_text(int128 value) {
+  return digits_text(value < 0, value < 0 ? -(uint128)value : (uint128)value);
+}
+
+struct number_text unsigned_text(uint128 value) { return digits_text(false, value); }
+
+struct number_text real_text(double value) {
+  struct number_text result;
+  for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+    snprintf(result.text, sizeof result.text, "%.*g", digits, value);
+    if (strtod(result.text, NULL) == value)
+      break;
+  }
+  return result;
+}
+
+struct number_text number_text(struct number number) {
+  if (number.type == NUMBER_NONE)
+    return (struct number_text){"null"};
+  return number.type == NUMBER_INTEGER ? integer_text(number.integer) : real_text(number.real);
+}
+
+bool parse_unsigned(const char *text, uint128 *value) {
+  uint128 result = 0;
+  do {
+    if (*text < '0' || *text > '9' || __builtin_mul_overflow(result, (uint128)10, &result) ||
+        __builtin_add_overflow(result, (uint128)(*text - '0'), &result))
+      return false;
+  } while (*++text);
+  *value = result;
+  return true;
+}
+
+bool parse_integer(const char *text, int128 least, int128 most, int128 *value) {
+  bool negative = *text == '-';
+  uint128 magnitude = 0;
+  if (!parse_unsigned(text + negative, &magnitude) || magnitude >> 127)
+    return false;
+  *value = negative ? -(int128)magnitude : (int128)magnitude;
+  return least <= *value && *value <= most;
+}
+
+bool parse_int64(const char *text, int64_t *value) {
+  int128 wide = 0;
+  if (!parse_integer(text, INT64_MIN, INT64_MAX, &wide))
+    return false;
+  *value = (int64_t)wide;
+  return true;
+}
+
+bool parse_real(const char *text, double *value) {
+  char *end = NULL;
+  *value = strtod(text, &end);
+  return end != text && *end == '\0' && !isspace((unsigned char)*text);
+}
