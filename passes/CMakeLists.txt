@@ -12,7 +12,7 @@ set(pass_sources
   select/CodePoints.cpp
   select/LoopPoints.cpp
   select/Operands.cpp
-  select/Plumbing.cpp
+  select/CompilerGenerated.cpp
   select/Points.cpp
   select/Probe.cpp
   select/RuleMatcher.cpp
@@ -20,7 +20,7 @@ set(pass_sources
   select/SourceOrder.cpp
   select/Symbols.cpp
   mark/Anchors.cpp
-  mark/BorrowedBodies.cpp
+  mark/AvailableExternally.cpp
   mark/Locations.cpp
   mark/Mark.cpp
   mark/MarkFunction.cpp
@@ -30,7 +30,7 @@ set(pass_sources
   optimize/Barriers.cpp
   optimize/Derive.cpp
   optimize/Promote.cpp
-  lower/Descriptor.cpp
+  lower/ModuleDescriptor.cpp
   lower/Layout.cpp
   lower/Lower.cpp
   lower/Shards.cpp

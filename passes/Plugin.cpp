@@ -23,19 +23,19 @@ using Step = bool (*)(Module &, Plan &, const TargetLibraryInfo &);
 bool markSource(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   checkLocations(M, P.Rules);
   const bool Marked = markModule(M, P, Phase::Source, Library);
-  return dropSpentLocations(M, P.Rules) || Marked;
+  return dropUnusedLocations(M, P.Rules) || Marked;
 }
 
 bool deriveEarly(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   Barriers Stops(Library);
   bool Changed = false;
   for (Function &F : M)
-    Changed |= P.meterCount() != 0 && mayOptimize(F, P) && deriveCounts(F, P, Stops);
+    Changed |= P.descriptorCount() != 0 && mayOptimize(F, P) && deriveCounts(F, P, Stops);
   return Changed;
 }
 
 bool optimize(Function &F, Plan &P, Barriers &Stops) {
-  if (P.meterCount() == 0 || !mayOptimize(F, P) || !P.Optimized.insert(&F).second)
+  if (P.descriptorCount() == 0 || !mayOptimize(F, P) || !P.Optimized.insert(&F).second)
     return false;
   const bool Derived = deriveCounts(F, P, Stops);
   return promoteCounts(F, P, Stops) || Derived;

@@ -2,10 +2,10 @@
 
 namespace tally {
 
-uint32_t cellsOf(const Meter &Fed, const Plan &P) {
-  if (Fed.Key != TALLY_KEY_NONE)
+uint32_t cellsOf(const ProbeDescriptor &Desc, const Plan &P) {
+  if (Desc.Key != TALLY_KEY_NONE)
     return 0;
-  switch (Fed.Op) {
+  switch (Desc.Op) {
   case TALLY_OP_COUNT:
     return 1;
   case TALLY_OP_SUM:
@@ -17,12 +17,12 @@ uint32_t cellsOf(const Meter &Fed, const Plan &P) {
   }
 }
 
-Layout::Layout(const Plan &P, ArrayRef<MeterId> Marked)
-    : Slots(P.meterCount(), TALLY_NO_SLOT), Differences(P.meterCount()) {
+Layout::Layout(const Plan &P, ArrayRef<DescriptorId> Marked)
+    : Slots(P.descriptorCount(), TALLY_NO_SLOT), Differences(P.descriptorCount()) {
   // Counters first, so that they share cache lines and are near enough for short offsets.
   for (const bool Counters : {true, false}) {
-    for (const MeterId Id : Marked) {
-      const uint32_t Cells = cellsOf(P.meter(Id), P);
+    for (const DescriptorId Id : Marked) {
+      const uint32_t Cells = cellsOf(P.descriptor(Id), P);
       if (Cells != 0 && (Cells <= TALLY_SUM_CELLS) == Counters && Slots[Id] == TALLY_NO_SLOT)
         Slots[Id] = std::exchange(CellCount, CellCount + Cells);
     }
@@ -34,7 +34,7 @@ Layout::Layout(const Plan &P, ArrayRef<MeterId> Marked)
 void Layout::addTerms(const Plan &P) {
   // The optimiser may have removed every marker that a term draws on.
   std::vector<unsigned> Sources(Slots.size());
-  for (MeterId Id = 0; Id < Slots.size(); ++Id)
+  for (DescriptorId Id = 0; Id < Slots.size(); ++Id)
     Sources[Id] = Slots[Id] != TALLY_NO_SLOT;
   for (const tally_term &Term : reverse(P.terms()))
     Sources[Term.to] += Sources[Term.from] != 0;

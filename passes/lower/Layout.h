@@ -5,15 +5,16 @@
 
 namespace tally {
 
-/// Where each meter's value lives: in cells that code updates, or in a slot that terms fill.
+/// Where each descriptor's value lives: in cells that code updates, or in a slot that holds the
+/// result of a counter expression.
 class Layout {
 public:
-  /// `Marked` has the meter of every marker that is left.
-  Layout(const Plan &P, ArrayRef<MeterId> Marked);
+  /// `Marked` has the descriptor of every marker that is left.
+  Layout(const Plan &P, ArrayRef<DescriptorId> Marked);
 
-  /// TALLY_NO_SLOT for a meter that the runtime keeps, or that nothing feeds.
-  uint32_t slot(MeterId Id) const { return Slots[Id]; }
-  bool isDifference(MeterId Id) const { return Differences[Id]; }
+  /// TALLY_NO_SLOT for a descriptor that the runtime keeps, or that nothing feeds.
+  uint32_t slot(DescriptorId Id) const { return Slots[Id]; }
+  bool isDifference(DescriptorId Id) const { return Differences[Id]; }
 
   uint32_t cellCount() const { return CellCount; }
   uint32_t slotCount() const { return SlotCount; }
@@ -29,8 +30,8 @@ private:
   uint32_t CellCount = 0, SlotCount = 0;
 };
 
-/// How many cells the meter's inline code needs; 0 if it calls the runtime.
-uint32_t cellsOf(const Meter &Fed, const Plan &P);
+/// How many cells the descriptor's inline code needs; 0 if it calls the runtime.
+uint32_t cellsOf(const ProbeDescriptor &Desc, const Plan &P);
 
 } // namespace tally
 

@@ -1,6 +1,6 @@
 #include "lower/Lower.h"
 
-#include "lower/Descriptor.h"
+#include "lower/ModuleDescriptor.h"
 #include "lower/Shards.h"
 #include "lower/Stats.h"
 #include "lower/Table.h"
@@ -51,14 +51,14 @@ bool needsTable(const Module &M, const Plan &P, const Targets &Taken) {
   const Function *Main = M.getFunction("main");
   const bool HoldsMain =
       Main && !Main->isDeclaration() && !Main->hasFnAttribute(InstrumentedAttribute);
-  return P.meterCount() != 0 || !Taken.Addresses.empty() ||
+  return P.descriptorCount() != 0 || !Taken.Addresses.empty() ||
          any_of(P.Rules.all(),
                 [&](const tally_rule &Rule) { return HoldsMain || P.Rules.hasMatched(Rule); });
 }
 
 class Lowering {
 public:
-  Lowering(Module &M, const Plan &P, ArrayRef<MeterId> Marked, const Targets &Taken)
+  Lowering(Module &M, const Plan &P, ArrayRef<DescriptorId> Marked, const Targets &Taken)
       : P(P), Slots(P, Marked), Entries(P, Slots, Taken.Names),
         Data(M, Entries.bytes(), Slots.cellCount(), Taken.Addresses),
         IsX64(Triple(M.getTargetTriple()).getArch() == Triple::x86_64) {}
@@ -73,14 +73,14 @@ private:
   const Plan &P;
   Layout Slots;
   Table Entries;
-  Descriptor Data;
+  ModuleDescriptor Data;
   bool IsX64;
 };
 
 void Lowering::callOut(Marker &Call) {
   IRBuilder<> Builder(&Call);
-  const tally_op Op = P.meter(Call.meter()).Op;
-  Value *Index = Builder.getInt32(Entries.probeIndex(Call.meter()));
+  const tally_op Op = P.descriptor(Call.descriptor()).Op;
+  Value *Index = Builder.getInt32(Entries.probeIndex(Call.descriptor()));
   if (!Call.isFence() || Op == TALLY_OP_BEGIN || Op == TALLY_OP_END)
     callRuntime(Builder, "__tally_apply", Builder.getVoidTy(),
                 {Data.address(), Index, Call.operand(), Call.key()});
@@ -92,10 +92,11 @@ void Lowering::callOut(Marker &Call) {
 
 void Lowering::update(Marker &Call, Value *Cells, bool Unlocked) {
   IRBuilder<> Builder(&Call);
-  Updater Code(Builder,
-               Builder.CreateConstGEP1_64(Builder.getInt64Ty(), Cells, Slots.slot(Call.meter())),
-               Unlocked);
-  switch (P.meter(Call.meter()).Op) {
+  Updater Code(
+      Builder,
+      Builder.CreateConstGEP1_64(Builder.getInt64Ty(), Cells, Slots.slot(Call.descriptor())),
+      Unlocked);
+  switch (P.descriptor(Call.descriptor()).Op) {
   case TALLY_OP_COUNT:
     return Code.count(Call.operand());
   case TALLY_OP_SUM:
@@ -116,7 +117,7 @@ void Lowering::lower(Function &F, bool Sharded) {
     Value *Cells = nullptr;
     for (Instruction &I : Block) {
       auto *Call = dyn_cast<Marker>(&I);
-      const bool IsInline = Call && cellsOf(P.meter(Call->meter()), P) != 0;
+      const bool IsInline = Call && cellsOf(P.descriptor(Call->descriptor()), P) != 0;
       if (IsInline && !Cells) {
         IRBuilder<> Builder(Call);
         Cells = Sharded ? Data.loadThreadCells(Builder) : Data.loadSharedCells(Builder);
@@ -161,19 +162,19 @@ bool isSupportedTarget(const Module &M) {
 void resolveBodies(Module &M, Plan &P) {
   Symbols Names(M, P);
   for (Function &F : M) {
-    SmallMapVector<unsigned, uint32_t, 4> SitesOfTwin;
+    SmallMapVector<unsigned, uint32_t, 4> SitesOfRecord;
     for (Marker *Call : markersIn(F)) {
-      if (!P.meter(Call->meter()).ByBody)
+      if (!P.descriptor(Call->descriptor()).ByBody)
         continue;
-      Meter InBody = P.meter(Call->meter());
+      ProbeDescriptor InBody = P.descriptor(Call->descriptor());
       InBody.Name += "/" + Names.of(F).Component;
       InBody.ByBody = false;
       InBody.Local = F.hasLocalLinkage();
       InBody.Where = Names.placeOf(F);
-      Call->setMeter(P.intern(InBody));
-      ++SitesOfTwin[P.twinIndex(Call->meter())];
+      Call->setDescriptor(P.intern(InBody));
+      ++SitesOfRecord[P.recordIndex(Call->descriptor())];
     }
-    for (const auto &[Index, Sites] : SitesOfTwin)
+    for (const auto &[Index, Sites] : SitesOfRecord)
       P.addSites(Index, {Names.ownerOf(F), Sites});
   }
 }
@@ -185,15 +186,16 @@ bool lowerModule(Module &M, Plan &P) {
   if (!needsTable(M, P, Taken) || !isSupportedTarget(M))
     return false;
 
-  std::vector<MeterId> Marked;
+  std::vector<DescriptorId> Marked;
   std::vector<Function *> Marking, Updating;
   for (Function &F : M) {
     const auto Markers = markersIn(F);
     for (const Marker *Call : Markers)
-      Marked.push_back(Call->meter());
+      Marked.push_back(Call->descriptor());
     if (!Markers.empty())
       Marking.push_back(&F);
-    if (any_of(Markers, [&](const Marker *Call) { return cellsOf(P.meter(Call->meter()), P); }))
+    if (any_of(Markers,
+               [&](const Marker *Call) { return cellsOf(P.descriptor(Call->descriptor()), P); }))
       Updating.push_back(&F);
     if (!F.isDeclaration())
       F.addFnAttr(InstrumentedAttribute);

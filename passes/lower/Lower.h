@@ -6,7 +6,7 @@
 
 namespace tally {
 
-/// Gives each `by body` marker the meter of the function that now holds it.
+/// Gives each `by body` marker the descriptor of the function that now holds it.
 void resolveBodies(Module &M, Plan &P);
 
 /// Returns whether the module changed. One with nothing to say is left as it is.

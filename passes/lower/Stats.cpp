@@ -25,19 +25,19 @@ std::string escaped(StringRef Text) {
   return Out;
 }
 
-void writeRecord(raw_ostream &Out, const Plan &P, MeterId Id, StringMap<unsigned> &Files) {
-  const Meter &Fed = P.meter(Id);
-  const StringRef Kind = recordKind(Fed.Op);
-  const uint64_t Sites = P.twin(Id).sites();
-  const bool HasPlace = !Fed.Where.File.empty() && (Fed.Local || Sites == 1);
-  if (HasPlace && Files.try_emplace(Fed.Where.File, Files.size() + 1).second)
-    Out << "file\t" << Files.size() << '\t' << escaped(Fed.Where.File) << '\n';
+void writeRecord(raw_ostream &Out, const Plan &P, DescriptorId Id, StringMap<unsigned> &Files) {
+  const ProbeDescriptor &Desc = P.descriptor(Id);
+  const StringRef Kind = recordKind(Desc.Op);
+  const uint64_t Sites = P.siteCount(Id).sites();
+  const bool HasPlace = !Desc.Where.File.empty() && (Desc.Local || Sites == 1);
+  if (HasPlace && Files.try_emplace(Desc.Where.File, Files.size() + 1).second)
+    Out << "file\t" << Files.size() << '\t' << escaped(Desc.Where.File) << '\n';
 
-  Out << Kind << '\t' << escaped(Fed.Name) << "\t0";
+  Out << Kind << '\t' << escaped(Desc.Name) << "\t0";
   if (HasPlace)
-    Out << (Fed.Local ? "\tin=" : "\tat=") << Files[Fed.Where.File] << ':' << Fed.Where.Line
+    Out << (Desc.Local ? "\tin=" : "\tat=") << Files[Desc.Where.File] << ':' << Desc.Where.Line
         << "\tstatic=0";
-  if (Fed.Op == TALLY_OP_HIST)
+  if (Desc.Op == TALLY_OP_HIST)
     Out << "\tsplit=" << P.Rules.settings().buckets;
   if (Kind == "timer")
     Out << "\tid=" << Id + 1;
@@ -50,10 +50,10 @@ void writeDump(raw_ostream &Out, const Plan &P) {
     if (P.Rules.isActive(Rule))
       Out << "rule\t" << escaped(Rule.text) << '\t' << int(P.Rules.hasMatched(Rule)) << '\n';
   StringMap<unsigned> Files;
-  for (MeterId Id = 0; Id < P.meterCount(); ++Id) {
-    const Meter &Fed = P.meter(Id);
-    if (Fed.isRecord() && Fed.Key == TALLY_KEY_NONE && !recordKind(Fed.Op).empty() &&
-        P.twin(Id).FirstMeter == Id)
+  for (DescriptorId Id = 0; Id < P.descriptorCount(); ++Id) {
+    const ProbeDescriptor &Desc = P.descriptor(Id);
+    if (Desc.isRecord() && Desc.Key == TALLY_KEY_NONE && !recordKind(Desc.Op).empty() &&
+        P.siteCount(Id).FirstDescriptor == Id)
       writeRecord(Out, P, Id, Files);
   }
   Out << "end\n";

@@ -20,28 +20,29 @@ template <typename Element> tally_array Table::append(ArrayRef<Element> Elements
   return Placed;
 }
 
-/// One probe for the meter. A record's first meter also gets one for each further owner of sites.
-void Table::addProbes(const Plan &P, const Layout &Slots, MeterId Id) {
-  const Meter &Fed = P.meter(Id);
+/// One probe for the descriptor. A record's first descriptor also gets one for each further owner
+/// of sites.
+void Table::addProbes(const Plan &P, const Layout &Slots, DescriptorId Id) {
+  const ProbeDescriptor &Desc = P.descriptor(Id);
   tally_probe Entry{};
-  Entry.name = addString(Fed.Name);
-  Entry.text = addString(Fed.Text);
-  Entry.file = addString(Fed.Where.File);
-  Entry.line = Fed.Where.Line;
-  Entry.capacity = Fed.Capacity;
+  Entry.name = addString(Desc.Name);
+  Entry.text = addString(Desc.Text);
+  Entry.file = addString(Desc.Where.File);
+  Entry.line = Desc.Where.Line;
+  Entry.capacity = Desc.Capacity;
   Entry.slot = Slots.slot(Id);
-  Entry.op = Fed.Op;
-  Entry.key = Fed.Key;
-  Entry.flags = (Fed.Local ? TALLY_PROBE_LOCAL : 0) |
-                (Slots.isDifference(Id) && !Fed.Signed ? TALLY_PROBE_DERIVED : 0);
-  ProbeOfMeter[Id] = Probes.size();
+  Entry.op = Desc.Op;
+  Entry.key = Desc.Key;
+  Entry.flags = (Desc.Local ? TALLY_PROBE_LOCAL : 0) |
+                (Slots.isDifference(Id) && !Desc.Signed ? TALLY_PROBE_DERIVED : 0);
+  ProbeOfDescriptor[Id] = Probes.size();
 
-  const Twin &Sites = P.twin(Id);
-  if (Sites.FirstMeter != Id || Sites.Shares.empty()) {
+  const SiteCount &Sites = P.siteCount(Id);
+  if (Sites.FirstDescriptor != Id || Sites.Shares.empty()) {
     Probes.push_back(Entry);
     return;
   }
-  for (const Twin::Share &Part : Sites.Shares) {
+  for (const SiteCount::Share &Part : Sites.Shares) {
     Entry.owner = Part.Owner;
     Entry.sites = Part.Sites;
     Probes.push_back(Entry);
@@ -50,10 +51,10 @@ void Table::addProbes(const Plan &P, const Layout &Slots, MeterId Id) {
 }
 
 Table::Table(const Plan &P, const Layout &Slots, ArrayRef<std::string> TargetNames)
-    : Bytes(sizeof(tally_table), '\0'), ProbeOfMeter(P.meterCount()) {
+    : Bytes(sizeof(tally_table), '\0'), ProbeOfDescriptor(P.descriptorCount()) {
   addString("");
-  for (MeterId Id = 0; Id < P.meterCount(); ++Id)
-    if (P.meter(Id).isRecord())
+  for (DescriptorId Id = 0; Id < P.descriptorCount(); ++Id)
+    if (P.descriptor(Id).isRecord())
       addProbes(P, Slots, Id);
 
   std::vector<tally_rule_use> Rules;

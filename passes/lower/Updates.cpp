@@ -1,6 +1,6 @@
 #include "lower/Updates.h"
 
-#include "lower/Descriptor.h"
+#include "lower/ModuleDescriptor.h"
 #include "plan/Marker.h"
 
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

@@ -35,7 +35,7 @@ void checkLocations(const Module &M, const RuleSet &Rules) {
   }
 }
 
-bool dropSpentLocations(Module &M, const RuleSet &Rules) {
+bool dropUnusedLocations(Module &M, const RuleSet &Rules) {
   // The range leaves out units that emit nothing.
   const bool OnlyTracked = M.getNamedMetadata("llvm.dbg.cu") && M.debug_compile_units().empty();
   const bool RulesAreDone =

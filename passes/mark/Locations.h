@@ -12,7 +12,7 @@ void checkLocations(const Module &M, const RuleSet &Rules);
 /// `tally cc` has clang track lines that it will not emit. Carrying them through the optimiser adds
 /// a tenth to the compile, so this drops them unless something may still read them. Returns whether
 /// it did.
-bool dropSpentLocations(Module &M, const RuleSet &Rules);
+bool dropUnusedLocations(Module &M, const RuleSet &Rules);
 
 } // namespace tally
 

@@ -1,6 +1,6 @@
 #include "mark/Mark.h"
 
-#include "mark/BorrowedBodies.h"
+#include "mark/AvailableExternally.h"
 #include "mark/MarkFunction.h"
 #include "mark/Purity.h"
 #include "plan/Marker.h"
@@ -47,7 +47,7 @@ void bracketSetjmps(Function &F) {
 /// that must stay unmarked.
 DenseSet<const Function *> prepare(Module &M, ArrayRef<Function *> Probed,
                                    const TargetLibraryInfo &Library) {
-  DenseSet<const Function *> Unmarked = dropBorrowedBodies(M, Probed);
+  DenseSet<const Function *> Unmarked = dropAvailableExternally(M, Probed);
   for (Function *F : Probed)
     if (!F->isDeclarationForLinker())
       forgetBuiltin(*F, Library);

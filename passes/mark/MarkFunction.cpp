@@ -59,7 +59,7 @@ private:
     AllocaInst *Token = nullptr, *Operand = nullptr, *Armed = nullptr;
   };
 
-  void addMeters(ArrayRef<Choice> Choices, uint64_t Owner);
+  void addDescriptors(ArrayRef<Choice> Choices, uint64_t Owner);
   void fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor, Value *Local = nullptr);
   void markHit(const Choice &Chosen);
   void markLeaving(const Choice &Chosen);
@@ -72,24 +72,24 @@ private:
   Function &F;
   Plan &P;
   Anchors Places;
-  DenseMap<const Probe *, MeterId> Meters;
+  DenseMap<const Probe *, DescriptorId> Descriptors;
   DenseMap<const Probe *, Scope> Scopes;
   DenseMap<const Choice *, Span> Spans;
 };
 
-void FunctionMarker::addMeters(ArrayRef<Choice> Choices, uint64_t Owner) {
-  MapVector<unsigned, uint32_t> SitesOfTwin;
+void FunctionMarker::addDescriptors(ArrayRef<Choice> Choices, uint64_t Owner) {
+  MapVector<unsigned, uint32_t> SitesOfRecord;
   DenseSet<std::tuple<unsigned, unsigned, unsigned, const Symbol *>> Counted;
   for (const Choice &Chosen : Choices) {
     for (const Probe &Wanted : Chosen.Probes) {
-      const MeterId Id = Meters[&Wanted] = P.intern(Wanted.Fed);
+      const DescriptorId Id = Descriptors[&Wanted] = P.intern(Wanted.Desc);
       const Site &At = Chosen.At;
       if (Wanted.Sites &&
-          Counted.insert({P.twinIndex(Id), At.Point, At.Ordinal, At.Subject}).second)
-        SitesOfTwin[P.twinIndex(Id)] += Wanted.Sites;
+          Counted.insert({P.recordIndex(Id), At.Point, At.Ordinal, At.Subject}).second)
+        SitesOfRecord[P.recordIndex(Id)] += Wanted.Sites;
     }
   }
-  for (const auto &[Index, Sites] : SitesOfTwin)
+  for (const auto &[Index, Sites] : SitesOfRecord)
     P.addSites(Index, {Owner, Sites});
 }
 
@@ -99,19 +99,19 @@ void FunctionMarker::fire(const Choice &Chosen, Probe::Moment When, Instruction 
     IRBuilder<> Builder(Anchor);
     ValueEmitter Values(Builder, Chosen, Local);
     Value *Condition = Values.condition(Wanted);
-    const bool Adds = recordKind(Wanted.Fed.Op) == "count" && Wanted.Fed.Key == TALLY_KEY_NONE;
+    const bool Adds = recordKind(Wanted.Desc.Op) == "count" && Wanted.Desc.Key == TALLY_KEY_NONE;
     if (Condition && !Adds)
       guard(Builder, Condition);
     Value *Operand = Values.operand(Wanted);
     if (Condition && Adds)
       Operand = Builder.CreateSelect(Condition, Operand, Builder.getInt64(0));
 
-    if (!readsClock(Wanted.Fed.Op)) {
-      Marker::create(Builder, Meters[&Wanted], Operand, Values.key(Wanted));
+    if (!readsClock(Wanted.Desc.Op)) {
+      Marker::create(Builder, Descriptors[&Wanted], Operand, Values.key(Wanted));
       continue;
     }
-    Marker *Fence = Marker::createFence(Builder, Meters[&Wanted], Builder.getInt64(0), false);
-    if (Wanted.Fed.Op == TALLY_OP_TIMER)
+    Marker *Fence = Marker::createFence(Builder, Descriptors[&Wanted], Builder.getInt64(0), false);
+    if (Wanted.Desc.Op == TALLY_OP_TIMER)
       Chosen.At.At->replaceAllUsesWith(Fence);
   }
 }
@@ -170,7 +170,8 @@ void FunctionMarker::openScope(const Choice &Chosen, const Probe &Wanted, const 
     }
     Value *Key = Values.key(Wanted);
     Value *Operand = Key ? Key : Values.operand(Wanted);
-    Builder.CreateStore(Marker::createFence(Builder, Meters[&Wanted], Operand, false), State.Token);
+    Builder.CreateStore(Marker::createFence(Builder, Descriptors[&Wanted], Operand, false),
+                        State.Token);
     if (State.Armed) {
       Builder.CreateStore(Operand, State.Operand);
       Builder.CreateStore(Builder.getInt64(1), State.Armed);
@@ -182,8 +183,8 @@ void FunctionMarker::openScope(const Choice &Chosen, const Probe &Wanted, const 
     // The scope is still open if the awaited thing was ready.
     Value *Closed = Builder.CreateIsNull(Load(State.Token));
     guard(Builder, Builder.CreateAnd(Closed, Builder.CreateIsNotNull(Load(State.Armed))));
-    Builder.CreateStore(Marker::createFence(Builder, Meters[&Wanted], Load(State.Operand), true),
-                        State.Token);
+    Builder.CreateStore(
+        Marker::createFence(Builder, Descriptors[&Wanted], Load(State.Operand), true), State.Token);
   }
 }
 
@@ -217,7 +218,7 @@ void FunctionMarker::markEntering(const Choice &Chosen) {
 }
 
 void FunctionMarker::run(ArrayRef<Choice> Choices, uint64_t Owner) {
-  addMeters(Choices, Owner);
+  addDescriptors(Choices, Owner);
   SmallVector<const Choice *, 16> Nested(make_pointer_range(Choices));
   stable_sort(Nested, [](const Choice *A, const Choice *B) { return depthOf(A) < depthOf(B); });
 

@@ -5,7 +5,7 @@
 
 namespace tally {
 
-/// Adds the markers for a function's choices, and their sites to the static twins under `Owner`.
+/// Adds the markers for a function's choices, and their sites to the site counts under `Owner`.
 void markFunction(Function &F, ArrayRef<Choice> Choices, uint64_t Owner, Plan &P);
 
 } // namespace tally

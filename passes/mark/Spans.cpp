@@ -1,7 +1,7 @@
 #include "mark/Spans.h"
 
 #include "plan/Marker.h"
-#include "select/Plumbing.h"
+#include "select/CompilerGenerated.h"
 
 #include "llvm/ADT/SetVector.h"
 

@@ -77,7 +77,7 @@ Value *ValueEmitter::operand(const Probe &Wanted) {
 }
 
 Value *ValueEmitter::key(const Probe &Wanted) {
-  if (Wanted.Fed.Key == TALLY_KEY_TARGET)
+  if (Wanted.Desc.Key == TALLY_KEY_TARGET)
     return widen(cast<CallBase>(Chosen.At.At)->getCalledOperand(), true);
   return Wanted.Key ? emit(*Wanted.Key, false) : nullptr;
 }

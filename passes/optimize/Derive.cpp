@@ -7,7 +7,7 @@
 //   - each other edge, as one more run of its target's tail and one fewer of the default's.
 //
 // Markers that always run together fall into one tail, and so are fused. An edge between equal
-// tails needs no counter. The table holds the sums and differences as terms.
+// tails needs no counter. The table holds the sums and differences as counter expressions.
 //
 // A spanning tree that ignored direction could save a little more, but a thread that is stopped on
 // the way would then lose counts or make them negative. Here it is only counted as if it had gone
@@ -26,8 +26,8 @@
 namespace tally {
 namespace {
 
-/// The meter that counts a tail's runs.
-using Tail = MeterId;
+/// The descriptor that counts a tail's runs.
+using Tail = DescriptorId;
 constexpr Tail Empty = ~0U - 2;
 
 /// A counter on a critical edge also costs a block and a jump. The bias, too, keeps counters where
@@ -35,13 +35,13 @@ constexpr Tail Empty = ~0U - 2;
 constexpr double CriticalEdgeCost = 2;
 
 /// Part of a block, up to a barrier or the block's end.
-struct Stretch {
+struct Segment {
   SmallVector<Marker *, 2> Markers;
   Instruction *Start = nullptr;
 };
 
 struct BlockState {
-  SmallVector<Stretch, 1> Stretches;
+  SmallVector<Segment, 1> Segments;
   bool StartsRegion = false;
   /// Every way to the block's end passes a marker in its region, so some counter runs anyway.
   bool Paid = false;
@@ -50,7 +50,7 @@ struct BlockState {
 
 struct EdgeCounter {
   BasicBlock *From, *To;
-  MeterId Counter;
+  DescriptorId Counter;
 };
 
 bool hasPlainEdges(const BasicBlock *Block) {
@@ -72,14 +72,14 @@ public:
 
 private:
   bool isMovable(const Marker &Call) const {
-    return isPlainCount(Call, P) && !P.meter(Call.meter()).ByBody &&
+    return isPlainCount(Call, P) && !P.descriptor(Call.descriptor()).ByBody &&
            isa<ConstantInt>(Call.operand()) &&
            isInt<32>(cast<ConstantInt>(Call.operand())->getSExtValue());
   }
 
   void scan(BasicBlock &Block);
   void derive(BasicBlock &Block);
-  Tail extend(const Stretch &Part, Tail Rest);
+  Tail extend(const Segment &Part, Tail Rest);
   Tail chooseDefault(BasicBlock &Block);
   void countOtherEdges(BasicBlock &Block, Tail Default);
   double costOfCounter(BasicBlock &From, unsigned Successor);
@@ -88,7 +88,7 @@ private:
   Plan &P;
   Barriers &Stops;
   DenseMap<const BasicBlock *, BlockState> States;
-  DenseMap<std::pair<Tail, Tail>, MeterId> Differences;
+  DenseMap<std::pair<Tail, Tail>, DescriptorId> Differences;
   std::vector<EdgeCounter> EdgeCounters;
   std::vector<Marker *> Replaced;
   BranchProbabilityInfo Probabilities;
@@ -100,30 +100,30 @@ void Deriver::scan(BasicBlock &Block) {
   State.StartsRegion = pred_empty(&Block) || any_of(predecessors(&Block), [&](BasicBlock *From) {
                          return !States.count(From) || !hasPlainEdges(From);
                        });
-  State.Stretches.push_back({{}, startOf(Block)});
+  State.Segments.push_back({{}, startOf(Block)});
   for (Instruction &I : Block) {
     if (auto *Call = dyn_cast<Marker>(&I); Call && isMovable(*Call))
-      State.Stretches.back().Markers.push_back(Call);
+      State.Segments.back().Markers.push_back(Call);
     else if (!I.isTerminator() && Stops.isBarrier(I))
-      State.Stretches.push_back({{}, I.getNextNode()});
+      State.Segments.push_back({{}, I.getNextNode()});
   }
-  State.Paid = !State.Stretches.back().Markers.empty() ||
-               (State.Stretches.size() == 1 && !State.StartsRegion &&
+  State.Paid = !State.Segments.back().Markers.empty() ||
+               (State.Segments.size() == 1 && !State.StartsRegion &&
                 all_of(predecessors(&Block), [&](BasicBlock *From) { return States[From].Paid; }));
   States[&Block] = std::move(State);
 }
 
-Tail Deriver::extend(const Stretch &Part, Tail Rest) {
+Tail Deriver::extend(const Segment &Part, Tail Rest) {
   if (Part.Markers.empty())
     return Rest;
   append_range(Replaced, Part.Markers);
   if (Rest == Empty && Part.Markers.size() == 1 &&
       cast<ConstantInt>(Part.Markers[0]->operand())->isOne())
-    return Part.Markers[0]->meter();
+    return Part.Markers[0]->descriptor();
 
   const Tail Longer = P.addHiddenCounter();
   for (const Marker *Call : Part.Markers)
-    P.addTerm(Call->meter(), Longer, cast<ConstantInt>(Call->operand())->getSExtValue());
+    P.addTerm(Call->descriptor(), Longer, cast<ConstantInt>(Call->operand())->getSExtValue());
   if (Rest != Empty)
     P.addTerm(Rest, Longer, 1);
   return Longer;
@@ -185,9 +185,9 @@ void Deriver::derive(BasicBlock &Block) {
     countOtherEdges(Block, Rest);
   }
   BlockState &State = States[&Block];
-  for (const Stretch &Part : reverse(State.Stretches)) {
+  for (const Segment &Part : reverse(State.Segments)) {
     const Tail Whole = extend(Part, std::exchange(Rest, Empty));
-    if (&Part == &State.Stretches.front() && !State.StartsRegion) {
+    if (&Part == &State.Segments.front() && !State.StartsRegion) {
       State.AtTop = Whole;
     } else if (Whole != Empty) {
       IRBuilder<> Builder(Part.Markers.empty() ? Part.Start : Part.Markers.front());

@@ -85,7 +85,7 @@ void Promoter::accumulate(ArrayRef<Marker *> Markers, ArrayRef<BasicBlock *> Exi
 
   for (BasicBlock *Exit : Exits) {
     Builder.SetInsertPoint(startOf(*Exit));
-    Marker::create(Builder, Markers.front()->meter(), Builder.CreateLoad(Int64, Sum));
+    Marker::create(Builder, Markers.front()->descriptor(), Builder.CreateLoad(Int64, Sum));
     Builder.CreateStore(Builder.getInt64(0), Sum);
   }
   for (Marker *Call : Markers) {
@@ -121,24 +121,24 @@ void Promoter::multiplyOut(Loop &Cycle, ScalarEvolution &Evolution) {
     return;
   Value *Trips = Builder.CreateAdd(Expanded, Builder.getInt64(1));
   for (Marker *Call : Steady) {
-    Marker::create(Builder, Call->meter(), Builder.CreateMul(Trips, Call->operand()));
+    Marker::create(Builder, Call->descriptor(), Builder.CreateMul(Trips, Call->operand()));
     Call->eraseFromParent();
   }
 }
 
 void Promoter::promote(Loop &Cycle, const BlockFrequencyInfo &Frequencies) {
-  MapVector<MeterId, Candidate> ByMeter;
+  MapVector<DescriptorId, Candidate> ByDescriptor;
   for (BasicBlock *Block : Cycle.blocks()) {
     for (Instruction &I : *Block) {
       if (!isCount(I))
         continue;
-      Candidate &Same = ByMeter[cast<Marker>(I).meter()];
+      Candidate &Same = ByDescriptor[cast<Marker>(I).descriptor()];
       Same.Markers.push_back(cast<Marker>(&I));
       Same.Frequency =
           SaturatingAdd(Same.Frequency, Frequencies.getBlockFreq(Block).getFrequency());
     }
   }
-  auto Ranked = ByMeter.takeVector();
+  auto Ranked = ByDescriptor.takeVector();
   stable_sort(Ranked,
               [](const auto &A, const auto &B) { return A.second.Frequency > B.second.Frequency; });
 

@@ -26,7 +26,7 @@ Function *declare(Module &M, StringRef Name, Type *Result) {
 Marker *call(IRBuilderBase &Builder, StringRef Name, Type *Result, ArrayRef<Value *> Arguments) {
   CallInst *Call =
       Builder.CreateCall(declare(*Builder.GetInsertBlock()->getModule(), Name, Result), Arguments);
-  // Merging two markers would make the meter a phi.
+  // Merging two markers would make the descriptor a phi.
   Call->addFnAttr(Attribute::NoMerge);
   Call->addFnAttr(Attribute::get(Builder.getContext(), "call-inline-cost", "0"));
   return cast<Marker>(Call);
@@ -34,12 +34,12 @@ Marker *call(IRBuilderBase &Builder, StringRef Name, Type *Result, ArrayRef<Valu
 
 } // namespace
 
-Marker *Marker::create(IRBuilderBase &Builder, MeterId Id, Value *Operand, Value *Key) {
+Marker *Marker::create(IRBuilderBase &Builder, DescriptorId Id, Value *Operand, Value *Key) {
   return call(Builder, MarkerName, Builder.getVoidTy(),
               {Builder.getInt32(Id), Operand, Key ? Key : Builder.getInt64(0)});
 }
 
-Marker *Marker::createFence(IRBuilderBase &Builder, MeterId Id, Value *Operand, bool Resumed) {
+Marker *Marker::createFence(IRBuilderBase &Builder, DescriptorId Id, Value *Operand, bool Resumed) {
   return call(Builder, FenceName, Builder.getInt64Ty(),
               {Builder.getInt32(Id), Operand, Builder.getInt64(Resumed)});
 }
@@ -67,8 +67,8 @@ void eraseMarkerDeclarations(Module &M) {
 }
 
 bool isPlainCount(const Marker &Call, const Plan &P) {
-  const Meter &Fed = P.meter(Call.meter());
-  return Fed.Op == TALLY_OP_COUNT && Fed.Key == TALLY_KEY_NONE;
+  const ProbeDescriptor &Desc = P.descriptor(Call.descriptor());
+  return Desc.Op == TALLY_OP_COUNT && Desc.Key == TALLY_KEY_NONE;
 }
 
 CallInst *callRuntime(IRBuilderBase &Builder, StringRef Name, Type *Result,

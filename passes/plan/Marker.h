@@ -8,18 +8,21 @@
 
 namespace tally {
 
-/// Feeds a meter once. LLVM must run it as often as the source says, but it sees no effect on the
-/// program's memory and no cost, so it optimises and inlines much as it would without it.
+/// Stands for one update. LLVM must run it as often as the source says, but it sees no effect on
+/// the program's memory and no cost, so it optimises and inlines much as it would without it.
 class Marker : public CallInst {
 public:
-  static Marker *create(IRBuilderBase &Builder, MeterId Id, Value *Operand, Value *Key = nullptr);
+  static Marker *create(IRBuilderBase &Builder, DescriptorId Id, Value *Operand,
+                        Value *Key = nullptr);
 
   /// The same, but no memory access moves across it: for what reads the clock. It gives a scope's
   /// token. `Resumed` is for a coroutine that wakes.
-  static Marker *createFence(IRBuilderBase &Builder, MeterId Id, Value *Operand, bool Resumed);
+  static Marker *createFence(IRBuilderBase &Builder, DescriptorId Id, Value *Operand, bool Resumed);
 
-  MeterId meter() const { return cast<ConstantInt>(getArgOperand(0))->getZExtValue(); }
-  void setMeter(MeterId Id) { setArgOperand(0, ConstantInt::get(getArgOperand(0)->getType(), Id)); }
+  DescriptorId descriptor() const { return cast<ConstantInt>(getArgOperand(0))->getZExtValue(); }
+  void setDescriptor(DescriptorId Id) {
+    setArgOperand(0, ConstantInt::get(getArgOperand(0)->getType(), Id));
+  }
   Value *operand() const { return getArgOperand(1); }
   Value *key() const { return getArgOperand(2); }
   bool isFence() const { return !getType()->isVoidTy(); }

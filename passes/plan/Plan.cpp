@@ -8,7 +8,7 @@ namespace tally {
 
 AnalysisKey PlanAnalysis::Key;
 
-uint64_t Twin::sites() const {
+uint64_t SiteCount::sites() const {
   std::map<uint64_t, uint32_t> ByOwner;
   for (const Share &Part : Shares)
     ByOwner[Part.Owner] = std::max(ByOwner[Part.Owner], Part.Sites);
@@ -46,7 +46,7 @@ StringRef recordKind(tally_op Op) {
   return "";
 }
 
-MeterId Plan::intern(const Meter &Wanted) {
+DescriptorId Plan::intern(const ProbeDescriptor &Wanted) {
   const StringRef Kind = recordKind(Wanted.Op);
   const StringRef Nul("\0", 1);
   const std::string Record =
@@ -54,24 +54,24 @@ MeterId Plan::intern(const Meter &Wanted) {
   const std::string Identity =
       (Record + Nul + Twine(char(Wanted.Op)) + Twine(char(Wanted.Key)) + Wanted.Text).str();
 
-  auto [Found, IsNew] = MeterByIdentity.try_emplace(Identity, Meters.size());
-  const MeterId Id = Found->second;
+  auto [Found, IsNew] = DescriptorByIdentity.try_emplace(Identity, Descriptors.size());
+  const DescriptorId Id = Found->second;
   if (!IsNew) {
-    Meters[Id].Signed |= Wanted.Signed;
-    Meters[Id].Capacity = std::max(Meters[Id].Capacity, Wanted.Capacity);
+    Descriptors[Id].Signed |= Wanted.Signed;
+    Descriptors[Id].Capacity = std::max(Descriptors[Id].Capacity, Wanted.Capacity);
     return Id;
   }
 
   checkKind(Wanted);
-  Meters.push_back(Wanted);
-  auto [Shared, IsNewRecord] = TwinByIdentity.try_emplace(Record, Twins.size());
+  Descriptors.push_back(Wanted);
+  auto [Shared, IsNewRecord] = RecordByIdentity.try_emplace(Record, SiteCounts.size());
   if (IsNewRecord)
-    Twins.push_back({Id, {}});
-  TwinOfMeter.push_back(Shared->second);
+    SiteCounts.push_back({Id, {}});
+  RecordOfDescriptor.push_back(Shared->second);
   return Id;
 }
 
-void Plan::checkKind(const Meter &Added) {
+void Plan::checkKind(const ProbeDescriptor &Added) {
   const StringRef Kind = recordKind(Added.Op);
   if (Added.Name.size() > TALLY_MAX_NAME)
     reportError(M, "the name that begins '" + Added.Name.substr(0, 60) + "' is longer than " +
@@ -84,10 +84,10 @@ void Plan::checkKind(const Meter &Added) {
                        ": rename one");
 }
 
-MeterId Plan::addHiddenCounter() {
-  Meters.emplace_back();
-  TwinOfMeter.push_back(~0U);
-  return Meters.size() - 1;
+DescriptorId Plan::addHiddenCounter() {
+  Descriptors.emplace_back();
+  RecordOfDescriptor.push_back(~0U);
+  return Descriptors.size() - 1;
 }
 
 } // namespace tally

@@ -13,16 +13,17 @@
 
 namespace tally {
 
-/// Markers and terms name a meter by its index in the plan.
-using MeterId = uint32_t;
+/// The index of a probe descriptor in the plan.
+using DescriptorId = uint32_t;
 
 struct Place {
   StringRef File; ///< Empty if unknown; lives as long as the plan.
   unsigned Line = 0;
 };
 
-/// One way of feeding one record. A meter with no name is a counter that others are derived from.
-struct Meter {
+/// Says which record a probe updates, and how. Probes that agree in both share a descriptor. One
+/// with no name is a hidden counter, which only appears in other counters' expressions.
+struct ProbeDescriptor {
   std::string Name;
   tally_op Op = TALLY_OP_COUNT;
   tally_key Key = TALLY_KEY_NONE;
@@ -36,13 +37,13 @@ struct Meter {
   bool isRecord() const { return !Name.empty() && !ByBody; }
 };
 
-/// The sites that feed a record, by the function that holds them.
-struct Twin {
+/// How many sites update a record. Each function that holds some is an owner, and has a share.
+struct SiteCount {
   struct Share {
     uint64_t Owner;
     uint32_t Sites;
   };
-  MeterId FirstMeter;
+  DescriptorId FirstDescriptor;
   SmallVector<Share, 1> Shares;
 
   /// An owner that repeats counts once, as in the runtime.
@@ -53,20 +54,24 @@ class Plan {
 public:
   explicit Plan(const Module &M) : Rules(M), M(M) {}
 
-  /// Finds or adds the meter. Reports an error if its name already has another kind.
-  MeterId intern(const Meter &Wanted);
-  MeterId addHiddenCounter();
-  const Meter &meter(MeterId Id) const { return Meters[Id]; }
-  MeterId meterCount() const { return Meters.size(); }
+  /// Finds or adds the descriptor. Reports an error if its name already has another kind.
+  DescriptorId intern(const ProbeDescriptor &Wanted);
+  DescriptorId addHiddenCounter();
+  const ProbeDescriptor &descriptor(DescriptorId Id) const { return Descriptors[Id]; }
+  DescriptorId descriptorCount() const { return Descriptors.size(); }
 
-  /// Meters of one record have the same index.
-  unsigned twinIndex(MeterId Id) const { return TwinOfMeter[Id]; }
-  const Twin &twin(MeterId Id) const { return Twins[twinIndex(Id)]; }
-  void addSites(unsigned TwinIndex, Twin::Share Part) { Twins[TwinIndex].Shares.push_back(Part); }
+  /// Descriptors of one record have the same index.
+  unsigned recordIndex(DescriptorId Id) const { return RecordOfDescriptor[Id]; }
+  const SiteCount &siteCount(DescriptorId Id) const { return SiteCounts[recordIndex(Id)]; }
+  void addSites(unsigned RecordIndex, SiteCount::Share Part) {
+    SiteCounts[RecordIndex].Shares.push_back(Part);
+  }
 
-  /// Says that `To` also counts `Factor` times `From`. Terms are applied last to first, so all
-  /// that `From` feeds must be added before anything that feeds `From`.
-  void addTerm(MeterId To, MeterId From, int32_t Factor) { Terms.push_back({To, From, Factor}); }
+  /// Adds the term `Factor * From` to the counter expression that gives the value of `To`. Terms
+  /// are evaluated last to first, so add every use of `From` before the terms of `From` itself.
+  void addTerm(DescriptorId To, DescriptorId From, int32_t Factor) {
+    Terms.push_back({To, From, Factor});
+  }
   ArrayRef<tally_term> terms() const { return Terms; }
 
   /// A copy that lives as long as the plan.
@@ -77,15 +82,15 @@ public:
   SmallPtrSet<const Function *, 16> Optimized;
 
 private:
-  void checkKind(const Meter &Added);
+  void checkKind(const ProbeDescriptor &Added);
 
   const Module &M;
-  std::deque<Meter> Meters;
-  std::vector<unsigned> TwinOfMeter;
-  std::vector<Twin> Twins;
+  std::deque<ProbeDescriptor> Descriptors;
+  std::vector<unsigned> RecordOfDescriptor;
+  std::vector<SiteCount> SiteCounts;
   std::vector<tally_term> Terms;
-  StringMap<MeterId> MeterByIdentity;
-  StringMap<unsigned> TwinByIdentity;
+  StringMap<DescriptorId> DescriptorByIdentity;
+  StringMap<unsigned> RecordByIdentity;
   StringMap<StringRef> KindByName;
   StringMap<char> Saved;
 };

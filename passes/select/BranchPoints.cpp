@@ -1,6 +1,6 @@
 // `branch:` and `switch:`.
+#include "select/CompilerGenerated.h"
 #include "select/Operands.h"
-#include "select/Plumbing.h"
 #include "select/Points.h"
 
 namespace tally {
@@ -45,7 +45,7 @@ void findBranches(const Search &S) {
   unsigned Ordinal = 0;
   for (BasicBlock *Block : S.Blocks) {
     auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
-    if (!Branch || !Branch->isConditional() || isPlumbing(*Branch))
+    if (!Branch || !Branch->isConditional() || isCompilerGenerated(*Branch))
       continue;
     ++Ordinal;
     addOutcome(S, TALLY_POINT_BRANCH, Ordinal, {Branch, 0}, "true");
@@ -59,7 +59,8 @@ void findSwitches(const Search &S) {
     Instruction *Terminator = Block->getTerminator();
     if (auto *Jump = dyn_cast<IndirectBrInst>(Terminator))
       addLabels(S, ++Ordinal, *Jump);
-    else if (auto *Switch = dyn_cast<SwitchInst>(Terminator); Switch && !isPlumbing(*Switch))
+    else if (auto *Switch = dyn_cast<SwitchInst>(Terminator);
+             Switch && !isCompilerGenerated(*Switch))
       addCases(S, ++Ordinal, *Switch);
   }
 }

@@ -1,6 +1,6 @@
 // `call:` and `icall:`.
 #include "select/Api.h"
-#include "select/Plumbing.h"
+#include "select/CompilerGenerated.h"
 #include "select/Points.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -55,7 +55,8 @@ std::pair<unsigned, unsigned> fortifyArguments(StringRef Name) {
 template <typename Visitor> void forEachCall(const Search &S, Visitor Visit) {
   for (BasicBlock *Block : S.Blocks)
     for (Instruction &I : *Block)
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->isInlineAsm() && !isPlumbing(I))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && !Call->isInlineAsm() && !isCompilerGenerated(I))
         Visit(*Call);
 }
 

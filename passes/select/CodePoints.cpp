@@ -1,7 +1,7 @@
 // `block:`, `line:` and `op:`.
 #include "plan/Marker.h"
 #include "select/Api.h"
-#include "select/Plumbing.h"
+#include "select/CompilerGenerated.h"
 #include "select/Points.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -54,7 +54,7 @@ using LineRank = std::pair<bool, unsigned>;
 bool countsForLine(const Instruction &I) {
   const DebugLoc &Where = I.getDebugLoc();
   if (!Where || Where.getLine() == 0 || I.isEHPad() || isAnnotation(I) || isa<Marker>(I) ||
-      isPlumbing(I))
+      isCompilerGenerated(I))
     return false;
   // With typed pointers, a lifetime marker brings a cast along.
   return !isa<BitCastInst>(I) || !I.getType()->isPointerTy();
@@ -71,7 +71,7 @@ std::string lineName(const DIFile &File, unsigned Line) {
 void findBlocks(const Search &S) {
   unsigned Ordinal = 0;
   for (BasicBlock *Block : S.Blocks)
-    if (Instruction *Start = startOf(*Block); !isPlumbing(*Start) || !isa<CallBase>(Start))
+    if (Instruction *Start = startOf(*Block); !isCompilerGenerated(*Start) || !isa<CallBase>(Start))
       S.add(TALLY_POINT_BLOCK, ++Ordinal, Start).Where = firstLocation(*Block);
 }
 

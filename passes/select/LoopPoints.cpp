@@ -3,7 +3,7 @@
 // all, so where clang has named its blocks the names decide. Elsewhere, and for loops made of
 // gotos, LoopInfo does.
 #include "plan/Marker.h"
-#include "select/Plumbing.h"
+#include "select/CompilerGenerated.h"
 #include "select/Points.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -46,11 +46,11 @@ std::string lateSuffix(const tally_rule &Rule) {
 }
 
 /// A small constant needs no check for overflow, and so can be a plain count.
-void narrowToCount(Meter &Fed, int64_t Delta) {
+void narrowToCount(ProbeDescriptor &Desc, int64_t Delta) {
   if (Delta < -MaxUncheckedDelta || Delta > MaxUncheckedDelta)
     return;
-  Fed.Op = TALLY_OP_COUNT;
-  Fed.Signed = Delta < 0;
+  Desc.Op = TALLY_OP_COUNT;
+  Desc.Signed = Delta < 0;
 }
 
 } // namespace
@@ -62,24 +62,24 @@ ProbeMaker::ProbeMaker(Symbols &Names, Function &F, const Site &At, Place Where)
     this->Where = {};
 }
 
-/// Gives a meter the file that tells its point from others of the same name.
-void ProbeMaker::setPointRecord(Meter &Fed) const {
-  Fed.Where = Where;
+/// Gives a descriptor the file that tells its point from others of the same name.
+void ProbeMaker::setPointRecord(ProbeDescriptor &Desc) const {
+  Desc.Where = Where;
   if (!At.Subject) {
-    Fed.Local = F.hasLocalLinkage() || At.Point == TALLY_POINT_LINE;
+    Desc.Local = F.hasLocalLinkage() || At.Point == TALLY_POINT_LINE;
   } else if (At.Point == TALLY_POINT_CALL) {
     const auto *Callee = dyn_cast<Function>(directCallee(*cast<CallBase>(At.At)));
-    Fed.Local = Callee && Callee->hasLocalLinkage() && !isFortifyWrapper(*Callee);
-    if (Fed.Local)
-      Fed.Where = {Names.placeOf(*Callee).File, 0};
+    Desc.Local = Callee && Callee->hasLocalLinkage() && !isFortifyWrapper(*Callee);
+    if (Desc.Local)
+      Desc.Where = {Names.placeOf(*Callee).File, 0};
   }
 }
 
 Probe ProbeMaker::plainProbe(const tally_rule &Rule) const {
   Probe Plain;
   Plain.Rule = &Rule;
-  Plain.Fed.Name = Point + (At.Point == TALLY_POINT_MARK ? ":hits" : "") + lateSuffix(Rule);
-  setPointRecord(Plain.Fed);
+  Plain.Desc.Name = Point + (At.Point == TALLY_POINT_MARK ? ":hits" : "") + lateSuffix(Rule);
+  setPointRecord(Plain.Desc);
   return Plain;
 }
 
@@ -92,32 +92,32 @@ Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
   Main.Constant = Kind.DefaultValue;
   Main.Condition = Rule.condition.tree;
 
-  Meter &Fed = Main.Fed;
-  Fed.Op = Kind.Op;
-  Fed.Capacity = Rule.capacity;
-  Fed.Where = Where;
-  if (Fed.Op == TALLY_OP_SUM && Main.Tree->kind == TALLY_EXPR_CONSTANT)
-    narrowToCount(Fed, Main.Tree->number);
+  ProbeDescriptor &Desc = Main.Desc;
+  Desc.Op = Kind.Op;
+  Desc.Capacity = Rule.capacity;
+  Desc.Where = Where;
+  if (Desc.Op == TALLY_OP_SUM && Main.Tree->kind == TALLY_EXPR_CONSTANT)
+    narrowToCount(Desc, Main.Tree->number);
 
   if (Rule.action == TALLY_ACTION_CONTEXT) {
-    Fed.Name = Rule.name ? Rule.name : "fn";
+    Desc.Name = Rule.name ? Rule.name : "fn";
     if (Main.Tree)
-      Fed.Op = TALLY_OP_CONTEXT_INT;
+      Desc.Op = TALLY_OP_CONTEXT_INT;
     else
-      Fed.Text = (At.Subject ? *At.Subject : Names.of(F)).Full;
+      Desc.Text = (At.Subject ? *At.Subject : Names.of(F)).Full;
   } else if (Rule.name) {
-    Fed.Name = Rule.name;
+    Desc.Name = Rule.name;
   } else {
     const bool TimesFunction = Rule.action == TALLY_ACTION_TIME && At.Point == TALLY_POINT_ENTRY;
-    Fed.Name = Kind.Prefix + (TimesFunction ? Names.of(F).Component : Point);
+    Desc.Name = Kind.Prefix + (TimesFunction ? Names.of(F).Component : Point);
     if (Kind.BeforeValue)
-      Fed.Name += Kind.BeforeValue + component(Rule.value.text);
-    else if (At.Point == TALLY_POINT_MARK && recordKind(Fed.Op) == "count")
-      Fed.Name += ":hits";
+      Desc.Name += Kind.BeforeValue + component(Rule.value.text);
+    else if (At.Point == TALLY_POINT_MARK && recordKind(Desc.Op) == "count")
+      Desc.Name += ":hits";
     if (Main.Condition)
-      Fed.Name += ":(if " + std::string(Rule.condition.text) + ")";
-    Fed.Name += lateSuffix(Rule);
-    setPointRecord(Fed);
+      Desc.Name += ":(if " + std::string(Rule.condition.text) + ")";
+    Desc.Name += lateSuffix(Rule);
+    setPointRecord(Desc);
   }
   return Main;
 }
@@ -132,31 +132,31 @@ std::string ProbeMaker::sourceFunction() const {
 }
 
 Probe ProbeMaker::brokenDown(Probe Whole, const tally_breakdown &By) const {
-  Meter &Fed = Whole.Fed;
-  Fed.Name += ":by-" + component(By.value.text);
+  ProbeDescriptor &Desc = Whole.Desc;
+  Desc.Name += ":by-" + component(By.value.text);
   switch (By.by) {
   case TALLY_BY_FN:
   case TALLY_BY_SITE:
-    Fed.Name +=
+    Desc.Name +=
         "/" + (By.by == TALLY_BY_FN ? sourceFunction()
                                     : Names.of(F).Component + "/" + std::to_string(At.Ordinal));
-    Fed.Local = F.hasLocalLinkage();
-    Fed.Where = Where;
+    Desc.Local = F.hasLocalLinkage();
+    Desc.Where = Where;
     break;
   case TALLY_BY_BODY:
-    Fed.ByBody = true;
+    Desc.ByBody = true;
     break;
   case TALLY_BY_THREAD:
-    Fed.Key = TALLY_KEY_THREAD;
+    Desc.Key = TALLY_KEY_THREAD;
     break;
   case TALLY_BY_CONTEXT:
-    Fed.Key = TALLY_KEY_CONTEXT;
+    Desc.Key = TALLY_KEY_CONTEXT;
     break;
   case TALLY_BY_TARGET:
-    Fed.Key = TALLY_KEY_TARGET;
+    Desc.Key = TALLY_KEY_TARGET;
     break;
   case TALLY_BY_VALUE:
-    Fed.Key = TALLY_KEY_VALUE;
+    Desc.Key = TALLY_KEY_VALUE;
     Whole.Key = By.value.tree;
     break;
   }
@@ -188,25 +188,25 @@ SmallVector<Probe, 2> ProbeMaker::forRule(const tally_rule &Rule) const {
 Probe ProbeMaker::forMark() const {
   const auto &Call = *cast<CallBase>(At.At);
   Probe Own;
-  Own.Fed.Name = Point;
-  Own.Fed.Op = At.Api->Op.value_or(TALLY_OP_COUNT);
-  Own.Fed.Where = Where;
+  Own.Desc.Name = Point;
+  Own.Desc.Op = At.Api->Op.value_or(TALLY_OP_COUNT);
+  Own.Desc.Where = Where;
   Own.TakesMarkValue = At.Api->ValueIndex != ApiFunction::None;
   // Another pass states its sites in calls of their own, which the optimiser cannot copy.
-  Own.Sites = At.Api->Foreign || Own.Fed.Op == TALLY_OP_END ? 0 : 1;
+  Own.Sites = At.Api->Foreign || Own.Desc.Op == TALLY_OP_END ? 0 : 1;
 
   const auto *Constant =
       Own.TakesMarkValue ? dyn_cast<ConstantInt>(Call.getArgOperand(At.Api->ValueIndex)) : nullptr;
-  if (Own.Fed.Op == TALLY_OP_COUNT) {
-    Own.Fed.Op = TALLY_OP_SUM;
+  if (Own.Desc.Op == TALLY_OP_COUNT) {
+    Own.Desc.Op = TALLY_OP_SUM;
     if (Constant)
-      narrowToCount(Own.Fed, Constant->getSExtValue());
-  } else if (Own.Fed.Op == TALLY_OP_STATIC) {
+      narrowToCount(Own.Desc, Constant->getSExtValue());
+  } else if (Own.Desc.Op == TALLY_OP_STATIC) {
     constexpr unsigned IsHistIndex = 4;
     if (Call.getArgOperand(IsHistIndex) !=
         ConstantInt::get(Call.getArgOperand(IsHistIndex)->getType(), 0))
-      Own.Fed.Op = TALLY_OP_HIST;
-    Own.Fed.Where = {};
+      Own.Desc.Op = TALLY_OP_HIST;
+    Own.Desc.Where = {};
     Own.When = Probe::Never;
     Own.Sites = Constant ? Constant->getLimitedValue(UINT32_MAX) : 0;
   }

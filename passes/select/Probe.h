@@ -5,7 +5,7 @@
 
 namespace tally {
 
-/// One meter, fed at one site.
+/// One update of a record, made at one site.
 struct Probe {
   enum Moment : uint8_t {
     OnHit,
@@ -15,7 +15,7 @@ struct Probe {
     Never,       ///< The site is only counted.
   };
 
-  Meter Fed;
+  ProbeDescriptor Desc;
   Moment When = OnHit;
   const tally_rule *Rule = nullptr; ///< Null for a mark's own probe.
   /// The operand is the tree's value, or else the mark's own, or else the constant.
@@ -24,7 +24,7 @@ struct Probe {
   int64_t Constant = 1;
   const tally_expr *Condition = nullptr;
   const tally_expr *Key = nullptr;
-  uint32_t Sites = 1; ///< What it adds to the record's static twin.
+  uint32_t Sites = 1; ///< What it adds to the record's site count.
 };
 
 /// A site, and all that is to be done there.
@@ -51,7 +51,7 @@ private:
   Probe plainProbe(const tally_rule &Rule) const;
   Probe mainProbe(const tally_rule &Rule) const;
   Probe brokenDown(Probe Whole, const tally_breakdown &By) const;
-  void setPointRecord(Meter &Fed) const;
+  void setPointRecord(ProbeDescriptor &Desc) const;
   std::string sourceFunction() const;
 
   Symbols &Names;

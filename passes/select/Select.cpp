@@ -22,8 +22,8 @@ StringRef refusalOf(const Function &F, const Symbol &Name) {
 }
 
 bool callsRuntime(const Probe &Wanted) {
-  const tally_op Op = Wanted.Fed.Op;
-  return Wanted.Fed.Key != TALLY_KEY_NONE ||
+  const tally_op Op = Wanted.Desc.Op;
+  return Wanted.Desc.Key != TALLY_KEY_NONE ||
          (Op != TALLY_OP_COUNT && Op != TALLY_OP_SUM && Op != TALLY_OP_STATIC);
 }
 
@@ -36,7 +36,7 @@ bool isSameTree(const tally_expr *A, const tally_expr *B) {
 }
 
 bool isSameProbe(const Probe &A, const Probe &B) {
-  return A.Fed.Name == B.Fed.Name && A.Fed.Op == B.Fed.Op && A.Fed.Key == B.Fed.Key &&
+  return A.Desc.Name == B.Desc.Name && A.Desc.Op == B.Desc.Op && A.Desc.Key == B.Desc.Key &&
          A.When == B.When && A.TakesMarkValue == B.TakesMarkValue && isSameTree(A.Tree, B.Tree) &&
          isSameTree(A.Condition, B.Condition) && isSameTree(A.Key, B.Key);
 }
@@ -155,7 +155,7 @@ void Selector::announce(Function &F, const Selection &Chosen) {
       P.Rules.noteMatch(*Rule);
     for (const Probe &Wanted : Each.Probes)
       remarkChosen(Entry, Locate(Each.At.Where), [&] {
-        return Wanted.Fed.Name + " in " + Names.of(F).Full + ", for " +
+        return Wanted.Desc.Name + " in " + Names.of(F).Full + ", for " +
                (Wanted.Rule ? "'" + std::string(Wanted.Rule->text) + "'" : Each.At.Api->Name.str());
       });
   }

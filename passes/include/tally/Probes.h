@@ -87,7 +87,7 @@ inline void insertProbe(llvm::Instruction *Before, const llvm::Twine &Name, llvm
 
 } // namespace detail
 
-/// Adds `Delta` to a counter each time control reaches `Before`, and 1 to its static twin now.
+/// Adds `Delta` to a counter each time control reaches `Before`, and 1 to its site count now.
 /// `Delta` is a pointer or an integer, which is sign-extended unless it is an i1.
 inline void insertCounter(llvm::Instruction *Before, const llvm::Twine &Name, llvm::Value *Delta,
                           int32_t Rating = Unrated) {
@@ -105,7 +105,7 @@ inline void insertHistogram(llvm::Instruction *Before, const llvm::Twine &Name, 
   detail::insertProbe(Before, Name, Sample, Rating, /*IsHistogram=*/true);
 }
 
-/// Adds to a counter's static twin alone. The program runs no code for it.
+/// Adds to a counter's site count alone. The program runs no code for it.
 inline void bumpStatic(llvm::Module &M, const llvm::Twine &Name, uint32_t Sites = 1,
                        int32_t Rating = Free) {
   detail::addSites(M, Name, Sites, Rating, /*IsHistogram=*/false);

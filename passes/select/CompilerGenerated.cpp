@@ -1,4 +1,4 @@
-#include "select/Plumbing.h"
+#include "select/CompilerGenerated.h"
 
 #include "llvm/IR/CFG.h"
 
@@ -78,7 +78,7 @@ bool isIntrinsic(const Value &V, StringRef Prefix) {
   return Callee && Callee->isIntrinsic() && startsWith(Callee->getName(), Prefix);
 }
 
-bool isPlumbing(const Instruction &I) {
+bool isCompilerGenerated(const Instruction &I) {
   if ((I.hasMetadataOtherThanDebugLoc() && I.hasMetadata("nosanitize")) || isSanitizerCall(I))
     return true;
   if (!isa<BranchInst, SwitchInst>(I) || I.getNumOperands() < 2)

@@ -1,13 +1,13 @@
 // Tells what the front end adds for its own ends from what the source says.
-#ifndef TALLY_SELECT_PLUMBING_H
-#define TALLY_SELECT_PLUMBING_H
+#ifndef TALLY_SELECT_COMPILERGENERATED_H
+#define TALLY_SELECT_COMPILERGENERATED_H
 
 #include "Compat.h"
 
 namespace tally {
 
 /// A cleanup's switch or flag, a sanitizer's check, or part of a coroutine's machinery.
-bool isPlumbing(const Instruction &I);
+bool isCompilerGenerated(const Instruction &I);
 
 /// Whether a call is of the intrinsic whose name starts so.
 bool isIntrinsic(const Value &V, StringRef Prefix);

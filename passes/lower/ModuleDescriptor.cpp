@@ -1,4 +1,4 @@
-#include "lower/Descriptor.h"
+#include "lower/ModuleDescriptor.h"
 
 #include "plan/Marker.h"
 #include "select/Select.h"
@@ -30,8 +30,8 @@ Value *loadMember(IRBuilderBase &Builder, GlobalVariable *Struct, unsigned Membe
 
 MDNode *rarely(LLVMContext &Context) { return MDBuilder(Context).createBranchWeights(1, 1U << 20); }
 
-Descriptor::Descriptor(Module &M, StringRef TableBytes, uint32_t CellCount,
-                       ArrayRef<Constant *> Targets)
+ModuleDescriptor::ModuleDescriptor(Module &M, StringRef TableBytes, uint32_t CellCount,
+                                   ArrayRef<Constant *> Targets)
     : M(M), BytePointer(pointerTo(Type::getInt8Ty(M.getContext()))),
       CellPointer(pointerTo(Type::getInt64Ty(M.getContext()))) {
   LLVMContext &Context = M.getContext();
@@ -43,8 +43,8 @@ Descriptor::Descriptor(Module &M, StringRef TableBytes, uint32_t CellCount,
   Constant *TableAddress = addVariable(
       M, "__tally.table", ConstantDataArray::getString(Context, TableBytes, false), true);
   auto *Cells = ArrayType::get(Type::getInt64Ty(Context), std::max(CellCount, 1U));
-  Spare = ConstantExpr::getPointerCast(
-      addVariable(M, "__tally.spare", Constant::getNullValue(Cells), false), CellPointer);
+  FallbackCells = ConstantExpr::getPointerCast(
+      addVariable(M, "__tally.fallback", Constant::getNullValue(Cells), false), CellPointer);
 
   Constant *TargetsAddress = Null;
   if (!Targets.empty()) {
@@ -54,19 +54,21 @@ Descriptor::Descriptor(Module &M, StringRef TableBytes, uint32_t CellCount,
   }
 
   static_assert(sizeof(tally_module) == 5 * sizeof(void *));
-  Variable = addVariable(
-      M, "__tally.module",
-      ConstantStruct::getAnon({AsBytes(TableAddress), Spare, Spare, TargetsAddress, Null}), false);
+  Variable = addVariable(M, "__tally.module",
+                         ConstantStruct::getAnon({AsBytes(TableAddress), FallbackCells,
+                                                  FallbackCells, TargetsAddress, Null}),
+                         false);
   appendToGlobalCtors(M, addFunction("__tally.load", "__tally_register", address()), 0);
   appendToGlobalDtors(M, addFunction("__tally.unload", "__tally_unregister", address()), 0);
 }
 
-Constant *Descriptor::address() const {
+Constant *ModuleDescriptor::address() const {
   return ConstantExpr::getPointerCast(Variable, BytePointer);
 }
 
 /// A function that only calls the runtime.
-Function *Descriptor::addFunction(StringRef Name, StringRef Callee, ArrayRef<Value *> Arguments) {
+Function *ModuleDescriptor::addFunction(StringRef Name, StringRef Callee,
+                                        ArrayRef<Value *> Arguments) {
   IRBuilder<> Builder(M.getContext());
   Function *F = Function::createWithDefaultAttr(FunctionType::get(Builder.getVoidTy(), false),
                                                 GlobalValue::InternalLinkage, 0, Name, &M);
@@ -80,10 +82,11 @@ Function *Descriptor::addFunction(StringRef Name, StringRef Callee, ArrayRef<Val
   return F;
 }
 
-GlobalVariable *Descriptor::shard() {
+GlobalVariable *ModuleDescriptor::shard() {
   if (!Shard) {
     Constant *Detached = ConstantInt::get(M.getDataLayout().getIntPtrType(M.getContext()), 0);
-    Shard = addVariable(M, "__tally.shard", ConstantStruct::getAnon({Spare, Detached}), false);
+    Shard =
+        addVariable(M, "__tally.shard", ConstantStruct::getAnon({FallbackCells, Detached}), false);
     Shard->setThreadLocal(true);
   }
   return Shard;
@@ -91,7 +94,7 @@ GlobalVariable *Descriptor::shard() {
 
 /// The stub saves the general registers itself, so its callers spill none for a call that they
 /// hardly ever make. The runtime keeps the C convention, whichever compiler built it.
-Function *Descriptor::attachStub() {
+Function *ModuleDescriptor::attachStub() {
   if (AttachStub)
     return AttachStub;
   AttachStub = addFunction("__tally.attach", "__tally_attach",
@@ -103,15 +106,15 @@ Function *Descriptor::attachStub() {
   return AttachStub;
 }
 
-Value *Descriptor::loadSharedCells(IRBuilderBase &Builder) const {
+Value *ModuleDescriptor::loadSharedCells(IRBuilderBase &Builder) const {
   return loadMember(Builder, Variable, CellsMember);
 }
 
-Value *Descriptor::loadThreadCells(IRBuilderBase &Builder) {
+Value *ModuleDescriptor::loadThreadCells(IRBuilderBase &Builder) {
   return loadMember(Builder, shard(), ThreadCellsMember);
 }
 
-void Descriptor::attach(IRBuilderBase &Builder) {
+void ModuleDescriptor::attach(IRBuilderBase &Builder) {
   guard(Builder, Builder.CreateIsNull(loadMember(Builder, shard(), AttachedMember)),
         rarely(M.getContext()));
   Builder.CreateCall(attachStub())->setCallingConv(attachStub()->getCallingConv());

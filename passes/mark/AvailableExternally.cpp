@@ -1,4 +1,4 @@
-#include "mark/BorrowedBodies.h"
+#include "mark/AvailableExternally.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -9,7 +9,7 @@ using Globals = SetVector<GlobalValue *>;
 using Graph = DenseMap<GlobalValue *, SmallVector<GlobalValue *, 4>>;
 
 /// An always_inline copy is inlined at every level, so it is the function's real body.
-bool isBorrowed(const GlobalValue *Global) {
+bool isInlineCopy(const GlobalValue *Global) {
   const auto *F = dyn_cast<Function>(Global);
   return Global->hasAvailableExternallyLinkage() &&
          !(F && F->hasFnAttribute(Attribute::AlwaysInline));
@@ -50,12 +50,12 @@ void dropBody(GlobalValue &Global) {
 
 } // namespace
 
-DenseSet<const Function *> dropBorrowedBodies(Module &M, ArrayRef<Function *> Probed) {
-  Globals Borrowed;
+DenseSet<const Function *> dropAvailableExternally(Module &M, ArrayRef<Function *> Probed) {
+  Globals Copies;
   for (GlobalValue &Global : M.global_values())
-    if (isBorrowed(&Global))
-      Borrowed.insert(&Global);
-  if (Borrowed.empty() || Probed.empty())
+    if (isInlineCopy(&Global))
+      Copies.insert(&Global);
+  if (Copies.empty() || Probed.empty())
     return {};
 
   Graph Uses, UsedBy;
@@ -67,22 +67,22 @@ DenseSet<const Function *> dropBorrowedBodies(Module &M, ArrayRef<Function *> Pr
   }
   auto Never = [](const GlobalValue *) { return false; };
 
-  Globals FromBorrowed = Borrowed;
-  close(FromBorrowed, Uses, Never);
+  Globals FromCopies = Copies;
+  close(FromCopies, Uses, Never);
   Globals Needed;
   for (GlobalValue &Global : M.global_values())
-    if (!FromBorrowed.count(&Global) || !Global.isDiscardableIfUnused())
+    if (!FromCopies.count(&Global) || !Global.isDiscardableIfUnused())
       Needed.insert(&Global);
-  close(Needed, Uses, isBorrowed);
+  close(Needed, Uses, isInlineCopy);
 
   DenseSet<const Function *> Unmarked;
   for (Function *F : Probed)
-    if (isBorrowed(F) || !Needed.count(F))
+    if (isInlineCopy(F) || !Needed.count(F))
       Unmarked.insert(F);
 
   Globals ToProbes(Probed.begin(), Probed.end());
   close(ToProbes, UsedBy, Never);
-  for (GlobalValue *Global : Borrowed)
+  for (GlobalValue *Global : Copies)
     if (ToProbes.count(Global))
       dropBody(*Global);
   return Unmarked;

@@ -1,5 +1,5 @@
-#ifndef TALLY_LOWER_DESCRIPTOR_H
-#define TALLY_LOWER_DESCRIPTOR_H
+#ifndef TALLY_LOWER_MODULEDESCRIPTOR_H
+#define TALLY_LOWER_MODULEDESCRIPTOR_H
 
 #include "Compat.h"
 
@@ -8,9 +8,10 @@
 namespace tally {
 
 /// A module's struct tally_module, all that it points to, and the code that registers it.
-class Descriptor {
+class ModuleDescriptor {
 public:
-  Descriptor(Module &M, StringRef TableBytes, uint32_t CellCount, ArrayRef<Constant *> Targets);
+  ModuleDescriptor(Module &M, StringRef TableBytes, uint32_t CellCount,
+                   ArrayRef<Constant *> Targets);
 
   /// As the runtime's functions take it.
   Constant *address() const;
@@ -30,7 +31,7 @@ private:
 
   Module &M;
   PointerType *BytePointer, *CellPointer;
-  Constant *Spare;
+  Constant *FallbackCells;
   GlobalVariable *Variable;
   GlobalVariable *Shard = nullptr;
   Function *AttachStub = nullptr;

@@ -1,5 +1,5 @@
-#ifndef TALLY_MARK_BORROWEDBODIES_H
-#define TALLY_MARK_BORROWEDBODIES_H
+#ifndef TALLY_MARK_AVAILABLEEXTERNALLY_H
+#define TALLY_MARK_AVAILABLEEXTERNALLY_H
 
 #include "Compat.h"
 
@@ -13,7 +13,7 @@ namespace tally {
 ///
 /// `Probed` lists the functions with a site chosen. Returns those of them that must stay unmarked:
 /// the copies, and what only they used.
-DenseSet<const Function *> dropBorrowedBodies(Module &M, ArrayRef<Function *> Probed);
+DenseSet<const Function *> dropAvailableExternally(Module &M, ArrayRef<Function *> Probed);
 
 } // namespace tally
 
