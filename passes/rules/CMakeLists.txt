@@ -1,5 +1,6 @@
 # Whoever links this also links tally_common.
 add_library(tally_rules STATIC
+  builtins.c
   check.c
   expr.c
   index.c

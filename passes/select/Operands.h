@@ -12,6 +12,9 @@ struct Operand {
   /// Null for `ret` of a function and for `trips`, which only the place of the probe can give.
   Value *Source = nullptr;
   bool Unsigned = false;
+  /// For a C++ reference: Source is an address, and the operand is the value of this type that is
+  /// there when the call is made or, if Source is the function's own argument, on entry.
+  Type *Referent = nullptr;
 };
 
 using Bindings = SmallDenseMap<const tally_expr *, Operand, 2>;
