@@ -202,7 +202,7 @@ static void deep(void) {
 // RUN: %with_api %s -DREAL_CLOCK -o real && calls() { %records timer $1 | grep -v calls:0 | cut -d' ' -f1,2; }
 // RUN: for case in tree threads recursion longjmp overlap unmatched; do TALLY_FILE=real.out ./real $case && \
 // RUN:   diff <(calls $case.tally) <(calls real.out) && \
-// RUN:   diff <(grep ^note $case.tally) <(grep ^note real.out) || exit 1; done
+// RUN:   diff <(sed -n /^note/p $case.tally) <(sed -n /^note/p real.out) || exit 1; done
 int main(int argc, char **argv) {
   CASE("tree") tree(NULL), tree(NULL);
   CASE("threads") for (int i = 0; i < 2; i++) {

@@ -72,7 +72,7 @@ def page_steps(page):
 
 def run_steps(steps):
     """Returns each step's output. It ends at the first that fails."""
-    script = "set -o pipefail; exec 2>&1\n" + "".join(
+    script = "set -e -o pipefail; exec 2>&1\n" + "".join(
         f"{step.command}\nstatus=$?; [ $status = 0 ] || exit $status; printf '{SEPARATOR}'\n"
         for step in steps)
     result = subprocess.run(["bash", "-c", script], stdin=subprocess.DEVNULL,

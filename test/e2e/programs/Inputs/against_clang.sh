@@ -8,7 +8,8 @@ here=$(dirname "$0")
 
 # Later versions of clang pass over system headers, here the SSE intrinsics, unless they are asked.
 all_headers=()
-if [ "$("$TALLY_CC" -dumpversion | cut -d. -f1)" -ge 19 ]; then
+version=$("$TALLY_CC" -dumpversion)
+if [ "${version%%.*}" -ge 19 ]; then
   all_headers=(-mllvm -system-headers-coverage)
 fi
 "$TALLY_CC" -fprofile-instr-generate -fprofile-update=atomic "${all_headers[@]}" "$@" -o clang

@@ -13,8 +13,9 @@ for source in "$gtest"/src/gtest{-all,_main}.cc "$@"; do
     -o "$(basename "$source").ii"
 done
 
+rules=$(cat "$here/source.rules")
 count() {
-  tally c++ --rules="$(cat "$here/source.rules"); $2" -w "-$1" ./*.ii -pthread -o tests
+  tally c++ --rules="$rules; $2" -w "-$1" ./*.ii -pthread -o tests
   # What it prints, what it makes of the clock and the files that it left would change its counts.
   rm -rf scratch && mkdir scratch
   TEST_TMPDIR=$PWD/scratch/ TALLY_FILE=$1/%p.tally ./tests --gtest_print_time=0 --gtest_random_seed=1 \
