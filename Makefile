@@ -3,7 +3,8 @@
 #   make                   build/bin/tally and build/lib/, for every LLVM that is installed
 #   make demo              count a real program and show the report
 #   make install           under PREFIX (/usr/local), or `make deb` for a Debian package
-#   make test              the tests, under one LLVM; TESTS=test/passes chooses some
+#   make quick             the tests that are fast and need few packages
+#   make test              all tests, under one LLVM; TESTS=test/passes chooses some
 #   make test-integration  the slow ones: real projects, packages, clusters
 #   make lint, make fuzz, make bench
 #
@@ -24,9 +25,15 @@ export CMAKE_GENERATOR ?= Ninja
 need = $(if $(filter no,$(PACKAGES)),,@cmake/install-packages.sh build $(1))
 configure = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS)
 compile = cmake --build $(1) --parallel $(JOBS)
-TEST_PACKAGES = test llvm llvm=$(LLVM) llvm-test=$(LLVM)
+QUICK_PACKAGES = quick llvm llvm=$(LLVM) llvm-quick=$(LLVM)
+TEST_PACKAGES = $(QUICK_PACKAGES) test llvm-test=$(LLVM)
+lit = $(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) $(LIT_FLAGS)
 
-.PHONY: all demo install deb test test-integration lint fuzz bench clean test-build
+# Regular expressions over the tests' paths: those of `make quick`, and the exceptions to them.
+QUICK = unit/|passes/|e2e/rules/|e2e/build/wrapper|tools/(reading|annotate)/|runtime/(api|exec|fork|keys|paths)[.]
+NOT_QUICK = coroutines|fat-lto|many-rules|other-passes|sanitizers
+
+.PHONY: all demo install deb quick test test-integration lint fuzz bench clean test-build
 .NOTPARALLEL:
 
 all:
@@ -46,20 +53,24 @@ deb: all
 	cd $(BUILD) && cpack
 
 test-build:
-	$(call need,$(TEST_PACKAGES))
+	$(call need,$(QUICK_PACKAGES))
 	$(call configure,$(BUILD),-DTALLY_TESTS=ON)
 	$(call compile,$(BUILD))
 
+quick: test-build
+	$(lit) --filter='$(QUICK)' --filter-out='$(NOT_QUICK)' test
+
 test: test-build
-	$(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) $(LIT_FLAGS) $(TESTS)
+	$(call need,$(TEST_PACKAGES))
+	$(lit) $(TESTS)
 
 test-integration: test-build
-	$(call need,integration)
+	$(call need,$(TEST_PACKAGES) integration)
 	$(if $(filter no,$(PACKAGES)),,@cmake/install-spark.sh $(abspath $(BUILD))/spark)
-	$(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) -Dintegration=1 $(LIT_FLAGS) test/integration
+	$(lit) -Dintegration=1 test/integration
 
 lint: test-build
-	$(call need,lint)
+	$(call need,$(TEST_PACKAGES) lint)
 	.ci/lint.py $(BUILD)
 
 fuzz:
@@ -70,7 +81,7 @@ fuzz:
 	test/fuzz/run.py $(BUILD)/fuzz $(FUZZ_FLAGS)
 
 bench:
-	$(call need,bench llvm=$(LLVM) llvm-test=$(LLVM))
+	$(call need,bench llvm=$(LLVM) llvm-quick=$(LLVM) llvm-test=$(LLVM))
 	$(call configure,$(BUILD))
 	$(call compile,$(BUILD))
 	TALLY_BUILD=$(abspath $(BUILD)) TALLY_LLVM=$(LLVM) python3 test/bench/run.py $(BENCH_FLAGS)
