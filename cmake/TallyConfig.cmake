@@ -15,12 +15,12 @@ if(NOT TARGET Tally::tally)
   set_target_properties(Tally::tally PROPERTIES IMPORTED_LOCATION "${_tally_prefix}/bin/tally")
 
   add_library(Tally::headers INTERFACE IMPORTED)
-  target_include_directories(Tally::headers INTERFACE "${_tally_prefix}/include")
+  target_include_directories(Tally::headers INTERFACE "${_tally_prefix}/share/tally/include")
 
   add_library(Tally::runtime STATIC IMPORTED)
   set_target_properties(Tally::runtime PROPERTIES
     IMPORTED_LOCATION "${_tally_prefix}/lib/libtally.a"
-    INTERFACE_LINK_LIBRARIES "Tally::headers;pthread;dl"
+    INTERFACE_LINK_LIBRARIES Tally::headers
     INTERFACE_LINK_OPTIONS "LINKER:-u,__tally_register,--wrap=_exit")
 
   add_library(Tally::shared SHARED IMPORTED)

@@ -52,7 +52,10 @@ function(tally_instrument target)
   string(MD5 id "${file}")
   target_compile_definitions(${target} PRIVATE TALLY_RULES_ID=${id})
   # Not target_link_libraries, whose plain and keyword forms cannot be mixed in one target.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Tally::runtime)
+  # The runtime sees exec only if it stands before the C library, which a target may name itself.
+  get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
+  list(TRANSFORM libraries PREPEND "Tally::runtime;" REGEX "^(c|-lc|.*/libc\\.(a|so))$")
+  set_property(TARGET ${target} PROPERTY LINK_LIBRARIES ${libraries} Tally::runtime)
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
                $<BUILD_INTERFACE:$<LINK_ONLY:Tally::runtime>>)
   if(TARGET tally_toolchain)

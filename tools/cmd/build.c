@@ -1,6 +1,6 @@
 #include "cli/message.h"
+#include "compile/shims.h"
 #include "compile/stale.h"
-#include "compile/stand_ins.h"
 #include "run/child.h"
 
 #include <poll.h>
@@ -15,7 +15,7 @@ static int run_build(int argc, char **argv) {
   if (optind == argc)
     cli_fail_usage(&verb_build, "no command");
   given_rules_load(&rules);
-  const char *folder = stand_ins_prepare(&rules);
+  const char *folder = shims_prepare(&rules);
 
   struct child child = child_prepare();
   int error = child_start(&child, argv + optind, -1, -1);
@@ -35,7 +35,7 @@ const struct verb verb_build = {
     .summary = "instrument an unmodified Make, autotools, CMake or Meson project",
     .synopsis = "[--rules=RULES | --rules-file=FILE] -- COMMAND...",
     .description =
-        "Runs COMMAND with CC, CXX and PATH leading to stand-ins for the compilers, kept\n"
+        "Runs COMMAND with CC, CXX and PATH leading to scripts that run 'tally cc', kept\n"
         "in ./.tally-build. Configure under it as well as build. It warns of objects that\n"
         "the build system kept from before the rules changed.",
     .options = (const struct cli_option[]){CLI_RULES_OPTIONS, {0}},

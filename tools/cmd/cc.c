@@ -1,6 +1,6 @@
 /* `cc` and `c++`. Only options spelled in full are Tally's; all the rest is the compiler's. */
 #include "cli/message.h"
-#include "compile/job.h"
+#include "compile/arguments.h"
 #include "compile/wrapper.h"
 #include "support/memory.h"
 
@@ -19,7 +19,8 @@ static const struct cli_option options[] = {
     {0}};
 
 /* If argv[*index] is one of Tally's options, moves to its last word and returns its key; else 0. */
-static int take_option(const struct verb *verb, char **argv, int *index, const char **value) {
+static int take_option(const struct verb *verb, const char **argv, size_t *index,
+                       const char **value) {
   const char *word = argv[*index];
   if (strncmp(word, "--", 2) != 0)
     return 0;
@@ -57,26 +58,26 @@ static int compile(const struct verb *verb, const char *variable, const char *fa
     return EXIT_DONE;
   }
   struct given_rules rules = {0};
-  struct words command = {0}, arguments = {0};
-  for (int i = 1; i < argc; i++) {
-    const char *value = NULL;
-    int key = take_option(verb, argv, &i, &value);
+  struct words given = {0}, compiler = {0}, arguments = {0};
+  for (int i = 1; i < argc; i++)
+    arguments_expand(&given, argv[i]);
+  for (size_t i = 0; i < given.count; i++) {
+    const char *word = given.items[i], *value = NULL;
+    int key = take_option(verb, given.items, &i, &value);
     if (key == OPTION_COMPILER) {
-      WORDS_ADD(&command, value);
+      WORDS_ADD(&compiler, value);
     } else if (key != 0) {
       given_rules_take_option(&rules, key, value);
     } else {
-      WORDS_ADD(&arguments, argv[i]);
-      if (job_option_takes_value(argv[i]) && i + 1 < argc)
-        words_append(&arguments, (const char *const *)&argv[++i], 1);
+      WORDS_ADD(&arguments, word);
+      if (argument_takes_value(word) && i + 1 < given.count)
+        words_append(&arguments, &given.items[++i], 1);
     }
   }
-  if (command.count == 0)
-    add_compiler(&command, variable, fallback);
-  wrapper_add_arguments(&command, &arguments, &rules);
+  if (compiler.count == 0)
+    add_compiler(&compiler, variable, fallback);
+  struct words command = wrapper_command(&compiler, &arguments, &rules);
   execvp(command.items[0], (char *const *)command.items);
-  if (errno == E2BIG)
-    cli_fail("the command line is too long; put long rules in a file and use --rules-file");
   cli_fail("cannot run '%s': %s; install clang, or name one in %s", command.items[0],
            strerror(errno), variable);
 }

@@ -10,7 +10,8 @@ enum { OPTION_PLUGIN = CLI_LONG_ONLY, OPTION_CFLAGS, OPTION_LIBS, OPTION_CMAKE_D
 
 /* gcc would refuse clang's flags. The specs file, which clang ignores, makes it drop them. */
 static void add_compile_flags(struct words *words) {
-  WORDS_ADD(words, memory_format("-I%s", installation_path("include")), START_OPTIONAL_FLAGS,
+  installation_add_header_flags(words);
+  WORDS_ADD(words, START_OPTIONAL_FLAGS,
             memory_format("-specs=%s", installation_path("share/tally/gcc.specs")));
   installation_add_front_end_flags(words);
   WORDS_ADD(words, END_OPTIONAL_FLAGS);
@@ -24,7 +25,7 @@ static int run_config(int argc, char **argv) {
     else if (key == OPTION_CFLAGS)
       add_compile_flags(&words);
     else if (key == OPTION_LIBS)
-      installation_add_link_flags(&words);
+      installation_add_link_flags(&words, installation_runtime());
     else
       WORDS_ADD(&words, installation_path("lib/cmake/Tally"));
   }

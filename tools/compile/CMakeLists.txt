@@ -1,11 +1,13 @@
 find_package(ZLIB REQUIRED)
 
 target_sources(tally PRIVATE
+  arguments.c
   given_rules.c
   installation.c
-  job.c
+  jobs.c
+  link.c
+  shims.c
   stale.c
-  stand_ins.c
   words.c
   wrapper.c
 )
@@ -13,4 +15,11 @@ target_link_libraries(tally PRIVATE tally_rules tally_common ZLIB::ZLIB)
 
 foreach(file IN ITEMS ccache-stamp.h gcc.specs)
   configure_file(${file} ${TALLY_SHARE_DIR}/tally/${file} COPYONLY)
+endforeach()
+configure_file(${PROJECT_SOURCE_DIR}/runtime/no-runtime.ll ${TALLY_SHARE_DIR}/tally COPYONLY)
+
+# A folder that holds Tally's headers and no others, so that searching it changes nothing else.
+file(MAKE_DIRECTORY ${TALLY_SHARE_DIR}/tally/include)
+foreach(name IN ITEMS tally.h tally)
+  file(CREATE_LINK ../../../include/${name} ${TALLY_SHARE_DIR}/tally/include/${name} SYMBOLIC)
 endforeach()

@@ -1,7 +1,6 @@
 #include "compile/given_rules.h"
 
 #include "cli/message.h"
-#include "rules/rules.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -62,14 +61,10 @@ void given_rules_load(struct given_rules *rules) {
     origin = rules->path;
   size_t length = rules->text ? strlen(rules->text) : read_file(rules);
   struct tally_rules_error error;
-  struct tally_rules *parsed = tally_rules_parse(rules->text, length, &error);
-  if (!parsed)
+  rules->parsed = tally_rules_parse(rules->text, length, &error);
+  if (!rules->parsed)
     cli_fail("%s:%u:%u: error: %s", origin, error.position.line, error.position.column,
              error.cause);
   const Bytef *bytes = (const Bytef *)rules->text;
   rules->hash = (uint64_t)crc32_z(0, bytes, length) << 32 | adler32_z(1, bytes, length);
-  rules->count = parsed->count;
-  for (size_t i = 0; i < parsed->count; i++)
-    rules->need_debug_info |= parsed->rules[i].uses_parameter_name;
-  tally_rules_free(parsed);
 }

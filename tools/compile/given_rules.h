@@ -3,6 +3,7 @@
 #define TALLY_COMPILE_GIVEN_RULES_H
 
 #include "cli/verb.h"
+#include "rules/rules.h"
 
 enum { OPTION_RULES = CLI_LONG_ONLY, OPTION_RULES_FILE, OPTION_AFTER_RULES };
 #define CLI_RULES_OPTIONS                                                                          \
@@ -15,8 +16,7 @@ struct given_rules {
   const char *path; /* of the file that holds them, if the compiler can read it too */
   /* Set by given_rules_load. */
   uint64_t hash;
-  size_t count;
-  bool need_debug_info;
+  const struct tally_rules *parsed; /* NULL if there are no rules */
 };
 
 void given_rules_take_option(struct given_rules *rules, int key, const char *value);

@@ -36,21 +36,36 @@ void installation_add_front_end_flags(struct words *words) {
   WORDS_ADD(words, "-Xclang", "-mno-constructor-aliases");
 }
 
-const char *installation_runtime(void) {
+/* The prefix's own include/ may hold other headers too, or be one of the user's -I folders, which
+ * naming it here would move to the end of the search. */
+void installation_add_header_flags(struct words *words) {
+  WORDS_ADD(words, memory_format("-idirafter%s", installation_path("share/tally/include")));
+}
+
+const char *installation_own_runtime(void) { return installation_path("lib/libtally.a"); }
+
+const char *installation_given_runtime(void) {
   const char *given = getenv("TALLY_RUNTIME");
   if (!given || !*given)
-    return installation_path("lib/libtally.a");
+    return NULL;
   const char *path = realpath(given, NULL);
   if (!path)
     cli_fail("TALLY_RUNTIME: %s: %s", given, strerror(errno));
   return path;
 }
 
-/* A bare path would be compiled as source after the user's `-x c`. With -u the archive may stand
- * before the objects, and --wrap lets the runtime see _exit where a sanitizer defines it too. */
-void installation_add_link_flags(struct words *words) {
-  const char *library = installation_runtime(), *name = strrchr(library, '/') + 1;
-  WORDS_ADD(words, "-Wl,-u,__tally_register,--wrap=_exit",
-            memory_format("-L%.*s", (int)(name - library), library), memory_format("-l:%s", name),
-            "-lpthread", "-ldl");
+const char *installation_runtime(void) {
+  const char *given = installation_given_runtime();
+  return given ? given : installation_own_runtime();
+}
+
+/* With -u the archive may stand before the objects, and --wrap lets the runtime see _exit where a
+ * sanitizer defines it too. The path goes straight to the linker: -L would change where other
+ * libraries are found, and a bare path would be compiled as source after the user's `-x c`. */
+void installation_add_link_flags(struct words *words, const char *runtime) {
+  WORDS_ADD(words, "-Wl,-u,__tally_register,--wrap=_exit");
+  if (strchr(runtime, ','))
+    WORDS_ADD(words, "-Xlinker", runtime);
+  else
+    WORDS_ADD(words, memory_format("-Wl,%s", runtime));
 }

@@ -9,12 +9,17 @@ const char *installation_executable(void);
 /* `relative` is from the prefix: "lib/libtally.a". */
 const char *installation_path(const char *relative);
 const char *installation_plugin(void);
-/* TALLY_RUNTIME, or else the static library. */
+const char *installation_own_runtime(void);
+/* TALLY_RUNTIME, or NULL. */
+const char *installation_given_runtime(void);
+/* The given runtime, or else Tally's own. */
 const char *installation_runtime(void);
 
 /* What makes clang's IR follow the source closely enough for exact counts. */
 void installation_add_front_end_flags(struct words *words);
-void installation_add_link_flags(struct words *words);
+/* What finds <tally.h>, and no other header. */
+void installation_add_header_flags(struct words *words);
+void installation_add_link_flags(struct words *words, const char *runtime);
 
 /* Between these, clang does not warn of a flag that the job at hand has no use for. */
 #define START_OPTIONAL_FLAGS "--start-no-unused-arguments"

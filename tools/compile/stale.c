@@ -1,7 +1,7 @@
 #include "compile/stale.h"
 
 #include "cli/message.h"
-#include "compile/stand_ins.h"
+#include "compile/shims.h"
 #include "support/hash.h"
 
 #include <fts.h>
@@ -73,8 +73,8 @@ static void search_folder(struct search *search, char *path) {
 }
 
 void stale_objects_warn(const char *folder) {
-  char *script = memory_format("%s/" STAND_INS_SCRIPT, folder);
-  char *log_path = memory_format("%s/" STAND_INS_LOG, folder);
+  char *script = memory_format("%s/" SHIMS_SCRIPT, folder);
+  char *log_path = memory_format("%s/" SHIMS_LOG, folder);
   struct stat status;
   FILE *log = stat(script, &status) == 0 ? fopen(log_path, "r") : NULL;
   free(script);

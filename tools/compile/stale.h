@@ -2,7 +2,7 @@
 #ifndef TALLY_COMPILE_STALE_H
 #define TALLY_COMPILE_STALE_H
 
-/* `folder` is that of stand_ins_prepare. Warns on standard error. */
+/* `folder` is that of shims_prepare. Warns on standard error. */
 void stale_objects_warn(const char *folder);
 
 #endif

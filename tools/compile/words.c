@@ -2,10 +2,54 @@
 
 #include "support/memory.h"
 
+#include <string.h>
+
 void words_append(struct words *words, const char *const *items, size_t count) {
   words->items = memory_reserve(words->items, &words->capacity, words->count + count + 1,
                                 sizeof *words->items);
   for (size_t i = 0; i < count; i++)
     words->items[words->count++] = items[i];
   words->items[words->count] = NULL;
+}
+
+bool words_contain(const struct words *words, const char *word) {
+  for (size_t i = 0; i < words->count; i++)
+    if (strcmp(words->items[i], word) == 0)
+      return true;
+  return false;
+}
+
+void words_split(struct words *words, char *text) {
+  while (*text) {
+    char *word = text, *end = text, quote = '\0';
+    for (; *text && (quote || !strchr(" \t\r\n", *text)); text++) {
+      if (*text == '\\' && text[1])
+        *end++ = *++text;
+      else if (*text == quote)
+        quote = '\0';
+      else if (!quote && strchr("'\"", *text))
+        quote = *text;
+      else
+        *end++ = *text;
+    }
+    if (*text)
+      text++;
+    *end = '\0';
+    if (*word)
+      WORDS_ADD(words, word);
+  }
+}
+
+bool starts_with(const char *word, const char *prefix) {
+  return strncmp(word, prefix, strlen(prefix)) == 0;
+}
+
+bool is_among(const char *word, const char *list) {
+  size_t length = strlen(word);
+  if (length == 0 || strchr(word, ' '))
+    return false;
+  for (const char *found = list; (found = strstr(found + 1, word));)
+    if (found[-1] == ' ' && found[length] == ' ')
+      return true;
+  return false;
 }

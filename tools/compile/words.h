@@ -1,7 +1,8 @@
-/* A command line being put together. It borrows its words. */
+/* A command line as a list of words. The list does not own them. */
 #ifndef TALLY_COMPILE_WORDS_H
 #define TALLY_COMPILE_WORDS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Starts as {0}. Once anything is added, `items` ends in NULL. */
@@ -15,5 +16,15 @@ void words_append(struct words *words, const char *const *items, size_t count);
 #define WORDS_ADD(words, ...)                                                                      \
   words_append(words, (const char *[]){__VA_ARGS__},                                               \
                sizeof(const char *[]){__VA_ARGS__} / sizeof(const char *))
+
+bool words_contain(const struct words *words, const char *word);
+
+/* Appends the words of `text`, which it overwrites, by the rules of clang's response files: white
+ * space separates, quotes group, and a backslash escapes, also within either kind of quotes. */
+void words_split(struct words *words, char *text);
+
+bool starts_with(const char *word, const char *prefix);
+/* `list` has a space on both sides of each of its words. */
+bool is_among(const char *word, const char *list);
 
 #endif

@@ -1,7 +1,10 @@
 #include "compile/wrapper.h"
 
+#include "cli/message.h"
+#include "compile/arguments.h"
 #include "compile/installation.h"
-#include "compile/job.h"
+#include "compile/link.h"
+#include "rules/builtins.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -35,45 +38,71 @@ static void add_ccache_stamp(struct words *command, const struct given_rules *ru
               memory_format("-DTALLY_RULES_HASH=0x%016" PRIx64, rules->hash));
 }
 
-static void add_leading_flags(struct words *command, const struct job *job,
+/* These stand before the user's flags, so that Tally sees the code before the user's plugins do. */
+static void add_leading_flags(struct words *command, const struct request *request,
                               const struct given_rules *rules) {
   WORDS_ADD(command, START_OPTIONAL_FLAGS);
   add_plugin(command, rules);
-  installation_add_front_end_flags(command);
   /* Naming a format for remarks, though none is saved, makes clang track source lines without
    * emitting DWARF. */
-  if (rules->count > 0 && job->debug_info == DEBUG_INFO_NONE && !job->saves_remarks)
+  if (rules->parsed && rules->parsed->count > 0 && !request->names_remark_format)
     WORDS_ADD(command, "-Xclang", "-opt-record-format", "-Xclang", "yaml");
-  if (job->preprocesses_to_file)
+  if (request->preprocesses_to_file)
     add_ccache_stamp(command, rules);
   WORDS_ADD(command, END_OPTIONAL_FLAGS);
 }
 
-static void add_trailing_flags(struct words *command, const struct job *job,
-                               const struct given_rules *rules) {
-  /* Searched last, as Tally's prefix may be /usr or hold other headers too. */
-  WORDS_ADD(command, START_OPTIONAL_FLAGS, "-idirafter", installation_path("include"));
-  if (rules->need_debug_info && job->debug_info != DEBUG_INFO_FULL)
+static void add_flags_for_rules(struct words *command, const struct words *arguments,
+                                const struct tally_rules *rules) {
+  bool needs_debug_info = false;
+  for (size_t i = 0; i < rules->count; i++)
+    needs_debug_info |= rules->rules[i].uses_parameter_name;
+  if (needs_debug_info)
     WORDS_ADD(command, "-g");
-  if (job->links)
-    installation_add_link_flags(command);
-  WORDS_ADD(command, END_OPTIONAL_FLAGS);
+
+  for (const struct tally_builtin *each = NULL; (each = tally_rules_next_builtin(rules, each));) {
+    const char *flag = memory_format("-fno-builtin-%s", each->name);
+    /* The pass would undo the user's own flag along with Tally's. */
+    if (words_contain(arguments, flag))
+      continue;
+    WORDS_ADD(command, "-Xclang", "-default-function-attr", "-Xclang",
+              memory_format("no-builtin-%s=" TALLY_KEPT_BUILTIN, each->name));
+    if (each->replacement)
+      WORDS_ADD(command, flag);
+  }
 }
 
-void wrapper_add_arguments(struct words *command, const struct words *arguments,
-                           struct given_rules *rules) {
-  struct job job = job_examine(arguments);
-  if (!job.has_input) {
-    words_append(command, arguments->items, arguments->count);
-    return;
-  }
+struct words wrapper_command(const struct words *compiler, struct words *arguments,
+                             struct given_rules *rules) {
+  struct request request = arguments_examine(arguments);
+  if (!request.needs_tally)
+    return jobs_command(compiler, arguments);
   given_rules_load(rules);
-  const struct given_rules *used = job.is_probe ? &(struct given_rules){0} : rules;
-  add_leading_flags(command, &job, used);
-  words_append(command, arguments->items, job.flags_end);
-  add_trailing_flags(command, &job, used);
-  words_append(command, arguments->items + job.flags_end, arguments->count - job.flags_end);
-  /* No flag may follow `--`, yet the runtime must follow the inputs. */
-  if (job.links && job.options_end < arguments->count)
-    WORDS_ADD(command, installation_runtime());
+  const struct given_rules *used = request.is_configure_check ? &(struct given_rules){0} : rules;
+
+  struct link link = {0};
+  if (!request.stops_before_link || request.reads_config_file) {
+    struct jobs jobs = jobs_ask(compiler, arguments);
+    request.names_remark_format = jobs.names_remark_format;
+    if (!request.stops_before_link)
+      link = link_choose_runtime(&jobs);
+  }
+  bool instruments = !link.why_uncounted;
+  /* Some of autoconf's checks take any message for a failure. */
+  if (!instruments && !request.is_configure_check)
+    cli_say("remark: what this command links will not be counted: %s", link.why_uncounted);
+
+  struct words all = {0};
+  if (instruments)
+    add_leading_flags(&all, &request, used);
+  link_add_arguments(&all, arguments, &link);
+  /* These stand last, as the last of two contrary flags wins. */
+  WORDS_ADD(&all, START_OPTIONAL_FLAGS);
+  installation_add_header_flags(&all);
+  if (instruments)
+    installation_add_front_end_flags(&all);
+  if (instruments && used->parsed)
+    add_flags_for_rules(&all, arguments, used->parsed);
+  WORDS_ADD(&all, END_OPTIONAL_FLAGS);
+  return jobs_command(compiler, &all);
 }

@@ -5,8 +5,8 @@
 #include "compile/given_rules.h"
 #include "compile/words.h"
 
-/* Appends the user's arguments, and Tally's around them, to `command`, which names the compiler. */
-void wrapper_add_arguments(struct words *command, const struct words *arguments,
-                           struct given_rules *rules);
+/* Returns the command to run: `compiler`, then the user's arguments with Tally's around them. */
+struct words wrapper_command(const struct words *compiler, struct words *arguments,
+                             struct given_rules *rules);
 
 #endif

@@ -1,0 +1,104 @@
+#include "compile/arguments.h"
+
+#include "cli/message.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { MAX_RESPONSE_DEPTH = 100 };
+
+static void expand(struct words *expanded, const char *word, int depth) {
+  FILE *file = word[0] == '@' ? fopen(word + 1, "r") : NULL;
+  if (file && depth == MAX_RESPONSE_DEPTH)
+    cli_fail("%s: response files are nested more than %d deep", word + 1, MAX_RESPONSE_DEPTH);
+  char *text = NULL;
+  bool was_read = file && getdelim(&text, &(size_t){0}, '\0', file) > 0 && feof(file);
+  if (was_read) {
+    struct words inner = {0};
+    words_split(&inner, text + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0));
+    for (size_t i = 0; i < inner.count; i++)
+      expand(expanded, inner.items[i], depth + 1);
+    free((void *)inner.items);
+  } else {
+    WORDS_ADD(expanded, word);
+    free(text);
+  }
+  if (file)
+    fclose(file);
+}
+
+void arguments_expand(struct words *expanded, const char *word) { expand(expanded, word, 0); }
+
+const char *arguments_as_response_file(const struct words *words) {
+  int descriptor = memfd_create("arguments", 0);
+  FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+  for (size_t i = 0; file && i < words->count; i++) {
+    putc('"', file);
+    for (const char *next = words->items[i]; *next; next++)
+      fprintf(file, strchr("\"\\", *next) ? "\\%c" : "%c", *next);
+    fputs("\"\n", file);
+  }
+  if (!file || fflush(file) != 0)
+    cli_fail("cannot write a response file: %s", strerror(errno));
+  return memory_format("@/proc/self/fd/%d", descriptor);
+}
+
+bool argument_takes_value(const char *argument) {
+  /* -Xlinker, -Xclang, -Xarch_host and the like hand the next word to another tool. */
+  if (starts_with(argument, "-X"))
+    return !is_among(argument, " -X -Xcompiler -Xparser ") &&
+           (!strchr(argument, '=') || starts_with(argument, "-Xopenmp-target="));
+  return is_among(
+      argument,
+      " -o -x -A -B -D -F -G -I -L -T -U -b -e -l -u -z -MF -MJ -MQ -MT -Tbss -Tdata -Ttext -arch"
+      " -ccc-gcc-name -ccc-install-dir -cxx-isystem -dependency-dot -dependency-file -dumpdir"
+      " -fdebug-compilation-dir -fmodules-user-build-path -gen-cdb-fragment-path -idirafter"
+      " -iframework -imacros -imultilib -include -include-pch -iprefix -iquote -isysroot -isystem"
+      " -isystem-after -ivfsoverlay -iwithprefix -iwithprefixbefore -iwithsysroot -meabi -mllvm"
+      " -module-dependency-dir -mthread-model -resource-dir -rpath -serialize-diagnostics"
+      " -stdlib++-isystem -target -vfsoverlay -working-directory --analyzer-output --assert"
+      " --config --define-macro --for-linker --force-link --imacros --include --include-directory"
+      " --include-directory-after --include-prefix --language --library-directory --output --param"
+      " --prefix --rtlib --serialize-diagnostics --std --stdlib --sysroot --undefine-macro ");
+}
+
+static void remove_end_of_options(struct words *arguments, size_t index) {
+  for (size_t i = index + 1; i < arguments->count; i++) {
+    const char *input = arguments->items[i];
+    arguments->items[i - 1] = input[0] == '-' && input[1] ? memory_format("./%s", input) : input;
+  }
+  arguments->items[--arguments->count] = NULL;
+}
+
+struct request arguments_examine(struct words *arguments) {
+  struct request request = {0};
+  if (arguments->count > 0 && starts_with(arguments->items[0], "-cc1"))
+    return request;
+  bool preprocesses = false, has_output = false, omits_line_markers = false;
+  for (size_t i = 0; i < arguments->count; i++) {
+    if (strcmp(arguments->items[i], "--") == 0)
+      remove_end_of_options(arguments, i);
+    const char *argument = i < arguments->count ? arguments->items[i] : "";
+    if (argument_takes_value(argument) && ++i == arguments->count)
+      return (struct request){0};
+    /* `main` may come from a library, and any input from a configuration file. */
+    request.reads_config_file |= starts_with(argument, "--config");
+    request.needs_tally |= argument[0] != '-' || is_among(argument, " - -Xlinker ") ||
+                           starts_with(argument, "-l") || starts_with(argument, "-Wl,") ||
+                           starts_with(argument, "--for-linker") || request.reads_config_file;
+    request.stops_before_link |= is_among(argument, " -c -S -E -M -MM -fsyntax-only ");
+    request.is_configure_check |= is_among(argument, " conftest.c conftest.cc conftest.cpp ");
+    if (starts_with(argument, "-fsave-optimization-record") ||
+        strcmp(argument, "-fno-save-optimization-record") == 0)
+      request.names_remark_format = starts_with(argument, "-fsave");
+    preprocesses |= strcmp(argument, "-E") == 0;
+    has_output |= starts_with(argument, "-o");
+    omits_line_markers |= strcmp(argument, "-P") == 0;
+  }
+  request.preprocesses_to_file = preprocesses && has_output && !omits_line_markers;
+  return request;
+}

@@ -1,0 +1,83 @@
+#include "compile/jobs.h"
+
+#include "cli/message.h"
+#include "compile/arguments.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Linux takes at least twice this, which leaves room for the environment. */
+enum { MAX_COMMAND_BYTES = 64 * 1024 };
+
+/* clang hands -L to the linker alone, so this tells the link from the other jobs. */
+#define LINK_MARK "/tally-link-mark"
+
+struct words jobs_command(const struct words *compiler, const struct words *arguments) {
+  size_t bytes = 0;
+  for (size_t i = 0; i < arguments->count; i++)
+    bytes += strlen(arguments->items[i]) + 1;
+  struct words command = {0};
+  words_append(&command, compiler->items, compiler->count);
+  if (bytes > MAX_COMMAND_BYTES)
+    WORDS_ADD(&command, arguments_as_response_file(arguments));
+  else
+    words_append(&command, arguments->items, arguments->count);
+  return command;
+}
+
+/* Returns all that the command prints. One that cannot be run prints nothing. */
+static char *output_of(const struct words *command) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    cli_fail("cannot run '%s': %s", command->items[0], strerror(errno));
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  pid_t child;
+  int error = posix_spawnp(&child, command->items[0], &actions, NULL, (char *const *)command->items,
+                           environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  FILE *stream = fdopen(ends[0], "r");
+  if (!stream)
+    memory_exhausted();
+  char *text = NULL;
+  if (getdelim(&text, &(size_t){0}, '\0', stream) < 0) {
+    free(text);
+    text = memory_copy_text("");
+  }
+  fclose(stream);
+  if (!error)
+    waitpid(child, NULL, 0);
+  return text;
+}
+
+struct jobs jobs_ask(const struct words *compiler, const struct words *arguments) {
+  struct words command = jobs_command(compiler, arguments);
+  WORDS_ADD(&command, "-###", "-L" LINK_MARK);
+  struct jobs jobs = {0};
+  for (char *rest = output_of(&command), *line; (line = strsep(&rest, "\n"));) {
+    if (starts_with(line, "Target: "))
+      jobs.target = line + strlen("Target: ");
+    if (!starts_with(line, " \""))
+      continue;
+    jobs.names_remark_format |= strstr(line, " \"-opt-record-format\"") != NULL;
+    if (!strstr(line, LINK_MARK))
+      continue;
+    struct words words = {0};
+    words_split(&words, line);
+    jobs.link = (struct words){0};
+    for (size_t i = 0; i < words.count; i++)
+      arguments_expand(&jobs.link, words.items[i]);
+  }
+  return jobs;
+}

@@ -1,0 +1,19 @@
+/* Asks clang, with -###, what it would run. Only clang knows what its name, its configuration files
+ * and a thousand options add up to. The question costs one more start of clang. */
+#ifndef TALLY_COMPILE_JOBS_H
+#define TALLY_COMPILE_JOBS_H
+
+#include "compile/words.h"
+
+struct jobs {
+  const char *target; /* the triple, or NULL if the compiler did not answer as clang does */
+  struct words link;  /* the linker's command line; empty if nothing is linked */
+  bool names_remark_format;
+};
+
+struct jobs jobs_ask(const struct words *compiler, const struct words *arguments);
+
+/* The compiler with these arguments, which go through a response file if they are many. */
+struct words jobs_command(const struct words *compiler, const struct words *arguments);
+
+#endif

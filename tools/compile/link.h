@@ -1,0 +1,20 @@
+/* Chooses the runtime for a link, and puts it on the command line. */
+#ifndef TALLY_COMPILE_LINK_H
+#define TALLY_COMPILE_LINK_H
+
+#include "compile/jobs.h"
+
+/* Both texts are NULL if nothing is linked, or only partly, with -r. */
+struct link {
+  const char *runtime;
+  const char *why_uncounted; /* if no runtime can serve the program */
+  bool lacks_libgcc;         /* which has the runtime's 128-bit division */
+};
+
+struct link link_choose_runtime(const struct jobs *jobs);
+
+/* Appends the user's arguments to `command`, with what `link` needs among and after them. */
+void link_add_arguments(struct words *command, const struct words *arguments,
+                        const struct link *link);
+
+#endif
