@@ -22,6 +22,7 @@ add_library(tally_profile STATIC
   io/source.c
   profile/algebra.c
   profile/counterpart.c
+  profile/name_order.c
   profile/name_sort.c
   profile/occurrence.c
   profile/order.c

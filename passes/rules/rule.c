@@ -2,6 +2,7 @@
 #include "rules/rule.h"
 
 #include "common/name.h"
+#include "common/pattern_heap.h"
 #include "rules/memory.h"
 
 #include <stdlib.h>

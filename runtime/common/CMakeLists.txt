@@ -9,8 +9,7 @@ add_library(tally_common OBJECT
   pattern_regex.c
 )
 target_include_directories(tally_common PUBLIC .. ../include)
-# Every instrumented program carries these, and few ever run them.
-set_source_files_properties(pattern.c pattern_glob.c pattern_match.c pattern_regex.c
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-set_source_files_properties(bytes.c out.c
-                            PROPERTIES COMPILE_OPTIONS "${runtime_options};$<$<CONFIG:Release>:-O2>")
+target_compile_options(tally_common PRIVATE ${runtime_options})
+# These run for each sample, or for each byte of a dump or of a name.
+set_source_files_properties(buckets.c bytes.c name.c out.c
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

@@ -77,6 +77,18 @@ const char *tally_bytes_find(const char *text, const char *part) {
   return NULL;
 }
 
+const char *tally_bytes_find_char(const char *text, char byte) {
+  while (*text && *text != byte)
+    text++;
+  return *text == byte ? text : NULL;
+}
+
+bool tally_bytes_contain(const char *bytes, size_t size, char byte) {
+  while (size > 0 && bytes[size - 1] != byte)
+    size--;
+  return size > 0;
+}
+
 uint64_t tally_bytes_decimal(const char *text) {
   uint64_t number = 0;
   for (; *text >= '0' && *text <= '9'; text++)

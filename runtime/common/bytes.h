@@ -1,5 +1,6 @@
-/* Stand-ins for <string.h>, whose functions the host may have replaced with instrumented ones, and
- * whose sanitizer interceptors cannot see the runtime's synchronisation. */
+/* What the runtime uses in place of <string.h>. A program may define those functions itself, even
+ * with probes in them, and sanitizers' versions of them cannot see the runtime's synchronisation.
+ */
 #ifndef TALLY_COMMON_BYTES_H
 #define TALLY_COMMON_BYTES_H
 
@@ -7,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Sixteen bytes at any address. A C++ program's names run to megabytes, so text goes in these. */
+/* Sixteen bytes at any address. Text is handled in these, as C++ names can run to megabytes. */
 typedef signed char tally_chunk __attribute__((vector_size(16), may_alias, aligned(1)));
 
 static inline bool tally_chunk_is_zero(tally_chunk chunk) {
@@ -25,6 +26,10 @@ bool tally_bytes_same(const char *a, const char *b);
 const char *tally_bytes_after(const char *text, const char *prefix);
 /* What follows the first `part` in `text`, or NULL. */
 const char *tally_bytes_find(const char *text, const char *part);
+/* As strchr: the first `byte` in `text`, whose NUL counts as a part of it, or NULL. */
+const char *tally_bytes_find_char(const char *text, char byte);
+/* Whether `byte` is among the first `size` bytes. */
+bool tally_bytes_contain(const char *bytes, size_t size, char byte);
 /* The number that the leading digits spell. */
 uint64_t tally_bytes_decimal(const char *text);
 

@@ -30,8 +30,4 @@ bool tally_name_is_wrapped(const char *text, size_t length);
  * Like snprintf, ends `out` with NUL, cuts at `size`, and returns the length of the whole. */
 size_t tally_name_component(char *out, size_t size, const char *text, size_t length);
 
-/* A total order, 0 only for equal bytes. Runs of digits sort by value, negative ones too, and
- * everything beneath a name follows it directly, parts before ratios. */
-int tally_name_compare(const char *a, size_t a_length, const char *b, size_t b_length);
-
 #endif

@@ -15,13 +15,17 @@ enum {
 struct tally_pattern;
 
 struct tally_pattern_error {
-  size_t offset;   /* in bytes from the pattern's start */
-  char cause[160]; /* such as "'[' is never closed" */
+  size_t offset;     /* in bytes from the pattern's start */
+  const char *cause; /* a constant, such as "'[' is never closed" */
 };
 
-/* Returns NULL and fills `error` if the text is empty, too long or a bad regex. Uses malloc. */
-struct tally_pattern *tally_pattern_compile(const char *text, struct tally_pattern_error *error);
-void tally_pattern_free(struct tally_pattern *pattern);
+/* Compiles `text` into `memory`, which is tally_pattern_size(text) zeroed bytes, aligned for a
+ * pointer. Returns NULL and fills `error` if the text is empty, too long or a bad regex. Nothing of
+ * the C library's is called but regcomp and regexec, and those only for `re:`. Code that may use
+ * malloc has a simpler way in pattern_heap.h. */
+size_t tally_pattern_size(const char *text);
+struct tally_pattern *tally_pattern_compile_in(void *memory, const char *text,
+                                               struct tally_pattern_error *error);
 
 /* A malformed glob, such as `a[b`, still compiles, since it may be a name and a name must match
  * itself. This says what is wrong with it, or returns NULL. Report it as an error unless the

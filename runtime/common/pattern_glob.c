@@ -1,14 +1,12 @@
 /* Globs, matched by simulating their automaton: one pass over the text, with no backtracking. That
  * also lets a caller try every ancestor of a name, or every tail of a path, in the same pass, which
  * fnmatch cannot. */
+#include "common/bytes.h"
 #include "common/pattern_parts.h"
-
-#include <string.h>
-#include <wctype.h>
 
 static int hex_value(char c) {
   static const char digits[] = "0123456789abcdef";
-  const char *digit = c >= '0' ? strchr(digits, c | 0x20) : NULL;
+  const char *digit = c >= '0' ? tally_bytes_find_char(digits, c | 0x20) : NULL;
   return digit ? (int)(digit - digits) : -1;
 }
 
@@ -39,24 +37,32 @@ static uint32_t take_character(const char *text, size_t length, size_t *position
   return character;
 }
 
-/* The length of a `[:digit:]` that starts the text, or 0. */
-static size_t take_named_class(const char *text, size_t length, wctype_t *type) {
-  char name[8] = {0};
+/* The length of a `[:digit:]` that starts the text, or 0. Sets `*ranges` to the first and last
+ * character of each of the class's ranges, or to NULL if there is no such class. */
+static size_t take_named_class(const char *text, size_t length, const char **ranges) {
+  static const char classes[][16] = {
+      "alnum:09AZaz",   "alpha:AZaz",   "blank:\t\t  ", "cntrl:\1\37\177\177",
+      "digit:09",       "graph:!~",     "lower:az",     "print: ~",
+      "punct:!/:@[`{~", "space:\t\r  ", "upper:AZ",     "xdigit:09AFaf"};
+  enum { LONGEST = sizeof "[:1234567:]" - 1 };
   if (length < 2 || text[0] != '[' || text[1] != ':')
     return 0;
-  for (size_t i = 2; i + 1 < length && i - 2 < sizeof name; i++) {
-    if (text[i] == ':' && text[i + 1] == ']') {
-      *type = wctype(memcpy(name, text + 2, i - 2));
-      return i + 2;
-    }
+  for (size_t i = 2; i + 1 < length && i + 1 < LONGEST; i++) {
+    if (text[i] != ':' || text[i + 1] != ']')
+      continue;
+    *ranges = NULL;
+    for (size_t j = 0; j < sizeof classes / sizeof *classes; j++)
+      if (tally_bytes_equal(classes[j], text + 2, i - 1))
+        *ranges = classes[j] + i - 1;
+    return i + 2;
   }
   return 0;
 }
 
 size_t tally_glob_class_length(const char *text, size_t length) {
   for (size_t i = 1; i < length;) {
-    wctype_t type;
-    size_t named = take_named_class(text + i, length - i, &type);
+    const char *ranges;
+    size_t named = take_named_class(text + i, length - i, &ranges);
     if (text[i] == ']')
       return i + 1;
     i += named > 0 ? named : 1 + (size_t)(text[i] == '\\');
@@ -70,12 +76,13 @@ static enum membership class_membership(const char *text, size_t length, uint32_
   size_t end = length - 1;
   bool inverted = text[1] == '!' || text[1] == '^', found = false;
   for (size_t i = inverted ? 2 : 1; i < end;) {
-    wctype_t type;
-    size_t named = take_named_class(text + i, end - i, &type);
+    const char *ranges;
+    size_t named = take_named_class(text + i, end - i, &ranges);
     if (named > 0) {
-      if (!type)
+      if (!ranges)
         return MALFORMED;
-      found |= character < 0x80 && iswctype(character, type);
+      for (; *ranges; ranges += 2)
+        found |= character >= (uint32_t)ranges[0] && character <= (uint32_t)ranges[1];
       i += named;
       continue;
     }
@@ -136,7 +143,7 @@ static void advance(struct tally_glob_run *run, size_t offset, uint32_t characte
   if (glob[offset] == '*') {
     reach(run, offset);
   } else if (run->printed) {
-    bool escapes = offset + 1 < run->length && strchr("tnrx", glob[offset + 1]);
+    bool escapes = offset + 1 < run->length && tally_bytes_find_char("tnrx", glob[offset + 1]);
     if (take_character(glob, run->length, &offset, escapes) == character)
       reach(run, offset);
   } else if (glob[offset] == '?') {
@@ -173,7 +180,8 @@ void tally_glob_start(struct tally_glob_run *run, const char *glob, size_t lengt
   run->printed = printed;
   run->length = length;
   run->star = run->last = 0;
-  memset(run->reached, 0, (length / 64 + 1) * sizeof *run->reached);
+  for (size_t word = 0; word <= length / 64; word++)
+    run->reached[word] = 0;
   reach(run, 0);
 }
 

@@ -1,8 +1,7 @@
 /* Matches compiled patterns against words, paths and the names of records. */
+#include "common/bytes.h"
 #include "common/name.h"
 #include "common/pattern_parts.h"
-
-#include <string.h>
 
 enum extent {
   WHOLE,
@@ -21,7 +20,7 @@ static bool matches_literally(struct subject subject, const char *literal, size_
   if (length > subject.length)
     return false;
   size_t start = subject.extent == ANY_TAIL ? subject.length - length : 0;
-  if (memcmp(subject.text + start, literal, length) != 0)
+  if (!tally_bytes_equal(subject.text + start, literal, length))
     return false;
   if (subject.extent != ANY_ANCESTOR)
     return length == subject.length || (start > 0 && subject.text[start - 1] == '/');
@@ -59,12 +58,12 @@ static bool glob_matches(struct subject subject, const char *glob, size_t length
   if (subject.extent == ANY_ANCESTOR)
     return glob_matches_ancestor(&run, subject);
   const char *rest = subject.text;
-  for (const char *slash; subject.extent == ANY_TAIL && (slash = strchr(rest, '/'));
+  for (const char *slash; subject.extent == ANY_TAIL && (slash = tally_bytes_find_char(rest, '/'));
        rest = slash + 1) {
     tally_glob_feed(&run, rest, (size_t)(slash + 1 - rest), false);
     tally_glob_restart(&run);
   }
-  return tally_glob_feed(&run, rest, strlen(rest), false) && tally_glob_accepts(&run);
+  return tally_glob_feed(&run, rest, tally_bytes_length(rest), false) && tally_glob_accepts(&run);
 }
 
 static bool regex_matches_span(const regex_t *regex, const char *text, size_t length) {
@@ -79,14 +78,14 @@ enum { MAX_ANCHORED_TRIES = 256 };
 static bool regex_matches(struct subject subject, const regex_t *regex, const char *source) {
   if (regex_matches_span(regex, subject.text, subject.length))
     return true;
-  if (subject.extent == ANY_ANCESTOR && strchr(source, '$')) {
+  if (subject.extent == ANY_ANCESTOR && tally_bytes_find_char(source, '$')) {
     struct tally_name_walk walk = tally_name_walk(subject.text, subject.length);
     for (size_t tries = 0, end;
          tries < MAX_ANCHORED_TRIES && (end = tally_name_next_separator(&walk)) < subject.length;
          tries++)
       if (regex_matches_span(regex, subject.text, end))
         return true;
-  } else if (subject.extent == ANY_TAIL && strchr(source, '^')) {
+  } else if (subject.extent == ANY_TAIL && tally_bytes_find_char(source, '^')) {
     for (size_t tries = 0, i = subject.length; tries < MAX_ANCHORED_TRIES && i > 0; i--) {
       if (subject.text[i - 1] != '/')
         continue;
@@ -111,12 +110,12 @@ static bool alternative_matches(const struct tally_pattern *pattern,
                                 const struct tally_alternative *alternative,
                                 struct subject subject) {
   if (alternative->syntax == TALLY_SYNTAX_REGEX)
-    return regex_matches(subject, pattern->regex, alternative->text);
+    return regex_matches(subject, &pattern->regex, alternative->text);
   bool as_glob = alternative->syntax == TALLY_SYNTAX_GLOB;
   if (subject.extent == ANY_ANCESTOR) {
     /* Plain text runs as a glob too where the name may have parentheses to pass over. */
     size_t offset;
-    as_glob = as_glob || (memchr(subject.text, '(', subject.length) &&
+    as_glob = as_glob || (tally_bytes_contain(subject.text, subject.length, '(') &&
                           !tally_glob_check(alternative->glob, alternative->length, &offset));
     return inside_matches(alternative, 0, subject, as_glob);
   }
@@ -130,14 +129,14 @@ static bool alternative_matches(const struct tally_pattern *pattern,
 static bool matches(const struct tally_pattern *pattern, const char *const *spellings, size_t count,
                     enum extent extent) {
   for (size_t i = 0; i < count; i++) {
-    struct subject subject = {spellings[i], strlen(spellings[i]), extent};
+    struct subject subject = {spellings[i], tally_bytes_length(spellings[i]), extent};
     if (matches_literally(subject, pattern->text, pattern->length))
       return true;
   }
   for (size_t a = pattern->count; a-- > 0;) {
     const struct tally_alternative *alternative = &pattern->alternatives[a];
     for (size_t i = 0; i < count; i++) {
-      struct subject subject = {spellings[i], strlen(spellings[i]), extent};
+      struct subject subject = {spellings[i], tally_bytes_length(spellings[i]), extent};
       if (alternative_matches(pattern, alternative, subject))
         return !alternative->negated;
     }

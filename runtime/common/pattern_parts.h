@@ -25,8 +25,9 @@ struct tally_alternative {
 struct tally_pattern {
   char *text, *glob;
   size_t length;
-  regex_t *regex;                   /* of the last alternative, if that is one */
-  struct tally_pattern_error *flaw; /* the first */
+  bool has_regex; /* only the last alternative can be one */
+  regex_t regex;
+  struct tally_pattern_error flaw; /* the first; its cause is NULL if there is none */
   size_t count;
   struct tally_alternative alternatives[];
 };
@@ -57,12 +58,10 @@ void tally_glob_restart(struct tally_glob_run *run);
 bool tally_glob_feed(struct tally_glob_run *run, const char *text, size_t length, bool optional);
 bool tally_glob_accepts(const struct tally_glob_run *run);
 
-/* Returns NULL and fills `error`, or a regex that the caller passes to regfree and free. */
-regex_t *tally_regex_compile(const char *text, struct tally_pattern_error *error);
+/* Returns NULL, or what is wrong with the regex at `*offset`. */
+const char *tally_regex_compile(regex_t *regex, const char *text, size_t *offset);
 
 /* The length of the bracket expression that starts the text, or of all of it if none ends. */
 size_t tally_regex_class_length(const char *text);
-
-void tally_pattern_set_error(struct tally_pattern_error *error, size_t offset, const char *cause);
 
 #endif

@@ -1,19 +1,17 @@
 /* Guards regcomp, which writes repetitions out and would take gigabytes for `(a{999}){999}`. */
+#include "common/bytes.h"
 #include "common/pattern_parts.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 size_t tally_regex_class_length(const char *text) {
   const char *p = text + 1;
   p += *p == '^';
   p += *p == ']';
   for (; *p && *p != ']'; p++) {
-    if (p[0] == '[' && p[1] && strchr(":.=", p[1])) {
-      const char *end = strstr(p + 2, (const char[]){p[1], ']', '\0'});
+    if (p[0] == '[' && p[1] && tally_bytes_find_char(":.=", p[1])) {
+      const char *end = tally_bytes_find(p + 2, (const char[]){p[1], ']', '\0'});
       if (!end)
-        return strlen(text);
-      p = end + 1;
+        return tally_bytes_length(text);
+      p = end - 1;
     }
   }
   return (size_t)(p - text) + (*p == ']');
@@ -38,7 +36,8 @@ static size_t take_repetition(const char *text, size_t *position) {
 enum { ANCHOR_COST = 48 };
 
 static bool is_anchor(const char *text) {
-  return *text == '^' || *text == '$' || (*text == '\\' && text[1] && strchr("bB<>`'", text[1]));
+  return *text == '^' || *text == '$' ||
+         (*text == '\\' && text[1] && tally_bytes_find_char("bB<>`'", text[1]));
 }
 
 /* Returns NULL, or why the regex is refused at `*offset`. Syntax is left to regcomp. */
@@ -47,7 +46,7 @@ static const char *check_cost(const char *text, size_t *offset) {
   size_t size = 0, operand_start = 0, anchor_end = 0; /* all in the written-out regex */
   for (size_t i = 0; text[i]; i++) {
     *offset = i;
-    if (strchr("*+?{", text[i])) {
+    if (tally_bytes_find_char("*+?{", text[i])) {
       if (text[i] != '?' && anchor_end > operand_start)
         return "the regex repeats an anchor";
       size = operand_start + (size - operand_start) * take_repetition(text, &i);
@@ -63,7 +62,7 @@ static const char *check_cost(const char *text, size_t *offset) {
         anchor_end = size += ANCHOR_COST;
       if (text[i] == '[')
         i += tally_regex_class_length(text + i) - 1;
-      else if (text[i] == '\\' && text[i + 1] && strchr("123456789", text[++i]))
+      else if (text[i] == '\\' && text[i + 1] && tally_bytes_find_char("123456789", text[++i]))
         return "an extended regex has no back-references";
     }
     if (++size > TALLY_MAX_REGEX)
@@ -72,20 +71,38 @@ static const char *check_cost(const char *text, size_t *offset) {
   return NULL;
 }
 
-regex_t *tally_regex_compile(const char *text, struct tally_pattern_error *error) {
-  size_t offset = 0;
-  const char *cause = *text ? check_cost(text, &offset) : "the regex is empty";
-  regex_t *regex = cause ? NULL : malloc(sizeof *regex);
-  if (!regex) {
-    tally_pattern_set_error(error, offset, cause ? cause : "out of memory");
+/* regerror would load message catalogues inside the program. */
+static const char *describe(int status) {
+  switch (status) {
+  case 0:
     return NULL;
+  case REG_EPAREN:
+    return "bad regex: a parenthesis has no partner";
+  case REG_EBRACK:
+    return "bad regex: '[' is never closed";
+  case REG_EBRACE:
+  case REG_BADBR:
+    return "bad regex: '{' does not start a valid {MIN,MAX}";
+  case REG_ERANGE:
+  case REG_ECTYPE:
+  case REG_ECOLLATE:
+    return "bad regex: '[...]' holds an invalid range or an unknown class";
+  case REG_EESCAPE:
+    return "bad regex: '\\' has nothing to escape";
+  case REG_BADRPT:
+    return "bad regex: there is nothing to repeat";
+  case REG_ESPACE:
+    return "out of memory";
+  default:
+    return "bad regex";
   }
-  int status = regcomp(regex, text, REG_EXTENDED | REG_NOSUB);
-  if (status == 0)
-    return regex;
-  tally_pattern_set_error(error, 0, "bad regex: ");
-  size_t used = strlen(error->cause);
-  regerror(status, regex, error->cause + used, sizeof error->cause - used);
-  free(regex);
-  return NULL;
+}
+
+const char *tally_regex_compile(regex_t *regex, const char *text, size_t *offset) {
+  *offset = 0;
+  const char *cause = *text ? check_cost(text, offset) : "the regex is empty";
+  if (cause)
+    return cause;
+  *offset = 0;
+  return describe(regcomp(regex, text, REG_EXTENDED | REG_NOSUB));
 }

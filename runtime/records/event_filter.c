@@ -16,8 +16,10 @@ static struct tally_pattern *compile(const char *variable, const char *complaint
   const char *text = secure_getenv(variable);
   if (!text || !*text)
     return NULL;
-  struct tally_pattern_error error;
-  struct tally_pattern *pattern = tally_pattern_compile(text, &error);
+  static struct tally_pool pool;
+  struct tally_pattern_error error = {0, "out of memory"};
+  void *memory = tally_pool_take(&pool, tally_pattern_size(text));
+  struct tally_pattern *pattern = memory ? tally_pattern_compile_in(memory, text, &error) : NULL;
   const struct tally_pattern_error *flaw = pattern ? tally_pattern_flaw(pattern) : &error;
   if (flaw && tally_process->copies == 1)
     tally_warn(complaint, flaw->cause, 0);

@@ -1,6 +1,8 @@
 /* The input is a pattern, a newline and a name. Besides crashes, this looks for a name that does
  * not match itself, a match that the index misses, and an order that contradicts itself. */
 #include "common/name.h"
+#include "common/pattern_heap.h"
+#include "profile/name_order.h"
 #include "rules/index.h"
 
 #include <stdlib.h>
@@ -34,8 +36,8 @@ static void check_pattern(const char *text, const char *name) {
 }
 
 static void check_names(const char *a, const char *b) {
-  int order = tally_name_compare(a, strlen(a), b, strlen(b));
-  int reverse = tally_name_compare(b, strlen(b), a, strlen(a));
+  int order = name_compare(a, strlen(a), b, strlen(b));
+  int reverse = name_compare(b, strlen(b), a, strlen(a));
   require((order < 0) == (reverse > 0) && (order == 0) == (strcmp(a, b) == 0));
   char component[TALLY_MAX_NAME_NESTING];
   size_t length = tally_name_component(component, sizeof component, a, strlen(a));

@@ -1,3 +1,4 @@
+#include "common/pattern_heap.h"
 #include "rules/index.h"
 #include "unit.h"
 

@@ -1,7 +1,7 @@
 /* The laws of merging, on seeded random dumps; then subtraction and sealing, by hand. */
-#include "common/name.h"
-#include "common/pattern.h"
+#include "common/pattern_heap.h"
 #include "dumps.h"
+#include "profile/name_order.h"
 #include "profile/name_sort.h"
 #include "unit.h"
 
@@ -179,7 +179,7 @@ static void a_later_snapshot_is_not_subtracted(void **state) {
 
 static int compare_names(const void *left, const void *right) {
   const struct record *a = *(struct record *const *)left, *b = *(struct record *const *)right;
-  return tally_name_compare(a->name, a->name_length, b->name, b->name_length);
+  return name_compare(a->name, a->name_length, b->name, b->name_length);
 }
 
 /* Otherwise nothing would be wrong, but sorting would quietly stop being linear. */

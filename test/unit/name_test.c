@@ -1,4 +1,5 @@
 #include "common/name.h"
+#include "profile/name_order.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -55,7 +56,7 @@ static void components(void **state) {
 }
 
 static int compare(const char *a, const char *b) {
-  int order = tally_name_compare(a, strlen(a), b, strlen(b));
+  int order = name_compare(a, strlen(a), b, strlen(b));
   return (order > 0) - (order < 0);
 }
 

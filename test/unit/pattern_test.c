@@ -1,9 +1,11 @@
-#include "common/pattern.h"
+#include "common/pattern_heap.h"
 #include "unit.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wctype.h>
 
 typedef bool matcher(const struct tally_pattern *, const char *);
 
@@ -154,6 +156,20 @@ static void bad_regexes_are_refused(void **state) {
   }
 }
 
+static void named_classes_are_those_of_the_c_locale(void **state) {
+  static const char *const names[] = {"alnum", "alpha", "blank", "cntrl", "digit", "graph",
+                                      "lower", "print", "punct", "space", "upper", "xdigit"};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    char glob[16];
+    snprintf(glob, sizeof glob, "[[:%s:]]", names[i]);
+    struct tally_pattern *pattern = compile(glob);
+    for (int c = 1; c < 128; c++)
+      assert_int_equal(tally_pattern_matches(pattern, (char[]){(char)c, '\0'}),
+                       iswctype((wint_t)c, wctype(names[i])) != 0);
+    tally_pattern_free(pattern);
+  }
+}
+
 static void many_stars_do_not_backtrack(void **state) {
   enum { LENGTH = 200000 };
   char *name = calloc(1, LENGTH + 1);
@@ -193,6 +209,7 @@ int main(void) {
                                      cmocka_unit_test(names_match_themselves),
                                      cmocka_unit_test(malformed_globs_have_a_flaw),
                                      cmocka_unit_test(bad_regexes_are_refused),
+                                     cmocka_unit_test(named_classes_are_those_of_the_c_locale),
                                      cmocka_unit_test(many_stars_do_not_backtrack),
                                      cmocka_unit_test(globs_agree_with_fnmatch)};
   return cmocka_run_group_tests(tests, NULL, NULL);

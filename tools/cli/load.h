@@ -4,7 +4,7 @@
 #define TALLY_CLI_LOAD_H
 
 #include "cli/verb.h"
-#include "common/pattern.h"
+#include "common/pattern_heap.h"
 #include "io/input.h"
 
 enum { OPTION_MATCH = CLI_LONG_ONLY, OPTION_FIRST_FREE };

@@ -1,5 +1,5 @@
 /* The one order of a profile's contents, which makes equal profiles write equal bytes. */
-#include "common/name.h"
+#include "profile/name_order.h"
 #include "profile/name_sort.h"
 #include "profile/profile.h"
 #include "profile/record_index.h"
@@ -10,7 +10,7 @@
 static int compare_numbers(int64_t a, int64_t b) { return (a > b) - (a < b); }
 
 static int compare_texts(const char *a, const char *b) {
-  return tally_name_compare(a, strlen(a), b, strlen(b));
+  return name_compare(a, strlen(a), b, strlen(b));
 }
 
 /* Records of the same name and kind. Timers need no more, as only siblings' order matters. */
@@ -29,7 +29,7 @@ static int compare_records(const void *left, const void *right) {
   const struct record *a = *(struct record *const *)left, *b = *(struct record *const *)right;
   int order = (a->kind == KIND_TIMER) - (b->kind == KIND_TIMER);
   if (order == 0)
-    order = tally_name_compare(a->name, a->name_length, b->name, b->name_length);
+    order = name_compare(a->name, a->name_length, b->name, b->name_length);
   if (order == 0)
     order = a->kind - b->kind;
   return order ? order : compare_namesakes(a, b);

@@ -1,6 +1,6 @@
 #include "top/rates.h"
 
-#include "common/name.h"
+#include "profile/name_order.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,8 +52,8 @@ static int compare_rates(const void *a, const void *b, void *state) {
   if (order == 0 && sorting->order != ORDER_NAME)
     order = (x->total < y->total) - (x->total > y->total);
   if (order == 0)
-    order = tally_name_compare(x->series->name, strlen(x->series->name), y->series->name,
-                               strlen(y->series->name));
+    order = name_compare(x->series->name, strlen(x->series->name), y->series->name,
+                         strlen(y->series->name));
   return sorting->sign * (order ? order : (int)x->series->kind - (int)y->series->kind);
 }
 
