@@ -82,7 +82,7 @@ fuzz:
 
 bench:
 	$(call need,bench llvm=$(LLVM) llvm-quick=$(LLVM) llvm-test=$(LLVM))
-	$(call configure,$(BUILD))
+	$(call configure,$(BUILD),-DTALLY_TESTS=ON)
 	$(call compile,$(BUILD))
 	TALLY_BUILD=$(abspath $(BUILD)) TALLY_LLVM=$(LLVM) python3 test/bench/run.py $(BENCH_FLAGS)
 

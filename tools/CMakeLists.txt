@@ -3,9 +3,12 @@ find_package(Threads REQUIRED)
 pkg_check_modules(RENDER_LIBRARIES REQUIRED IMPORTED_TARGET
                   json-c libprotobuf-c ncursesw sqlite3 zlib)
 find_program(TALLY_PROTOC protoc-c REQUIRED)
+# DCDFLIB's distribution functions. Unlike GSL's and R's, they are in the public domain.
+find_library(TALLY_CDF_LIBRARY nifticdf REQUIRED)
 
 add_library(tally_profile STATIC
   gate/diff.c
+  gate/noise.c
   gate/pairing.c
   gate/statistics.c
   io/columns.c
@@ -41,6 +44,7 @@ add_library(tally_profile STATIC
 )
 target_include_directories(tally_profile PUBLIC .)
 target_link_libraries(tally_profile PUBLIC tally_common m PRIVATE tally_image Threads::Threads)
+target_link_libraries(tally_profile PRIVATE ${TALLY_CDF_LIBRARY})
 
 # embed_text(SYMBOL INPUT [STYLE file...] [SCRIPT file...]) makes SYMBOL.c, which holds the text.
 function(embed_text symbol input)

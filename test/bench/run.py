@@ -21,8 +21,8 @@ from harness.process import Failure, run  # noqa: E402
 from harness.report import Report  # noqa: E402
 from harness.settings import SOURCES, Settings  # noqa: E402
 from harness.workloads import CONTENDERS, WORKLOADS  # noqa: E402
-from sections import (compile_time, footprint, instructions, many_rules, merging,  # noqa: E402
-                      probes, reading, run_time)
+from sections import (compile_time, footprint, gate, instructions, many_rules,  # noqa: E402
+                      merging, probes, reading, run_time)
 
 SECTIONS = {
     "run-time": run_time.measure,
@@ -33,6 +33,7 @@ SECTIONS = {
     "merging": merging.measure,
     "footprint": footprint.measure,
     "reading": reading.measure,
+    "gate": gate.measure,
 }
 
 

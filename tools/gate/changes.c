@@ -56,7 +56,7 @@ static void start_row(struct table *table, const struct change *change, enum sty
 }
 
 static struct number_text mean_text(const struct change *change, double mean) {
-  if (change->is_time)
+  if (change->row.is_time)
     return duration_text(mean);
   /* Past 2^53, a double's last digits would be invented. */
   return mean == round(mean) && fabs(mean) < 0x1p53 ? integer_text((int64_t)mean)
@@ -74,13 +74,13 @@ static void add_difference(struct table *table, const struct change *change) {
   enum style style = change->amount > 0 ? STYLE_RED : STYLE_GREEN;
   if (change->evidence == EVIDENCE_NOISY)
     style = STYLE_DIM;
-  double before = fabs(change->estimates[BEFORE].mean), size = fabs(change->amount), spread = -1;
+  double before = fabs(change->row.sides[BEFORE].mean), size = fabs(change->amount), spread = -1;
   add_signed(table, AMOUNT, style, change->amount, mean_text(change, size));
   if (before != 0 && change->pair.records[AFTER])
     add_signed(table, PERCENT, style, change->amount, share_text(size, before));
   for (int side = 0; side < SIDES; side++)
-    if (change->estimates[side].mean != 0 && change->estimates[side].deviation >= 0)
-      spread = fmax(spread, change->estimates[side].deviation / fabs(change->estimates[side].mean));
+    if (change->row.sides[side].mean != 0 && change->row.sides[side].deviation >= 0)
+      spread = fmax(spread, change->row.sides[side].deviation / fabs(change->row.sides[side].mean));
   if (spread >= 0)
     table_styled(table, SPREAD, STYLE_DIM, share_text(spread, 1).text);
 }
@@ -112,7 +112,7 @@ static void add_row(struct table *table, const struct diff *diff, const struct c
     const struct record *record = change->pair.records[side];
     bool known = record && !(record->overflow && change->evidence == EVIDENCE_OVERFLOW);
     table_text(table, OLD + side,
-               known ? mean_text(change, change->estimates[side].mean).text : "-");
+               known ? mean_text(change, change->row.sides[side].mean).text : "-");
   }
   if (change->evidence != EVIDENCE_OVERFLOW)
     add_difference(table, change);
@@ -134,7 +134,7 @@ static size_t rows_to_show(struct change *const *changes, size_t count, size_t t
 static void print_changes(const struct terminal *terminal, const struct diff *diff,
                           struct change *const *changes, size_t count, size_t top) {
   struct table table = {.terminal = terminal,
-                        .columns = changes[0]->is_time ? time_columns : count_columns,
+                        .columns = changes[0]->row.is_time ? time_columns : count_columns,
                         .column_count = COLUMNS};
   size_t rows = rows_to_show(changes, count, top);
   for (size_t i = 0; i < rows; i++)
@@ -180,7 +180,7 @@ void changes_write(FILE *stream, const struct diff *diff, const struct diff_opti
           diff->runs[BEFORE] == 1 ? "" : "s", diff->runs[AFTER], diff->runs[AFTER] == 1 ? "" : "s");
   size_t counts = 0, noisy = 0;
   for (size_t i = 0; i < diff->change_count; i++) {
-    counts += !diff->changes[i]->is_time;
+    counts += !diff->changes[i]->row.is_time;
     noisy += diff->changes[i]->evidence == EVIDENCE_NOISY;
   }
   if (counts)

@@ -7,16 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The chance, for normal noise, that the gate fails two sets of runs of one program. */
-static const double false_alarm_rate = 0.001;
-/* That of rounding to a whole number. A few runs that agree are no proof of a constant count. */
-static const double rounding_variance = 1.0 / 12;
-
 struct comparison {
   struct diff diff;
   const struct diff_options *options;
-  size_t at_risk; /* numbers that could differ by chance */
-  bool counts_vary;
+  struct noise noise;
+  bool has_rare_records; /* some record may have been hit in only some of a side's runs */
 };
 
 const struct record *change_record(const struct change *change) {
@@ -69,14 +64,10 @@ static struct total total_on(const struct comparison *comparison, const struct p
 
 static void compare_totals(struct comparison *comparison, const struct pair *pair,
                            const struct measure *measure) {
-  struct change change = {
-      .pair = *pair, .field = measure->field, .is_time = measure->is_time, .gated = true};
+  struct change change = {.pair = *pair, .field = measure->field, .gated = true};
   struct total totals[SIDES];
-  bool varies = false;
   for (int side = 0; side < SIDES; side++) {
     totals[side] = total_on(comparison, pair, side, measure);
-    change.estimates[side] = estimate_of(&totals[side], comparison->diff.runs[side]);
-    varies |= change.estimates[side].deviation > 0;
     if (pair->records[side] && pair->records[side]->overflow &&
         (totals[side].value == INT64_MAX || totals[side].value == INT64_MIN))
       change.evidence = EVIDENCE_OVERFLOW;
@@ -84,27 +75,27 @@ static void compare_totals(struct comparison *comparison, const struct pair *pai
   int64_t before = whole_runs(comparison, BEFORE), after = whole_runs(comparison, AFTER);
   int128 growth = (int128)totals[AFTER].value * before - (int128)totals[BEFORE].value * after;
   change.amount = (double)growth / (double)before / (double)after;
-  change.always_present = in_every_run(&totals[BEFORE], before);
+  change.row = row_of(totals, comparison->diff.runs, measure->is_time);
   comparison->diff.compared += totals[BEFORE].value || totals[AFTER].value;
-  comparison->at_risk += varies || growth;
-  comparison->counts_vary |= varies && !measure->is_time;
+  noise_observe(&comparison->noise, &change.row);
   if (growth || change.evidence == EVIDENCE_OVERFLOW)
     add_change(&comparison->diff, &change);
 }
 
-/* A dump keeps no spread of these. Where other rows have one, the gate must not take their noise
- * for growth. */
+/* A dump keeps no spread for the sum of an event's values. So with several runs the sum is listed
+ * but not gated, or its noise would pass for growth. */
 static void compare_event_sums(struct comparison *comparison, const struct pair *pair) {
-  struct change change = {.pair = *pair, .field = "sum", .always_present = true};
+  struct change change = {.pair = *pair, .field = "sum"};
   change.gated = comparison->diff.runs[BEFORE] < 2 && comparison->diff.runs[AFTER] < 2;
   for (int side = 0; side < SIDES; side++) {
     const struct record *record = pair->records[side];
     double sum = record ? number_as_double(kind_field(KIND_EVENT, "sum")->read(NULL, record)) : 0;
-    change.estimates[side] = (struct estimate){sum / (double)whole_runs(comparison, side), -1};
+    double runs = (double)whole_runs(comparison, side);
+    change.row.sides[side] = (struct estimate){sum / runs, -1, runs};
     if (record && record->overflow)
       change.evidence = EVIDENCE_OVERFLOW;
   }
-  double before = change.estimates[BEFORE].mean, after = change.estimates[AFTER].mean;
+  double before = change.row.sides[BEFORE].mean, after = change.row.sides[AFTER].mean;
   change.amount = after - before;
   comparison->diff.compared += before != 0 || after != 0;
   if (before != after && !isnan(change.amount))
@@ -140,6 +131,10 @@ static void compare_pair(struct comparison *comparison, const struct pair *pair)
   if (match && !tally_pattern_matches_record(match, record->name))
     return;
   comparison->diff.selected++;
+  for (int side = 0; side < SIDES; side++)
+    if (pair->records[side] && pair->records[side]->number.value)
+      comparison->has_rare_records |=
+          !in_every_run(&pair->records[side]->number, comparison->diff.runs[side]);
   if (!is_frequent(comparison, pair, measures[record->kind]))
     return;
   for (const struct measure *measure = measures[record->kind]; measure->read; measure++)
@@ -149,19 +144,31 @@ static void compare_pair(struct comparison *comparison, const struct pair *pair)
     compare_event_sums(comparison, pair);
 }
 
+/* A record that every old run had, and no new run has, points to lost instrumentation. But some
+ * records, such as the keys of `by`, exist only once they are hit. If any record is rare,
+ * the hits must also be too many to have all fallen in the old runs by chance. */
+static bool has_vanished(const struct comparison *comparison, const struct change *change) {
+  const struct record *record = change->pair.records[BEFORE];
+  if (change->pair.records[AFTER])
+    return false;
+  struct total total = total_on(comparison, &change->pair, BEFORE, measures[record->kind]);
+  if (!in_every_run(&total, comparison->diff.runs[BEFORE]))
+    return false;
+  const struct estimate *sides = change->row.sides;
+  double old_share = sides[BEFORE].runs / (sides[BEFORE].runs + sides[AFTER].runs);
+  return !comparison->has_rare_records ||
+         noise_rules_out(&comparison->noise, pow(old_share, fabs((double)total.value)));
+}
+
 static enum evidence weigh_evidence(const struct comparison *comparison,
                                     const struct change *change) {
-  struct sample before = {change->estimates[BEFORE], comparison->diff.runs[BEFORE]};
-  struct sample after = {change->estimates[AFTER], comparison->diff.runs[AFTER]};
   if (change->evidence == EVIDENCE_OVERFLOW)
     return EVIDENCE_OVERFLOW;
-  if (before.estimate.deviation < 0 && after.estimate.deviation < 0)
+  if (change->row.sides[BEFORE].deviation < 0 && change->row.sides[AFTER].deviation < 0)
     return EVIDENCE_NO_SPREAD;
-  if (!change->pair.records[AFTER] && change->always_present)
+  if (has_vanished(comparison, change) || !noise_explains(&comparison->noise, &change->row))
     return EVIDENCE_CLEAR;
-  double chance =
-      chance_of_difference(before, after, comparison->counts_vary ? rounding_variance : 0);
-  return chance * (double)comparison->at_risk <= false_alarm_rate ? EVIDENCE_CLEAR : EVIDENCE_NOISY;
+  return EVIDENCE_NOISY;
 }
 
 static void judge(struct comparison *comparison, struct change *change) {
@@ -170,7 +177,7 @@ static void judge(struct comparison *comparison, struct change *change) {
   if (!options->gate || !change->gated)
     return;
   /* Growth of exactly the threshold passes, whichever way its decimals were rounded. */
-  double allowed = options->threshold * fabs(change->estimates[BEFORE].mean) * (1 + 1e-12);
+  double allowed = options->threshold * fabs(change->row.sides[BEFORE].mean) * (1 + 1e-12);
   change->past_threshold = change->amount > allowed || !change->pair.records[AFTER] ||
                            change->evidence == EVIDENCE_OVERFLOW;
   change->fails = change->past_threshold && change->evidence != EVIDENCE_NOISY;
@@ -197,7 +204,8 @@ static void sort_changes(struct diff *diff) {
   struct ranked_change *ranked = memory_new(diff->change_count, sizeof *ranked);
   for (uint32_t i = 0; i < diff->change_count; i++) {
     struct change *change = diff->changes[i];
-    uint32_t group = 4U * change->is_time + !change->fails + (change->evidence == EVIDENCE_NOISY);
+    uint32_t group =
+        4U * change->row.is_time + !change->fails + (change->evidence == EVIDENCE_NOISY);
     ranked[i] = (struct ranked_change){fabs(change->amount), group, i, change};
   }
   qsort(ranked, diff->change_count, sizeof *ranked, compare_changes);

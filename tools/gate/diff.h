@@ -2,8 +2,8 @@
 #ifndef TALLY_GATE_DIFF_H
 #define TALLY_GATE_DIFF_H
 
+#include "gate/noise.h"
 #include "gate/pairing.h"
-#include "gate/statistics.h"
 
 struct diff_options {
   const struct tally_pattern *match;
@@ -23,19 +23,17 @@ enum evidence {
 struct change {
   struct pair pair;
   const char *field; /* NULL for a counter's value */
-  struct estimate estimates[SIDES];
+  struct row row;
   double amount; /* the mean after, less the one before */
   enum evidence evidence;
-  bool is_time;
-  bool gated;          /* the gate covers it */
-  bool always_present; /* in every run before */
+  bool gated; /* the gate covers it */
   bool past_threshold, fails;
 };
 
 struct diff {
   int64_t runs[SIDES];
-  /* Counts before times; then those that fail, the other real ones, the noisy; the largest first.
-   */
+  /* Counts come before times. In each, those that fail are first and the noisy ones last, and
+   * otherwise the largest leads. */
   struct change **changes;
   size_t change_count;
   size_t selected; /* records that --match selects */

@@ -3,9 +3,8 @@
 #ifndef TALLY_GATE_PAIRING_H
 #define TALLY_GATE_PAIRING_H
 
+#include "gate/statistics.h"
 #include "profile/profile.h"
-
-enum side { BEFORE, AFTER, SIDES };
 
 struct pair {
   const struct record *records[SIDES]; /* one may be NULL */
