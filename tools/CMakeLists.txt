@@ -70,7 +70,9 @@ add_custom_command(OUTPUT pprof.pb-c.c pprof.pb-c.h
   COMMAND ${TALLY_PROTOC} -I${CMAKE_CURRENT_SOURCE_DIR}/export --c_out=. pprof.proto
   DEPENDS export/pprof.proto VERBATIM)
 
+file(GLOB export_sources CONFIGURE_DEPENDS export/*.c)
 add_library(tally_render STATIC
+  ${export_sources}
   annotate/annotation.c
   annotate/listing.c
   annotate/source_text.c
@@ -79,17 +81,6 @@ add_library(tally_render STATIC
   display/quantity.c
   display/table.c
   display/terminal.c
-  export/csv.c
-  export/database.c
-  export/ev.c
-  export/folded.c
-  export/html.c
-  export/json.c
-  export/json_value.c
-  export/openmetrics.c
-  export/pprof.c
-  export/sqlite.c
-  export/trace.c
   gate/changes.c
   show/counters.c
   show/events.c

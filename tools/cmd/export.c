@@ -11,11 +11,12 @@ extern const struct verb verb_export;
 
 enum { OPTION_FORMAT = OPTION_FIRST_FREE, OPTION_WINDOWS, OPTION_PREFIX_MAP, OPTION_NO_SOURCE };
 
-static const struct export_format *const formats[] = {
-    &export_json,  &export_csv,         &export_html,   &export_folded, &export_pprof,
-    &export_trace, &export_openmetrics, &export_sqlite, &export_ev,
-};
-enum { FORMATS = sizeof formats / sizeof(struct export_format *) };
+#define FORMAT_ADDRESS(name, help) &export_##name,
+#define FORMAT_NAME(name, help) #name,
+#define FORMAT_HELP(name, help) "\n  " #name help
+
+static const struct export_format *const formats[] = {EXPORT_FORMATS(FORMAT_ADDRESS)};
+static const char *const format_names[] = {EXPORT_FORMATS(FORMAT_NAME) NULL};
 
 struct request {
   const struct export_format *format;
@@ -23,13 +24,6 @@ struct request {
   const char *path;
   struct export_job job;
 };
-
-static const struct export_format *parse_format(const char *name) {
-  const char *names[FORMATS + 1] = {0};
-  for (size_t i = 0; i < FORMATS; i++)
-    names[i] = formats[i]->name;
-  return formats[cli_parse_choice("--format", name, names)];
-}
 
 static struct request parse(int argc, char **argv) {
   struct request request = {0};
@@ -40,7 +34,7 @@ static struct request parse(int argc, char **argv) {
     if (key == OPTION_MATCH)
       cli_parse_match(&request.match, optarg);
     else if (key == OPTION_FORMAT)
-      request.format = parse_format(optarg);
+      request.format = formats[cli_parse_choice("--format", optarg, format_names)];
     else if (key == 'o')
       request.path = optarg;
     else if (key == OPTION_WINDOWS)
@@ -116,6 +110,7 @@ static int run_export(int argc, char **argv) {
   job->title = title;
   job->stream = output.stream;
   job->path = output.temporary;
+  void *state = job->state = memory_new(1, format->state_size);
 
   struct input_hooks hooks = {.state = &request,
                               .occur = format->occur ? pass_occurrence : NULL,
@@ -131,7 +126,10 @@ static int run_export(int argc, char **argv) {
     cli_fail("%s", failure.text);
   output_close(&output);
   cli_warn_of_losses(&profile);
+  if (job->warning)
+    cli_say("warning: %s", job->warning);
 
+  free(state);
   free(title);
   free(job->sources.prefix_maps);
   timeline_free(&job->windows);
@@ -145,15 +143,7 @@ const struct verb verb_export = {
     .name = "export",
     .summary = "write a web page, or another tool's format",
     .synopsis = "--format F FILE... [-o OUT] [OPTION...]",
-    .description = "Formats:\n"
-                   "  html         an interactive report in one file\n"
-                   "  json, csv    every record\n"
-                   "  sqlite       tables of records, contexts, windows and logged events\n"
-                   "  folded       stacks for flame graph tools\n"
-                   "  pprof        timers and counters for pprof\n"
-                   "  openmetrics  metrics for Prometheus\n"
-                   "  trace        a timeline for Perfetto or Chrome, from the full event log\n"
-                   "  ev           libFirm's statistic events",
+    .description = "Formats:" EXPORT_FORMATS(FORMAT_HELP),
     .options =
         (const struct cli_option[]){
             {"format", OPTION_FORMAT, "F", "one of the formats above"},

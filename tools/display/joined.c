@@ -7,8 +7,7 @@
 #include <string.h>
 
 void joined_write(FILE *stream, const char *text, size_t length, const char *separators) {
-  char *copy = memory_new(length + 1, 1);
-  memcpy(copy, text, length);
+  char *copy = memory_format("%.*s", (int)length, text);
   char *piece = copy;
   for (char *next = copy; *next; next++) {
     char byte = *next;
@@ -23,9 +22,9 @@ void joined_write(FILE *stream, const char *text, size_t length, const char *sep
   free(copy);
 }
 
-void joined_write_path(FILE *stream, const struct record *timer) {
+static void write_path(FILE *stream, const struct record *timer) {
   if (timer->timer->parent) {
-    joined_write_path(stream, timer->timer->parent);
+    write_path(stream, timer->timer->parent);
     fputc(';', stream);
   }
   joined_write(stream, timer->name, timer->name_length, ";");
@@ -48,7 +47,7 @@ static char *join(const struct record *timer, const struct context *context) {
   if (!stream)
     memory_exhausted();
   if (timer)
-    joined_write_path(stream, timer);
+    write_path(stream, timer);
   if (context)
     write_context(stream, context);
   if (fclose(stream) != 0)

@@ -10,10 +10,7 @@
 /* Writes `length` bytes of text. Backslashes, tabs and line ends are always escaped. */
 void joined_write(FILE *stream, const char *text, size_t length, const char *separators);
 
-/* `root;child;timer` */
-void joined_write_path(FILE *stream, const struct record *timer);
-
-/* The caller frees these. */
+/* The caller frees these. `root;child;timer` */
 char *joined_path(const struct record *timer);
 /* `outer=value;inner=value`; empty for NULL. */
 char *joined_context(const struct context *context);

@@ -4,7 +4,6 @@
 #include "export/export.h"
 #include "query/query.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct ev_writer {
@@ -12,9 +11,31 @@ struct ev_writer {
   bool part_is_log;
 };
 
+/* The importer strips the spaces from the end of a line, and quotes names with backticks in SQL. */
 static void write_field(FILE *stream, const char *text) {
+  size_t length = strlen(text), plain = length - (length > 0 && text[length - 1] == ' ');
   fputc(';', stream);
-  joined_write(stream, text, strlen(text), ";");
+  joined_write(stream, text, plain, ";`");
+  joined_write(stream, text + plain, length - plain, " ");
+}
+
+/* The importer refuses a key that is open already, so the Nth of a kind is written as `KEY__N`. A
+ * key that would be mistaken for such a one has its underscores escaped. */
+static void write_key(FILE *stream, char operation, const struct context *context) {
+  size_t nesting = 1;
+  for (const struct context *outer = context->parent; outer; outer = outer->parent)
+    nesting += strcmp(outer->key, context->key) == 0;
+  const char *key = context->key, *last = strrchr(key, '_');
+  fputc(operation, stream);
+  if (last && last > key && last[-1] == '_' && last[1] &&
+      !last[1 + strspn(last + 1, "0123456789")]) {
+    fputc(';', stream);
+    joined_write(stream, key, strlen(key), ";`_");
+  } else {
+    write_field(stream, key);
+  }
+  if (nesting > 1)
+    fprintf(stream, "__%zu", nesting);
 }
 
 /* Closes and opens the fewest contexts that lead from one to the other. */
@@ -22,15 +43,13 @@ static void change_context(FILE *stream, const struct context *from, const struc
   if (from == to)
     return;
   if (from && (!to || from->depth >= to->depth)) {
-    fputc('O', stream);
-    write_field(stream, from->key);
+    write_key(stream, 'O', from);
     fputc('\n', stream);
     change_context(stream, from->parent, to);
     return;
   }
   change_context(stream, from, to->parent);
-  fputc('P', stream);
-  write_field(stream, to->key);
+  write_key(stream, 'P', to);
   write_field(stream, to->value);
   fputc('\n', stream);
 }
@@ -68,12 +87,6 @@ static void write_sums(struct export_job *job, const struct profile *part,
   }
 }
 
-static bool begin(struct export_job *job, struct failure *failure) {
-  (void)failure;
-  job->state = memory_new(1, sizeof(struct ev_writer));
-  return true;
-}
-
 static bool occur(struct export_job *job, const struct occurrence *occurrence,
                   struct failure *failure) {
   (void)failure;
@@ -97,12 +110,5 @@ static bool visit(struct export_job *job, struct profile *part, struct failure *
   return true;
 }
 
-static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
-  (void)profile;
-  (void)failure;
-  free(job->state);
-  return true;
-}
-
 const struct export_format export_ev = {
-    .name = "ev", .begin = begin, .occur = occur, .visit = visit, .finish = finish};
+    .name = "ev", .state_size = sizeof(struct ev_writer), .occur = occur, .visit = visit};

@@ -1,5 +1,5 @@
-/* The formats of `tally export`. To add one, write its file and add it to the table in
- * cmd/export.c. */
+/* The formats of `tally export`. To add one, write its file in this folder and give it a row in
+ * EXPORT_FORMATS. */
 #ifndef TALLY_EXPORT_EXPORT_H
 #define TALLY_EXPORT_EXPORT_H
 
@@ -15,7 +15,8 @@ struct export_job {
   const char *title; /* what was read, in a few words */
   struct source_options sources;
   struct timeline windows; /* filled for a format that has `plots_windows` */
-  void *state;             /* the format's own */
+  void *state;             /* the format's own; `state_size` zeroed bytes, if it gives a size */
+  const char *warning;     /* the format may set this, to say what it had to leave out */
 };
 
 /* The functions are called in the order below, and see only what --match selects. Any
@@ -25,6 +26,7 @@ struct export_format {
   bool binary;     /* not for a terminal */
   bool needs_path; /* not for a pipe either */
   bool plots_windows;
+  size_t state_size;
   bool (*begin)(struct export_job *job, struct failure *failure);
   /* For each dump or log that is read: what occurred in it, then the dump or the log's sums. */
   bool (*occur)(struct export_job *job, const struct occurrence *occurrence,
@@ -34,7 +36,20 @@ struct export_format {
   bool (*finish)(struct export_job *job, struct profile *profile, struct failure *failure);
 };
 
-extern const struct export_format export_csv, export_csv_windows, export_ev, export_folded,
-    export_html, export_json, export_openmetrics, export_pprof, export_sqlite, export_trace;
+/* The format NAME is `export_NAME`. Beside each name is its line of `tally export --help`. */
+#define EXPORT_FORMATS(ROW)                                                                        \
+  ROW(json, "         every record")                                                               \
+  ROW(csv, "          every record, as a table")                                                   \
+  ROW(html, "         an interactive report in one file")                                          \
+  ROW(folded, "       stacks for flame graph tools")                                               \
+  ROW(pprof, "        timers and counters for pprof")                                              \
+  ROW(trace, "        a timeline for Perfetto or Chrome, from the full event log")                 \
+  ROW(openmetrics, "  metrics for Prometheus")                                                     \
+  ROW(sqlite, "       tables of records, contexts, windows and logged events")                     \
+  ROW(ev, "           libFirm's statistic events")
+
+#define EXPORT_DECLARATION(name, help) extern const struct export_format export_##name;
+EXPORT_FORMATS(EXPORT_DECLARATION)
+extern const struct export_format export_csv_windows;
 
 #endif

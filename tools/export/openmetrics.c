@@ -3,6 +3,7 @@
  *
  * The two formats name a counter's family differently, and Tally's sums may fall, so those are left
  * without a type. Queries treat them as they would counters. */
+#include "common/buckets.h"
 #include "display/joined.h"
 #include "export/export.h"
 #include "query/query.h"
@@ -105,14 +106,21 @@ static void write_family(FILE *stream, const struct profile *profile, const stru
   }
 }
 
-static void write_histogram(FILE *stream, const struct record *record) {
+/* Prometheus takes a bucket to start where the one before it ends, and adds histograms up bound by
+ * bound. So empty buckets are written too: from just below the first sample's, up to `top`. */
+static void write_histogram(FILE *stream, const struct record *record, int64_t top) {
   const struct hist *hist = record->hist;
+  const struct bucket *next = hist->buckets, *end = next + hist->bucket_count;
   int128 so_far = 0;
-  for (uint32_t i = 0; i < hist->bucket_count; i++) {
-    so_far += hist->buckets[i].count;
+  /* Nothing is needed below 0, and a negative bound would forbid the sum. */
+  int128 value = next == end ? (int128)top + 1 : next->low;
+  value -= next < end && value != 0 && value != INT64_MIN;
+  for (; value <= top; value++) {
+    value = tally_bucket_range(tally_bucket_of((int64_t)value, hist->split), hist->split).high;
+    if (next < end && next->low <= value)
+      so_far += next++->count;
     write_series(stream, "tally_samples_bucket", record);
-    fprintf(stream, ",le=\"%" PRId64 ".0\"} %s\n", bucket_high(hist, &hist->buckets[i]),
-            integer_text(so_far).text);
+    fprintf(stream, ",le=\"%s.0\"} %s\n", integer_text(value).text, integer_text(so_far).text);
   }
   write_series(stream, "tally_samples_bucket", record);
   fprintf(stream, ",le=\"+Inf\"} %s\n", integer_text(so_far).text);
@@ -126,15 +134,21 @@ static void write_histogram(FILE *stream, const struct record *record) {
 }
 
 static void write_histograms(FILE *stream, const struct profile *profile) {
-  bool begun = false;
+  bool any = false;
+  int64_t top = INT64_MIN;
   for (size_t i = 0; i < profile->record_count; i++) {
     if (profile->records[i]->kind != KIND_HIST)
       continue;
-    if (!begun)
-      write_heading(stream, "tally_samples", "histogram", "A histogram's samples.");
-    begun = true;
-    write_histogram(stream, profile->records[i]);
+    const struct hist *hist = profile->records[i]->hist;
+    any = true;
+    if (hist->bucket_count > 0 && hist->buckets[hist->bucket_count - 1].low > top)
+      top = hist->buckets[hist->bucket_count - 1].low;
   }
+  if (any)
+    write_heading(stream, "tally_samples", "histogram", "A histogram's samples.");
+  for (size_t i = 0; i < profile->record_count; i++)
+    if (profile->records[i]->kind == KIND_HIST)
+      write_histogram(stream, profile->records[i], top);
 }
 
 static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {

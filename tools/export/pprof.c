@@ -116,7 +116,7 @@ static void add_sample(struct writer *writer, uint64_t *stack, size_t depth,
 /* Stacks grow downwards from the end of an array, as pprof wants the leaf first. */
 enum { STACK_SIZE = PROFILE_MAX_DEPTH + 1 };
 
-/* A counter is called by the names that it is a part of. A ratio starts a stack of its own. */
+/* A counter's callers are the names that it is a part of. A name after `:` starts a new stack. */
 static void write_counters(struct writer *writer, struct profile *profile, uint64_t *stack_end) {
   struct name_tree tree = name_tree_build(profile);
   for (size_t place = 0; place < tree.count; place++) {
@@ -128,16 +128,17 @@ static void write_counters(struct writer *writer, struct profile *profile, uint6
     size_t depth = 1;
     for (const struct name_node *part = node; part->separator == '/'; part = part->parent)
       depth++;
-    bool framed = false;
+    size_t frames = 0;
     for (uint32_t i = 0; i < node->record_count; i++) {
       const struct record *record = node->records[i];
       if (record->kind != KIND_COUNT || record->number.value == 0)
         continue;
       *stack = add_frame(writer, name, record);
-      framed = true;
+      frames++;
       add_sample(writer, stack, depth, (int64_t[VALUES]){[VALUE_HITS] = record->number.value});
     }
-    if (!framed && node->size > 1)
+    /* Parts belong to the name, and not to one of several files that have a counter of it. */
+    if (frames != 1 && node->size > 1)
       *stack = add_frame(writer, name, NULL);
     free(name);
   }

@@ -6,13 +6,20 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Linux gives no process an ID as high as this. */
+enum { FIRST_SUBSTITUTE_PID = 1 << 22 };
 
 struct trace_writer {
   FILE *waiting;
   int64_t earliest_ns;
   bool part_is_log;
+  int64_t pid; /* that the present log has in the trace */
+  void *pids;  /* a tsearch tree of all that logs have been given */
+  int64_t substitutes;
 };
 
 static struct number_text microseconds(int64_t nanoseconds) {
@@ -30,7 +37,7 @@ static void append_context(json_object *array, const struct context *context) {
   free(pair);
 }
 
-static json_object *describe(const struct occurrence *occurrence) {
+static json_object *describe(const struct occurrence *occurrence, int64_t pid) {
   bool is_span = occurrence->kind == KIND_TIMER;
   json_object *arguments = json_object_new_object();
   json_put(arguments, is_span ? "self_ns" : "value", json_number(occurrence->value));
@@ -47,10 +54,32 @@ static json_object *describe(const struct occurrence *occurrence) {
   json_put(event, "ph", json_text(is_span ? "X" : "i"));
   if (is_span)
     json_put(event, "dur", json_object_new_double_s(0, microseconds(occurrence->duration_ns).text));
-  json_put(event, "pid", json_object_new_int64(occurrence->pid));
+  json_put(event, "pid", json_object_new_int64(pid));
   json_put(event, "tid", json_object_new_int64(occurrence->thread));
   json_put(event, "args", arguments);
   return event;
+}
+
+static int compare_pids(const void *left, const void *right) {
+  int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+  return (a > b) - (a < b);
+}
+
+/* Each log is a process of its own, though its ID may have been reused, or be that of another
+ * machine or container. A viewer would mix such processes up, so all but the first get a new ID,
+ * and a name that gives the real one. */
+static void begin_process(struct trace_writer *writer, const struct occurrence *first) {
+  int64_t *pid = memory_new(1, sizeof *pid);
+  for (*pid = first->pid; tfind(pid, &writer->pids, compare_pids);)
+    *pid = FIRST_SUBSTITUTE_PID + writer->substitutes++;
+  if (!tsearch(pid, &writer->pids, compare_pids))
+    memory_exhausted();
+  writer->pid = *pid;
+  if (*pid != first->pid)
+    fprintf(writer->waiting,
+            "%" PRId64 "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":%" PRId64
+            ",\"tid\":%" PRId64 ",\"args\":{\"name\":\"another process %" PRId64 "\"}}\n",
+            first->time_ns, *pid, first->thread, first->pid);
 }
 
 static bool fail_waiting(struct failure *failure) {
@@ -63,7 +92,7 @@ static bool fail_untimed(struct failure *failure) {
 }
 
 static bool begin(struct export_job *job, struct failure *failure) {
-  struct trace_writer *writer = job->state = memory_new(1, sizeof *writer);
+  struct trace_writer *writer = job->state;
   writer->earliest_ns = INT64_MAX;
   writer->waiting = tmpfile();
   return writer->waiting || fail_waiting(failure);
@@ -74,19 +103,23 @@ static bool occur(struct export_job *job, const struct occurrence *occurrence,
   struct trace_writer *writer = job->state;
   if (!occurrence->timed)
     return fail_untimed(failure);
+  if (!writer->part_is_log)
+    begin_process(writer, occurrence);
   writer->part_is_log = true;
   if (occurrence->time_ns < writer->earliest_ns)
     writer->earliest_ns = occurrence->time_ns;
   fprintf(writer->waiting, "%" PRId64, occurrence->time_ns);
-  json_emit(writer->waiting, describe(occurrence), "");
+  json_emit(writer->waiting, describe(occurrence, writer->pid), "");
   fputc('\n', writer->waiting);
   return true;
 }
 
+/* A log in which nothing occurred may still name timers, which never closed. */
 static bool visit(struct export_job *job, struct profile *part, struct failure *failure) {
   struct trace_writer *writer = job->state;
-  if (!writer->part_is_log && part->record_count > 0)
-    return fail_untimed(failure);
+  for (size_t i = 0; !writer->part_is_log && i < part->record_count; i++)
+    if (part->records[i]->kind != KIND_TIMER || part->records[i]->number.value)
+      return fail_untimed(failure);
   writer->part_is_log = false;
   return true;
 }
@@ -115,9 +148,13 @@ static bool finish(struct export_job *job, struct profile *profile, struct failu
     write_events(job->stream, writer);
   written = (written && !ferror(writer->waiting)) || fail_waiting(failure);
   fclose(writer->waiting);
-  free(writer);
+  tdestroy(writer->pids, free);
   return written;
 }
 
-const struct export_format export_trace = {
-    .name = "trace", .begin = begin, .occur = occur, .visit = visit, .finish = finish};
+const struct export_format export_trace = {.name = "trace",
+                                           .state_size = sizeof(struct trace_writer),
+                                           .begin = begin,
+                                           .occur = occur,
+                                           .visit = visit,
+                                           .finish = finish};
