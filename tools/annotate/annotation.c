@@ -22,7 +22,7 @@ struct site {
   const struct record *record;
   struct piece point, function, outcome;
   int prefix_length; /* of the name without its outcome */
-  bool plain;        /* a counter whose name holds no ratio */
+  bool plain;        /* a counter with no `:` in its name */
 };
 
 struct hit {
@@ -213,7 +213,8 @@ static int compare_hits(const void *a, const void *b) {
   return x->length != y->length ? x->length - y->length : memcmp(x->text, y->text, x->length);
 }
 
-/* A hit without a function is a call's, and belongs to one of the others if there are any. */
+/* Adds up each function's busiest site. A `call/` counter does not name its caller, which may be
+ * one of those functions, so it is used only if it is greater than their sum. */
 static int64_t line_hits(struct line_builder *line) {
   qsort(line->hits, line->hit_count, sizeof *line->hits, compare_hits);
   int64_t of_functions = 0;
@@ -329,8 +330,8 @@ void annotation_free(struct annotation *annotation) {
   pool_free(&annotation->pool);
 }
 
-const char *annotation_doubt(const struct profile *profile, const struct marked_file *file,
-                             const struct source_text *text) {
+const char *annotation_warning(const struct profile *profile, const struct marked_file *file,
+                               const struct source_text *text) {
   if (text->problem || file->mark_count == 0)
     return NULL;
   if (file->marks[file->mark_count - 1].line > text->line_count)

@@ -34,7 +34,7 @@ size_t annotation_file_index(const struct annotation *annotation, const char *pa
 void annotation_free(struct annotation *annotation);
 
 /* Why the text may not be what was compiled, or NULL. */
-const char *annotation_doubt(const struct profile *profile, const struct marked_file *file,
-                             const struct source_text *text);
+const char *annotation_warning(const struct profile *profile, const struct marked_file *file,
+                               const struct source_text *text);
 
 #endif

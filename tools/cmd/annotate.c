@@ -43,7 +43,7 @@ static size_t write_files(const struct request *request, struct profile *profile
     if (printed++ > 0)
       fputc('\n', output.stream);
     struct source_text text = source_text_read(file->path, &request->sources);
-    const char *warning = text.problem ? text.problem : annotation_doubt(profile, file, &text);
+    const char *warning = text.problem ? text.problem : annotation_warning(profile, file, &text);
     listing_write(&terminal, file, &text, warning, request->context);
     source_text_free(&text);
   }

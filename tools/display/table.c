@@ -3,6 +3,7 @@
 #include "support/text.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@ enum {
   NARROWEST_BAR = 8,
   COMFORTABLE_NAME = 56, /* columns are given up rather than shorten names further */
   NARROWEST_NAME = 12,
-  WIDEST_PADDING = 80, /* without a limit, a longer name pushes only its own row out of line */
+  WIDEST_PADDING = 80, /* in a file or pipe, a longer name does not widen the other rows */
 };
 
 struct cell {
@@ -23,15 +24,16 @@ struct cell {
 
 struct table_row {
   struct table_row *next;
-  uint32_t indent, faint;
+  uint32_t indent, dim_length;
+  bool escaped;
   struct cell cells[];
 };
 
 static size_t greater(size_t a, size_t b) { return a > b ? a : b; }
 static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
-static char *keep_escaped(struct table *table, const char *text, size_t length) {
-  char *copy = pool_copy_text(&table->pool, text, length);
+static char *keep_escaped(struct table *table, const char *text) {
+  char *copy = pool_copy_text(&table->pool, text, strlen(text));
   if (text_is_plain(copy, ESCAPE_CONTROLS))
     return copy;
   char *escaped = text_escape(copy, ESCAPE_CONTROLS);
@@ -45,21 +47,31 @@ static struct table_row *new_row(struct table *table) {
                   sizeof(struct table_row) + table->column_count * sizeof(struct cell));
 }
 
-void table_row(struct table *table, enum style style, size_t indent, const char *name,
-               size_t length, size_t faint) {
+void table_row(struct table *table, enum style style, size_t indent, const char *format, ...) {
+  char *name = NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  if (vasprintf(&name, format, arguments) < 0)
+    memory_exhausted();
+  va_end(arguments);
   struct table_row *row = new_row(table);
   *(table->last ? &table->last->next : &table->first) = row;
   table->last = row;
-  char *text = keep_escaped(table, name, length);
+  char *text = keep_escaped(table, name);
   row->indent = (uint32_t)indent;
-  row->faint = strlen(text) == length ? (uint32_t)faint : 0;
+  row->escaped = strcmp(text, name) != 0;
+  free(name);
   row->cells[0] = (struct cell){.text = text, .style = (uint8_t)style};
   table->widths[0] = greater(table->widths[0], greater(1, indent + terminal_columns(text)));
 }
 
+void table_dim_prefix(struct table *table, size_t length) {
+  table->last->dim_length = table->last->escaped ? 0 : (uint32_t)length;
+}
+
 void table_styled(struct table *table, size_t column, enum style style, const char *text) {
   struct cell *cell = &table->last->cells[column];
-  *cell = (struct cell){.text = keep_escaped(table, text, strlen(text)), .style = (uint8_t)style};
+  *cell = (struct cell){.text = keep_escaped(table, text), .style = (uint8_t)style};
   table->widths[column] = greater(table->widths[column], terminal_columns(cell->text));
 }
 
@@ -91,7 +103,7 @@ void table_place(struct table *table, size_t column, const char *file, uint32_t 
   table->short_place_width = greater(table->short_place_width, width);
 }
 
-/* Fitting. A width of 0 leaves a column out. */
+/* Fitting the table to the terminal. A column whose width is 0 is left out. */
 
 static size_t total_width(const struct table *table) {
   size_t total = table->widths[0];
@@ -141,7 +153,7 @@ static void fit(struct table *table) {
   narrow(table, COLUMN_NAME, NARROWEST_NAME);
 }
 
-/* Printing. Spaces are held back, so that no line ends in any. */
+/* Printing. Spaces are written only when text follows, so that no line ends in any. */
 
 struct pen {
   const struct terminal *terminal;
@@ -164,15 +176,15 @@ static void put(struct pen *pen, enum style style, const char *text, size_t size
 
 static void put_name(struct pen *pen, const struct table_row *row, size_t width) {
   const struct cell *cell = &row->cells[0];
-  size_t indent = row->indent, faint = row->faint;
+  size_t indent = row->indent, dim_length = row->dim_length;
   if (pen->terminal->width && indent + terminal_columns(cell->text) > width) {
     indent = lesser(indent, width * 2 / 3);
     terminal_shorten(pen->terminal, cell->text, width - indent);
-    faint = 0;
+    dim_length = 0;
   }
   pen->spaces = indent;
-  put(pen, STYLE_DIM, cell->text, faint);
-  put(pen, cell->style, cell->text + faint, strlen(cell->text + faint));
+  put(pen, STYLE_DIM, cell->text, dim_length);
+  put(pen, cell->style, cell->text + dim_length, strlen(cell->text + dim_length));
   pen->spaces += width - lesser(width, indent + terminal_columns(cell->text));
 }
 

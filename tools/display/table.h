@@ -20,10 +20,10 @@ enum column_type {
 struct column {
   const char *title;
   enum column_type type;
-  int expendable; /* where room is short the highest goes first; 0 never does */
+  int expendable; /* if room is short, the column with the highest is dropped first; 0 never is */
 };
 
-/* Start with the first three members. Text is escaped as it is added. */
+/* Initialise the first three members, and leave the rest 0. Text is escaped as it is added. */
 struct table {
   const struct terminal *terminal;
   const struct column *columns;
@@ -34,9 +34,11 @@ struct table {
   struct pool pool;
 };
 
-/* Starts a row. The first `faint` bytes of the name are dimmed. */
-void table_row(struct table *table, enum style style, size_t indent, const char *name,
-               size_t length, size_t faint);
+/* Starts a row, whose name is given as to printf. */
+void table_row(struct table *table, enum style style, size_t indent, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+/* Dims the first bytes of the last row's name, unless the name had to be escaped. */
+void table_dim_prefix(struct table *table, size_t length);
 
 /* Each fills a cell of the last row. */
 void table_text(struct table *table, size_t column, const char *text);

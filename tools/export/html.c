@@ -237,7 +237,8 @@ static json_object *describe_mark(const struct line_mark *mark) {
 static void write_source(struct page *page, const struct marked_file *file,
                          const struct source_options *options) {
   struct source_text text = source_text_read(file->path, options);
-  const char *problem = text.problem ? text.problem : annotation_doubt(page->profile, file, &text);
+  const char *problem =
+      text.problem ? text.problem : annotation_warning(page->profile, file, &text);
   if (problem)
     write_member(page, "problem", json_shown_text(problem));
   if (!text.problem) {

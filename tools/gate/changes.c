@@ -47,11 +47,11 @@ static void start_row(struct table *table, const struct change *change, enum sty
     fprintf(stream, " [%s]", context);
     free(context);
   }
-  if (change->pair.has_namesakes)
+  if (change->pair.name_is_shared)
     fprintf(stream, " in %s", terminal_path(table->terminal, record->file));
   if (fclose(stream) != 0)
     memory_exhausted();
-  table_row(table, style, 0, label, length, 0);
+  table_row(table, style, 0, "%s", label);
   free(label);
 }
 
@@ -157,17 +157,17 @@ static void print_spread_note(const struct terminal *terminal, const struct diff
 }
 
 static void print_gate(const struct terminal *terminal, const struct diff *diff, double threshold) {
-  size_t doubtful = 0;
+  size_t noisy_rows = 0;
   for (size_t i = 0; i < diff->change_count; i++)
-    doubtful += diff->changes[i]->past_threshold && !diff->changes[i]->fails;
+    noisy_rows += diff->changes[i]->past_threshold && !diff->changes[i]->fails;
   if (diff->failures)
     terminal_paragraph(terminal, STYLE_RED, "",
                        "Gate failed: %zu row%s grew by more than %g%% or vanished.", diff->failures,
                        diff->failures == 1 ? "" : "s", 100 * threshold);
-  else if (doubtful)
+  else if (noisy_rows)
     terminal_paragraph(terminal, STYLE_GREEN, "",
                        "Gate passed: %zu row%s past %g%%, but within the noise of so many runs.",
-                       doubtful, doubtful == 1 ? " is" : "s are", 100 * threshold);
+                       noisy_rows, noisy_rows == 1 ? " is" : "s are", 100 * threshold);
   else
     terminal_paragraph(terminal, STYLE_GREEN, "", "Gate passed: nothing grew by more than %g%%.",
                        100 * threshold);

@@ -6,15 +6,15 @@
 #include <string.h>
 
 /* The files that a name has been seen in. */
-struct homes {
+struct name_files {
   const char *first[SIDES];
   bool several;
 };
 
 struct pairing {
-  struct profile local_names; /* a counter for each; its index is that of its `homes` */
-  struct homes *homes;
-  struct remarks paths[SIDES]; /* each before has the index plus 1 of its match after, or 0 */
+  struct profile local_names; /* a counter for each; its index is that of its `files` */
+  struct name_files *files;
+  struct remarks paths[SIDES]; /* an old path's number is 1 + the index of its new path, or 0 */
   struct profile identities;   /* a record for each pair, with the same index */
   struct pair *pairs;
 };
@@ -23,15 +23,16 @@ static struct record_key name_key(const struct record *record) {
   return (struct record_key){.kind = KIND_COUNT, .name = record->name};
 }
 
-static struct homes *homes_of(struct pairing *pairing, const struct record *record) {
+static struct name_files *files_of(struct pairing *pairing, const struct record *record) {
   if (pairing->local_names.record_count == 0)
     return NULL;
   struct record_key key = name_key(record);
   const struct record *known = profile_find(&pairing->local_names, &key);
-  return known ? &pairing->homes[known->index] : NULL;
+  return known ? &pairing->files[known->index] : NULL;
 }
 
-static void find_namesakes(struct pairing *pairing, const struct profile *const profiles[SIDES]) {
+static void find_shared_names(struct pairing *pairing,
+                              const struct profile *const profiles[SIDES]) {
   static const char everywhere[] = "";
   for (int side = 0; side < SIDES; side++)
     for (size_t i = 0; i < profiles[side]->record_count; i++) {
@@ -39,16 +40,16 @@ static void find_namesakes(struct pairing *pairing, const struct profile *const 
       if (profiles[side]->records[i]->local)
         profile_record(&pairing->local_names, &key);
     }
-  pairing->homes = memory_new(pairing->local_names.record_count, sizeof *pairing->homes);
+  pairing->files = memory_new(pairing->local_names.record_count, sizeof *pairing->files);
   for (int side = 0; side < SIDES; side++)
     for (size_t i = 0; i < profiles[side]->record_count; i++) {
       const struct record *record = profiles[side]->records[i];
-      struct homes *homes = homes_of(pairing, record);
-      if (!homes)
+      struct name_files *files = files_of(pairing, record);
+      if (!files)
         continue;
-      const char *home = record->local ? record->file : everywhere;
-      homes->several |= homes->first[side] && homes->first[side] != home;
-      homes->first[side] = home;
+      const char *file = record->local ? record->file : everywhere;
+      files->several |= files->first[side] && files->first[side] != file;
+      files->first[side] = file;
     }
 }
 
@@ -76,13 +77,13 @@ static void collect_paths(struct remarks *paths, const struct profile *profile) 
   }
 }
 
-struct ending {
+struct side_path {
   struct remark *path;
   size_t length, index;
   enum side side;
 };
 
-static size_t shared_tail(const struct ending *a, const struct ending *b) {
+static size_t shared_tail(const struct side_path *a, const struct side_path *b) {
   size_t shared = 0;
   while (shared < a->length && shared < b->length &&
          a->path->text[a->length - 1 - shared] == b->path->text[b->length - 1 - shared])
@@ -91,12 +92,12 @@ static size_t shared_tail(const struct ending *a, const struct ending *b) {
 }
 
 /* The byte before a tail; a path is taken to start with `/`. */
-static int before_tail(const struct ending *ending, size_t tail) {
-  return tail < ending->length ? (unsigned char)ending->path->text[ending->length - 1 - tail] : '/';
+static int before_tail(const struct side_path *entry, size_t tail) {
+  return tail < entry->length ? (unsigned char)entry->path->text[entry->length - 1 - tail] : '/';
 }
 
-static int compare_endings(const void *left, const void *right) {
-  const struct ending *a = left, *b = right;
+static int compare_from_end(const void *left, const void *right) {
+  const struct side_path *a = left, *b = right;
   size_t shared = shared_tail(a, b);
   int order = before_tail(a, shared) - before_tail(b, shared);
   if (order == 0)
@@ -104,7 +105,7 @@ static int compare_endings(const void *left, const void *right) {
   return order ? order : (int)a->side - (int)b->side;
 }
 
-static size_t shared_components(const struct ending *a, const struct ending *b) {
+static size_t shared_components(const struct side_path *a, const struct side_path *b) {
   size_t shared = shared_tail(a, b), count = 0;
   if (shared == a->length && shared == b->length)
     return SIZE_MAX;
@@ -114,12 +115,12 @@ static size_t shared_components(const struct ending *a, const struct ending *b) 
 }
 
 /* Matches and removes neighbours that share so many components. Returns how many are left. */
-static size_t match_neighbours(struct ending *endings, size_t count, size_t components) {
+static size_t match_neighbours(struct side_path *sorted, size_t count, size_t components) {
   size_t kept = 0;
   for (size_t i = 0; i < count; i++) {
-    const struct ending *a = kept ? &endings[kept - 1] : NULL, *b = &endings[i];
+    const struct side_path *a = kept ? &sorted[kept - 1] : NULL, *b = &sorted[i];
     if (!a || a->side == b->side || shared_components(a, b) < components) {
-      endings[kept++] = *b;
+      sorted[kept++] = *b;
       continue;
     }
     (a->side == BEFORE ? a : b)->path->number = (int64_t)(a->side == BEFORE ? b : a)->index + 1;
@@ -128,20 +129,21 @@ static size_t match_neighbours(struct ending *endings, size_t count, size_t comp
   return kept;
 }
 
-/* Sorted from their ends, the paths that are most alike are neighbours. The best match first. */
+/* Sorting the paths from their ends makes neighbours of those that are most alike. Equal paths are
+ * matched first, then those that share ever fewer components. */
 static void match_paths(struct remarks paths[SIDES]) {
   enum { DEEPEST_TAIL = 32 };
-  struct ending *endings = memory_new(paths[BEFORE].count + paths[AFTER].count, sizeof *endings);
+  struct side_path *sorted = memory_new(paths[BEFORE].count + paths[AFTER].count, sizeof *sorted);
   size_t count = 0;
   for (int side = 0; side < SIDES; side++)
     for (size_t i = 0; i < paths[side].count; i++)
-      endings[count++] =
-          (struct ending){paths[side].items[i], strlen(paths[side].items[i]->text), i, side};
-  qsort(endings, count, sizeof *endings, compare_endings);
-  count = match_neighbours(endings, count, SIZE_MAX);
+      sorted[count++] =
+          (struct side_path){paths[side].items[i], strlen(paths[side].items[i]->text), i, side};
+  qsort(sorted, count, sizeof *sorted, compare_from_end);
+  count = match_neighbours(sorted, count, SIZE_MAX);
   for (size_t components = DEEPEST_TAIL; components > 0; components--)
-    count = match_neighbours(endings, count, components);
-  free(endings);
+    count = match_neighbours(sorted, count, components);
+  free(sorted);
 }
 
 static const char *path_after(const struct pairing *pairing, enum side side, const char *path) {
@@ -149,7 +151,7 @@ static const char *path_after(const struct pairing *pairing, enum side side, con
   return match ? pairing->paths[AFTER].items[match - 1]->text : path;
 }
 
-/* NULL if it has not changed. */
+/* The name with its old path replaced by the new one, or NULL if it holds no old path. */
 static char *name_after(const struct pairing *pairing, enum side side, const char *name) {
   char *path = side == BEFORE ? path_in_name(name) : NULL;
   if (!path)
@@ -165,13 +167,13 @@ static void add_side(struct pairing *pairing, enum side side, const struct profi
   for (size_t i = 0; i < profile->record_count; i++) {
     const struct record *record = profile->records[i];
     struct record_key key = counterpart_key(&counterparts, record);
-    bool has_namesakes = record->local && homes_of(pairing, record)->several;
+    bool name_is_shared = record->local && files_of(pairing, record)->several;
     char *renamed = name_after(pairing, side, record->name);
-    key.local_file = has_namesakes ? path_after(pairing, side, record->file) : NULL;
+    key.local_file = name_is_shared ? path_after(pairing, side, record->file) : NULL;
     key.name = renamed ? renamed : key.name;
     struct pair *pair = &pairing->pairs[counterpart_at(&counterparts, record, &key)->index];
     pair->records[side] = record;
-    pair->has_namesakes = has_namesakes;
+    pair->name_is_shared = name_is_shared;
     free(renamed);
   }
   counterparts_end(&counterparts);
@@ -180,7 +182,7 @@ static void add_side(struct pairing *pairing, enum side side, const struct profi
 struct pair *pair_records(const struct profile *const profiles[SIDES], size_t *count) {
   size_t most = profiles[BEFORE]->record_count + profiles[AFTER]->record_count;
   struct pairing pairing = {.pairs = memory_new(most, sizeof(struct pair))};
-  find_namesakes(&pairing, profiles);
+  find_shared_names(&pairing, profiles);
   for (int side = 0; side < SIDES; side++)
     collect_paths(&pairing.paths[side], profiles[side]);
   match_paths(pairing.paths);
@@ -192,6 +194,6 @@ struct pair *pair_records(const struct profile *const profiles[SIDES], size_t *c
     remarks_free(&pairing.paths[side]);
   profile_free(&pairing.identities);
   profile_free(&pairing.local_names);
-  free(pairing.homes);
+  free(pairing.files);
   return pairing.pairs;
 }

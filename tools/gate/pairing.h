@@ -1,5 +1,5 @@
-/* Finds which records of two profiles are the same thing, though the source has been edited or lies
- * in another folder. Lines never matter, and files only tell namesakes apart. */
+/* Pairs the records of two profiles, though the source has been edited or lies in another folder.
+ * Line numbers never matter, and files matter only for records that share a name. */
 #ifndef TALLY_GATE_PAIRING_H
 #define TALLY_GATE_PAIRING_H
 
@@ -8,7 +8,7 @@
 
 struct pair {
   const struct record *records[SIDES]; /* one may be NULL */
-  bool has_namesakes;                  /* in other files */
+  bool name_is_shared;                 /* with records of other files */
 };
 
 /* The caller frees the result. */

@@ -3,8 +3,6 @@
 #include "show/section.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* A deeper row gives its ratios to the outermost ancestors and to its parent. */
 enum { RATIOS = 8 };
@@ -28,7 +26,7 @@ static const struct column columns[COLUMNS] = {
     [PLACE] = {NULL, COLUMN_PLACE, 7},
 };
 
-/* An item is a node, or one of several files' counters of a node's name. */
+/* A row shows a node of the name tree or, where several files count under its name, one of them. */
 enum { ITEM_NODE, ITEM_FILE };
 
 struct counters {
@@ -38,7 +36,7 @@ struct counters {
   bool sum_overflowed, record_overflowed;
 };
 
-/* Sites only order what has no hits. */
+/* Under --static, counters without hits are ranked by their sites, behind all that have hits. */
 static double weight_of(const struct report *report, int64_t value, int64_t sites) {
   return value || !report->options.sites ? fabs((double)value) : 1e-9 * (double)sites;
 }
@@ -55,12 +53,12 @@ static uint32_t add_node(struct counters *counters, const struct name_node *node
   struct report *report = counters->report;
   uint32_t count = counters_of(node);
   uint32_t number = outline_add(&counters->outline,
-                                (struct item){.thing = node,
+                                (struct item){.source = node,
                                               .value = node->total,
                                               .weight = weight_of(report, node->total, node->sites),
                                               .own = -1,
                                               .parent = parent,
-                                              .measured = node->separator == ':'});
+                                              .is_ratio = node->separator == ':'});
   counters->outline.items[number].repeats_child = node->parent && count == 0 && node->size > 1 &&
                                                   node[1].size == node->size - 1 &&
                                                   node[1].separator == '/';
@@ -98,21 +96,21 @@ static void add_ratios(struct table *table, const struct name_node *parent, int1
 }
 
 /* A part's bar is its share of the whole that it adds to. */
-static void add_bar(struct table *table, const struct name_node *parent, bool measured,
+static void add_bar(struct table *table, const struct name_node *parent, bool is_ratio,
                     int128 value) {
   const struct name_node *whole = parent;
-  while (!measured && whole && whole->separator == '/')
+  while (!is_ratio && whole && whole->separator == '/')
     whole = whole->parent;
   if (whole && denominator(whole) > 0 && value <= whole->total)
-    table_bar(table, BAR, measured ? STYLE_GREEN : STYLE_CYAN, (double)value / denominator(whole));
+    table_bar(table, BAR, is_ratio ? STYLE_GREEN : STYLE_CYAN, (double)value / denominator(whole));
 }
 
-static void add_numbers(struct counters *counters, const struct name_node *parent, bool measured,
+static void add_numbers(struct counters *counters, const struct name_node *parent, bool is_ratio,
                         int128 value, bool overflow) {
   section_total(&counters->table, TOTAL, value, overflow);
   section_rate(counters->report, &counters->table, RATE, value, overflow);
   add_ratios(&counters->table, parent, value, overflow);
-  add_bar(&counters->table, parent, measured, value);
+  add_bar(&counters->table, parent, is_ratio, value);
 }
 
 static void add_sites(struct counters *counters, int64_t value, bool overflow, int64_t sites) {
@@ -126,8 +124,9 @@ static void add_sites(struct counters *counters, int64_t value, bool overflow, i
 
 static void add_node_row(struct counters *counters, const struct name_node *node) {
   struct table *table = &counters->table;
-  table_row(table, node->parent || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD, 0, node->name,
-            node->length, node->component);
+  table_row(table, node->parent || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD, 0, "%.*s",
+            (int)node->length, node->name);
+  table_dim_prefix(table, node->component);
   counters->sum_overflowed |= node->overflow;
   if (!node->counted) {
     table_text(table, TOTAL, "-");
@@ -142,10 +141,10 @@ static void add_node_row(struct counters *counters, const struct name_node *node
 static void add_file_row(struct counters *counters, const struct name_node *node,
                          const struct record *record) {
   struct table *table = &counters->table;
-  char *label = record->file ? memory_format("in %s", terminal_path(table->terminal, record->file))
-                             : memory_copy_text("elsewhere");
-  table_row(table, STYLE_PLAIN, 2, label, strlen(label), 0);
-  free(label);
+  if (record->file)
+    table_row(table, STYLE_PLAIN, 2, "in %s", terminal_path(table->terminal, record->file));
+  else
+    table_row(table, STYLE_PLAIN, 2, "elsewhere");
   add_numbers(counters, node, false, record->number.value, record->overflow);
   add_sites(counters, record->number.value, record->overflow, record_sites(record));
   table_place(table, PLACE, record->file, record->line);
@@ -154,30 +153,27 @@ static void add_file_row(struct counters *counters, const struct name_node *node
 static void add_row(void *state, const struct item *item) {
   struct counters *counters = state;
   if (item->type == ITEM_NODE)
-    add_node_row(counters, item->thing);
+    add_node_row(counters, item->source);
   else
-    add_file_row(counters, counters->outline.items[item->parent].thing, item->thing);
+    add_file_row(counters, counters->outline.items[item->parent].source, item->source);
 }
 
 static void add_rest(void *state, const struct outline_rest *rest) {
   struct counters *counters = state;
-  const struct name_node *parent = rest->parent ? rest->parent->thing : NULL;
-  if (parent) {
-    char *label = memory_format("%.*s%c(%zu more)", (int)parent->length, parent->name,
-                                rest->measured ? ':' : '/', rest->count);
-    table_row(&counters->table, STYLE_DIM, 0, label, strlen(label), 0);
-    free(label);
-  } else {
+  const struct name_node *parent = rest->parent ? rest->parent->source : NULL;
+  if (parent)
+    table_row(&counters->table, STYLE_DIM, 0, "%.*s%c(%zu more)", (int)parent->length, parent->name,
+              rest->is_ratio ? ':' : '/', rest->count);
+  else
     section_rest_row(&counters->table, 0, rest);
-  }
-  if (!rest->measured)
+  if (!rest->is_ratio)
     add_numbers(counters, parent, false, rest->sum, parent ? parent->overflow : true);
 }
 
 void report_counters(struct report *report) {
   struct counters counters = {
       .report = report,
-      .outline.unlike_roots = true,
+      .outline.mixed_units = true,
       .table = {.terminal = &report->terminal, .columns = columns, .column_count = COLUMNS}};
   struct name_tree tree = name_tree_build(report->profile);
   uint32_t path[NAME_TREE_MAX_DEPTH] = {0};

@@ -58,14 +58,13 @@ static void add_count(struct events *events, const struct item *whole, int128 co
 
 static void add_row(void *state, const struct item *item) {
   struct events *events = state;
-  const struct record *record = item->thing;
+  const struct record *record = item->source;
   if (item->parent == OUTLINE_TOP) {
     section_row(&events->table, 0, record);
     add_count(events, NULL, item->value, record->overflow);
   } else {
     char *label = context_text(record->event->context);
-    const char *shown = *label ? label : "(no context)";
-    table_row(&events->table, STYLE_PLAIN, 2, shown, strlen(shown), 0);
+    table_row(&events->table, STYLE_PLAIN, 2, "%s", *label ? label : "(no context)");
     free(label);
     add_count(events, &events->outline.items[item->parent], item->value, record->overflow);
   }
@@ -108,7 +107,7 @@ static void add_name(struct events *events, struct profile *totals, struct recor
 void report_events(struct report *report) {
   struct events events = {
       .report = report,
-      .outline.unlike_roots = true,
+      .outline.mixed_units = true,
       .table = {.terminal = &report->terminal, .columns = columns, .column_count = COLUMNS}};
   struct profile totals = {0};
   struct record **records = report->profile->records;

@@ -45,7 +45,7 @@ static void add_fullness(struct table *table, const struct gauge *gauge) {
 static void add_row(void *state, const struct item *item) {
   struct gauges *gauges = state;
   struct table *table = &gauges->table;
-  const struct record *record = item->thing;
+  const struct record *record = item->source;
   const struct gauge *gauge = record->gauge;
   section_row(table, 0, record);
   section_total(table, LEVEL, gauge_level(gauges->report->profile, record), record->overflow);

@@ -52,7 +52,7 @@ static void add_statistics(struct hists *hists, const struct record *record) {
 static void add_row(void *state, const struct item *item) {
   struct hists *hists = state;
   struct table *table = &hists->table;
-  const struct record *record = item->thing;
+  const struct record *record = item->source;
   section_row(table, 0, record);
   section_total(table, COUNT, record->number.value, record->overflow);
   section_rate(hists->report, table, RATE, record->number.value, record->overflow);
@@ -76,15 +76,14 @@ static void add_rest(void *state, const struct outline_rest *rest) {
 
 static void add_bucket_row(struct table *table, const struct hist *hist,
                            const struct bucket *bucket) {
-  char range[2 * sizeof(struct number_text)];
   int64_t high = bucket_high(hist, bucket);
-  int length = high == bucket->low
-                   ? snprintf(range, sizeof range, "%" PRId64, high)
-                   : snprintf(range, sizeof range, "%" PRId64 "..%" PRId64, bucket->low, high);
-  table_row(table, STYLE_PLAIN, 2, range, (size_t)length, 0);
+  if (high == bucket->low)
+    table_row(table, STYLE_PLAIN, 2, "%" PRId64, high);
+  else
+    table_row(table, STYLE_PLAIN, 2, "%" PRId64 "..%" PRId64, bucket->low, high);
 }
 
-static bool has_namesake(const struct profile *profile, const struct record *record) {
+static bool shares_its_name(const struct profile *profile, const struct record *record) {
   size_t index = record->index;
   return (index > 0 && strcmp(profile->records[index - 1]->name, record->name) == 0) ||
          (index + 1 < profile->record_count &&
@@ -94,7 +93,7 @@ static bool has_namesake(const struct profile *profile, const struct record *rec
 static void print_chart(const struct report *report, const struct record *record) {
   enum { RANGE, SAMPLES, SHARE, SO_FAR, BAR, CHART_COLUMNS };
   const struct hist *hist = record->hist;
-  const char *file = record->local && has_namesake(report->profile, record)
+  const char *file = record->local && shares_its_name(report->profile, record)
                          ? terminal_path(&report->terminal, record->file)
                          : NULL;
   char *title = memory_format("%s%s%s", record->name, file ? " in " : "", file ? file : "");
@@ -132,7 +131,7 @@ static int compare_samples(const void *left, const void *right) {
   return a->index < b->index ? -1 : 1;
 }
 
-/* Where room is short, those with the most samples. */
+/* If not all charts fit, draws those with the most samples. */
 static void print_charts(const struct hists *hists) {
   const struct report *report = hists->report;
   size_t room = report->budget == SIZE_MAX ? REPORT_SMALL_ROWS : report->budget / 2, drawn = 0;

@@ -3,16 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* So many roots can all be shown, however unlike their sizes. */
+/* Up to so many top items are all shown, however much their sizes differ. */
 enum { FEW_ROOTS = 12 };
 
 struct ranked {
   double key;
   uint32_t item;
-  bool measured;
+  bool is_ratio;
 };
 
-/* Item 0 stands above the top. */
+/* Item 0 is the parent of the top items, and is never shown. */
 uint32_t outline_add(struct outline *outline, struct item item) {
   outline->items =
       memory_reserve(outline->items, &outline->capacity, outline->count + 2, sizeof item);
@@ -32,7 +32,7 @@ static size_t gather(struct outline *outline) {
     parent->size += item->size;
     parent->wanted |= item->wanted;
     wanted += item->wanted;
-    if (!item->measured && item->weight > parent->largest_part)
+    if (!item->is_ratio && item->weight > parent->largest_part)
       parent->largest_part = item->weight;
     if (item->parent == OUTLINE_TOP)
       parent->weight += item->weight;
@@ -55,12 +55,12 @@ static void weigh(struct outline *outline, double min_share) {
     struct item *item = &items[i];
     const struct item *parent = &items[item->parent];
     double part = fraction(item->weight, parent->weight);
-    item->share = item->measured ? 1 : parent->share * part;
-    /* Groups are not comparable, so each starts level, however thinly its total is spread. */
-    bool in_group = outline->unlike_roots && parent->parent == OUTLINE_TOP;
+    item->share = item->is_ratio ? 1 : parent->share * part;
+    /* Top items are not comparable, so the largest part of each gets its parent's full score. */
+    bool in_group = outline->mixed_units && parent->parent == OUTLINE_TOP;
     double prominence = in_group ? fraction(item->weight, parent->largest_part) : part;
-    item->score = parent->score * (item->measured ? 0.5 : prominence);
-    if (item->parent == OUTLINE_TOP && outline->unlike_roots) {
+    item->score = parent->score * (item->is_ratio ? 0.5 : prominence);
+    if (item->parent == OUTLINE_TOP && outline->mixed_units) {
       item->share = item->size > 1 ? 1 : part;
       item->score = roots <= FEW_ROOTS ? 1 : sqrt(part);
     }
@@ -71,14 +71,15 @@ static void weigh(struct outline *outline, double min_share) {
 
 static int compare_ranked(const void *left, const void *right) {
   const struct ranked *a = left, *b = right;
-  if (a->measured != b->measured)
-    return a->measured - b->measured;
+  if (a->is_ratio != b->is_ratio)
+    return a->is_ratio - b->is_ratio;
   if (a->key != b->key)
     return a->key < b->key ? 1 : -1;
   return a->item < b->item ? -1 : 1;
 }
 
-/* The first `limit` in order of score or of `own`. Sorts a few at a time, to stay linear. */
+/* The first `limit` in order of score or of `own`. `best` has room for twice as many, and
+ * is cut back whenever it fills, so the time is linear in the items. */
 static size_t rank(const struct outline *outline, bool by_own, size_t limit, struct ranked *best) {
   size_t count = 0;
   double bar = -1;
@@ -107,7 +108,7 @@ static void show_largest(struct outline *outline, size_t top) {
   free(best);
 }
 
-/* A row for a rest of one would take as much room as that one. */
+/* Shows a lone hidden child, since the row "(1 more)" would take as much room. */
 static void show_lone_rest(struct item *parent) {
   struct item *last = NULL;
   size_t hidden = 0;
@@ -120,7 +121,8 @@ static void show_lone_rest(struct item *parent) {
     last->shown = last->eligible;
 }
 
-/* A first child costs two rows, as one for the rest is likely to follow. */
+/* Shows the items with the highest scores. The first child of an item counts as two rows, as a row
+ * "(N more)" is likely to follow. */
 static void show_screenful(struct outline *outline, size_t budget) {
   struct ranked *best = memory_new(4 * budget, sizeof *best);
   size_t count = rank(outline, false, 2 * budget, best);
@@ -146,7 +148,7 @@ static void visit_children(const struct walk *walk, uint32_t parent);
 static void visit_kind(const struct walk *walk, const struct ranked *children, size_t count,
                        const struct outline_rest *rest) {
   for (size_t i = 0; i < count; i++) {
-    if (children[i].measured != rest->measured)
+    if (children[i].is_ratio != rest->is_ratio)
       continue;
     const struct item *item = &walk->outline->items[children[i].item];
     if (!walk->terse || !item->repeats_child || !item[1].shown)
@@ -160,16 +162,16 @@ static void visit_kind(const struct walk *walk, const struct ranked *children, s
 
 static void visit_children(const struct walk *walk, uint32_t parent) {
   const struct item *items = walk->outline->items, *above = parent ? &items[parent] : NULL;
-  struct outline_rest rests[] = {{.parent = above}, {.parent = above, .measured = true}};
+  struct outline_rest rests[] = {{.parent = above}, {.parent = above, .is_ratio = true}};
   struct ranked *children = NULL;
   size_t count = 0, capacity = 0;
   for (uint32_t i = parent + 1; i < parent + items[parent].size; i += items[i].size) {
     if (items[i].shown) {
       children = memory_reserve(children, &capacity, count + 1, sizeof *children);
-      children[count++] = (struct ranked){items[i].weight, i, items[i].measured};
+      children[count++] = (struct ranked){items[i].weight, i, items[i].is_ratio};
     } else if (items[i].wanted) {
-      rests[items[i].measured].count++;
-      rests[items[i].measured].sum += items[i].value;
+      rests[items[i].is_ratio].count++;
+      rests[items[i].is_ratio].sum += items[i].value;
     }
   }
   if (count && walk->by_value)

@@ -7,14 +7,14 @@
 enum { OUTLINE_TOP = 0 };
 
 struct item {
-  const void *thing;
+  const void *source; /* the record or name node that the row shows */
   int64_t value;      /* what a row for the hidden rest adds up */
   double weight;      /* how large it is, its parts included; not negative */
   double own;         /* what --top ranks it by; negative if it only groups others */
   uint32_t parent;    /* what outline_add returned for it, or OUTLINE_TOP */
-  uint8_t type;       /* the section's own */
+  uint8_t type;       /* for the section's own use */
   bool wanted;        /* deserves a row, given room. Its ancestors then do too */
-  bool measured;      /* measured against its parent, and no part of it */
+  bool is_ratio;      /* follows a `:`, so it is compared with its parent but is no part of it */
   bool repeats_child; /* has one child and nothing else, so needs no row where room is short */
 
   /* The rest is private. */
@@ -23,10 +23,10 @@ struct item {
   double share, score, largest_part;
 };
 
-/* Starts as {0}, but for the flags. */
+/* Set the two flags, and leave the rest 0. */
 struct outline {
-  bool by_value;     /* the order when no other is asked for */
-  bool unlike_roots; /* those at the top may be in different units */
+  bool by_value;    /* the order when no other is asked for */
+  bool mixed_units; /* the top items may be in different units, and so not comparable */
   struct item *items;
   size_t count, capacity;
 };
@@ -38,8 +38,8 @@ uint32_t outline_add(struct outline *outline, struct item item);
 struct outline_rest {
   const struct item *parent; /* NULL at the top */
   size_t count;
-  int128 sum; /* of their values; meaningless if `measured` */
-  bool measured;
+  int128 sum; /* of their values; meaningless if `is_ratio` */
+  bool is_ratio;
 };
 
 struct outline_visitor {

@@ -1,4 +1,4 @@
-/* The report's head and foot. Its sections are in sections/. */
+/* The report's head and foot. Each kind of record has its section in a file beside this one. */
 #include "show/report.h"
 
 #include "display/notes.h"

@@ -23,7 +23,7 @@ bool section_wants(struct report *report, const struct record *record, bool zero
 struct item section_item(const struct record *record, int64_t value, bool wanted) {
   double weight = fabs((double)value);
   return (struct item){
-      .thing = record, .value = value, .weight = weight, .own = weight, .wanted = wanted};
+      .source = record, .value = value, .weight = weight, .own = weight, .wanted = wanted};
 }
 
 void section_walk(struct report *report, struct outline *outline,
@@ -32,13 +32,11 @@ void section_walk(struct report *report, struct outline *outline,
 }
 
 void section_row(struct table *table, size_t indent, const struct record *record) {
-  table_row(table, STYLE_PLAIN, indent, record->name, record->name_length, 0);
+  table_row(table, STYLE_PLAIN, indent, "%s", record->name);
 }
 
 void section_rest_row(struct table *table, size_t indent, const struct outline_rest *rest) {
-  char label[32];
-  int length = snprintf(label, sizeof label, "(%zu more)", rest->count);
-  table_row(table, STYLE_DIM, indent, label, (size_t)length, 0);
+  table_row(table, STYLE_DIM, indent, "(%zu more)", rest->count);
 }
 
 bool is_saturated(int128 value, bool overflow) {

@@ -25,7 +25,7 @@ void report_events(struct report *report);
 
 /* Does --match select it? */
 bool section_selects(struct report *report, const struct record *record);
-/* Does it deserve a row? Counts those that only lack one for being `zero`. */
+/* Should the record get a row? One that is refused only for being `zero` is counted in `zeros`. */
 bool section_wants(struct report *report, const struct record *record, bool zero);
 
 /* A record's item, at the top of an outline. */
@@ -37,7 +37,7 @@ void section_walk(struct report *report, struct outline *outline,
 void section_row(struct table *table, size_t indent, const struct record *record);
 void section_rest_row(struct table *table, size_t indent, const struct outline_rest *rest);
 
-/* Has it overflowed? One that has stands at a limit, in a record that says so. */
+/* Has this total overflowed? `overflow` is its record's flag, which may be about another total. */
 bool is_saturated(int128 value, bool overflow);
 /* Each fills a cell of the last row. A rate is only given under --rate. */
 void section_total(struct table *table, size_t column, int128 value, bool overflow);

@@ -2,17 +2,14 @@
 #include "query/query.h"
 #include "show/section.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { NAME, FIRST, SHARE, SO_FAR, SECOND, CALLS, RATE, PER_CALL, DOUBT, BAR, PLACE, COLUMNS };
+enum { NAME, FIRST, SHARE, SO_FAR, SECOND, CALLS, RATE, PER_CALL, TOO_SHORT, BAR, PLACE, COLUMNS };
 
 #define TIMER_COLUMNS(title, first, second)                                                        \
   {[NAME] = {title, COLUMN_NAME, 0},          [FIRST] = {first, COLUMN_NUMBER, 0},                 \
    [SHARE] = {"share", COLUMN_NUMBER, 0},     [SO_FAR] = {"so far", COLUMN_NUMBER, 1},             \
    [SECOND] = {second, COLUMN_NUMBER, 2},     [CALLS] = {"calls", COLUMN_NUMBER, 0},               \
    [RATE] = {"per second", COLUMN_NUMBER, 0}, [PER_CALL] = {"per call", COLUMN_NUMBER, 4},         \
-   [DOUBT] = {NULL, COLUMN_WORD, 0},          [BAR] = {NULL, COLUMN_BAR, 3},                       \
+   [TOO_SHORT] = {NULL, COLUMN_WORD, 0},      [BAR] = {NULL, COLUMN_BAR, 3},                       \
    [PLACE] = {NULL, COLUMN_PLACE, 5}}
 
 static const struct column tree_columns[COLUMNS] = TIMER_COLUMNS("Timers", "total", "self");
@@ -26,7 +23,7 @@ struct timers {
   struct table table;
   double all_ns, cost_ns; /* before --match */
   double so_far_ns;
-  bool doubted;
+  bool any_too_short;
 };
 
 static size_t indent_of(uint32_t depth) {
@@ -55,19 +52,16 @@ static void add_share(struct timers *timers, int128 nanoseconds, bool overflow) 
 
 static void start_row(struct table *table, const struct record *record) {
   uint32_t depth = record->timer->depth;
-  if (depth <= INDENTED_LEVELS) {
+  if (depth <= INDENTED_LEVELS)
     section_row(table, indent_of(depth), record);
-    return;
-  }
-  char *label = memory_format("[%u] %s", depth, record->name);
-  table_row(table, STYLE_PLAIN, indent_of(depth), label, strlen(label), 0);
-  free(label);
+  else
+    table_row(table, STYLE_PLAIN, indent_of(depth), "[%u] %s", depth, record->name);
 }
 
 static void add_row(void *state, const struct item *item) {
   struct timers *timers = state;
   struct table *table = &timers->table;
-  const struct record *record = item->thing;
+  const struct record *record = item->source;
   const struct timer *timer = record->timer;
   int64_t calls = record->number.value;
   start_row(table, record);
@@ -80,15 +74,15 @@ static void add_row(void *state, const struct item *item) {
   if (calls && !record->overflow)
     table_text(table, PER_CALL, duration_text((double)item->value / (double)calls).text);
   if (timer_is_too_short(record)) {
-    table_styled(table, DOUBT, STYLE_YELLOW, "~");
-    timers->doubted = true;
+    table_styled(table, TOO_SHORT, STYLE_YELLOW, "~");
+    timers->any_too_short = true;
   }
   table_place(table, PLACE, record->file, record->line);
 }
 
 static void add_rest(void *state, const struct outline_rest *rest) {
   struct timers *timers = state;
-  const struct record *parent = rest->parent ? rest->parent->thing : NULL;
+  const struct record *parent = rest->parent ? rest->parent->source : NULL;
   section_rest_row(&timers->table, parent ? indent_of(parent->timer->depth + 1) : 0, rest);
   add_share(timers, rest->sum, true);
 }
@@ -120,7 +114,7 @@ static void outline_flat(struct report *report, struct profile *flat, struct out
 static void print_footnotes(const struct timers *timers, bool cut) {
   if (cut && !timers->report->options.flat)
     SECTION_FOOTNOTE(timers->report, "--flat ranks the timers by their own time.");
-  if (timers->doubted)
+  if (timers->any_too_short)
     SECTION_FOOTNOTE(timers->report,
                      "~ is too short to trust: timing it costs more than it takes.");
   if (timers->cost_ns > 0)
