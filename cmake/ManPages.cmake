@@ -6,14 +6,13 @@ if(NOT TALLY_LOWDOWN)
   return()
 endif()
 
+file(MAKE_DIRECTORY ${TALLY_SHARE_DIR}/man/man1 ${TALLY_SHARE_DIR}/man/man7)
 set(man_pages "")
 macro(tally_man_page page name section)
   set(output ${TALLY_SHARE_DIR}/man/man${section}/${name}.${section})
   add_custom_command(OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} -DLOWDOWN=${TALLY_LOWDOWN} -DVERSION=${PROJECT_VERSION} -DPAGE=${page}
-            -DNAME=${name} -DSECTION=${section} -DOUTPUT=${output}
-            -P ${PROJECT_SOURCE_DIR}/cmake/WriteManPage.cmake
-    DEPENDS ${page} cmake/WriteManPage.cmake
+    COMMAND ${PROJECT_SOURCE_DIR}/cmake/man-page.sh ${TALLY_LOWDOWN} ${PROJECT_VERSION} ${page} ${output}
+    DEPENDS ${page} cmake/man-page.sh
     VERBATIM)
   list(APPEND man_pages ${output})
 endmacro()
@@ -29,7 +28,7 @@ foreach(page IN LISTS pages)
 endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS docs/rules.md docs/names.md docs/running.md docs/c-api.md
-                                  docs/format.md)
+                                  docs/format.md docs/glossary.md)
 foreach(page IN LISTS pages)
   get_filename_component(topic ${page} NAME_WLE)
   tally_man_page(${page} tally-${topic} 7)
