@@ -6,6 +6,7 @@ set(pass_sources
   plan/Marker.cpp
   plan/Plan.cpp
   plan/RuleSet.cpp
+  plan/Target.cpp
   select/Api.cpp
   select/BranchPoints.cpp
   select/CallPoints.cpp
@@ -30,13 +31,16 @@ set(pass_sources
   optimize/Barriers.cpp
   optimize/Derive.cpp
   optimize/Promote.cpp
-  lower/ModuleDescriptor.cpp
+  lower/IndirectTargets.cpp
   lower/Layout.cpp
   lower/Lower.cpp
+  lower/ModuleDescriptor.cpp
   lower/Shards.cpp
   lower/Stats.cpp
   lower/Table.cpp
+  lower/TailCalls.cpp
   lower/Updates.cpp
+  lower/Warnings.cpp
 )
 
 add_library(TallyPass MODULE loader/loader.c)

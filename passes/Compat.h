@@ -62,6 +62,14 @@ inline ArrayRef<Attribute::AttrKind> purityAttributes() {
   return Kinds;
 }
 
+inline Value *stackPointer(IRBuilderBase &Builder) {
+#if LLVM_VERSION_MAJOR >= 18
+  return Builder.CreateStackSave();
+#else
+  return Builder.CreateIntrinsic(Intrinsic::stacksave, {}, {});
+#endif
+}
+
 /// Computes an expression before an instruction. Null if that could trap.
 inline Value *expandIfSafe(ScalarEvolution &Evolution, const SCEV *Expression,
                            Instruction *Before) {

@@ -8,9 +8,15 @@
 //
 // `-passes=tally` does it all at once. Whatever runs later, at link time too, sees only plain code.
 #include "lower/Lower.h"
+#include "lower/Warnings.h"
 #include "mark/Locations.h"
 #include "mark/Mark.h"
+#include "mark/Purity.h"
 #include "optimize/Optimize.h"
+#include "plan/Diagnostics.h"
+#include "plan/Marker.h"
+#include "plan/Target.h"
+#include "select/Api.h"
 
 #include "llvm/Passes/PassBuilder.h"
 
@@ -20,9 +26,23 @@ namespace {
 /// Returns whether the module changed.
 using Step = bool (*)(Module &, Plan &, const TargetLibraryInfo &);
 
+/// Null for a module that no runtime can serve, which every step then leaves alone.
+std::unique_ptr<Plan> openPlan(Module &M) {
+  auto P = std::make_unique<Plan>(M);
+  const std::string Reason = whyUnsupported(M);
+  if (Reason.empty())
+    return P;
+  const auto First = find_if(M, [](const Function &F) { return !F.isDeclaration(); });
+  if (First != M.end() && (!P->Rules.all().empty() || declaresApi(M, Phase::Source)))
+    remarkMissed(First->front(), nullptr, [&] { return "this file is not counted: " + Reason; });
+  return nullptr;
+}
+
 bool markSource(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   checkLocations(M, P.Rules);
   const bool Marked = markModule(M, P, Phase::Source, Library);
+  if (P.HindersOptimizer)
+    allowProfileMismatch();
   return dropUnusedLocations(M, P.Rules) || Marked;
 }
 
@@ -53,12 +73,14 @@ bool markLate(Module &M, Plan &P, const TargetLibraryInfo &Library) {
 }
 
 bool finish(Module &M, Plan &P, const TargetLibraryInfo &Library) {
+  const bool Renamed = undoSanitizerRenaming(M);
   const bool Marked = markAgain(M, P, Phase::Foreign, Library);
   resolveBodies(M, P);
   Barriers Stops(Library);
   for (Function &F : M)
     optimize(F, P, Stops);
-  return lowerModule(M, P) || Marked;
+  const bool Weakened = weakenUnusedPureCalls(M);
+  return lowerModule(M, P) || Marked || Renamed || Weakened;
 }
 
 /// Runs steps on the module's plan. Without a plan, as in a linker's pipeline, it does nothing.
@@ -69,7 +91,7 @@ public:
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     std::unique_ptr<Plan> &Open = Analyses.getResult<PlanAnalysis>(M).Open;
     if (Steps.front() == markSource)
-      Open = std::make_unique<Plan>(M);
+      Open = openPlan(M);
     if (!Open)
       return PreservedAnalyses::all();
 
@@ -90,15 +112,22 @@ private:
 
 class TallyOptimizePass : public PassInfoMixin<TallyOptimizePass> {
 public:
-  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+  /// Each run sets the flag to whether probes may keep the function's loop pragmas from applying.
+  explicit TallyOptimizePass(std::shared_ptr<bool> Hindered) : Hindered(std::move(Hindered)) {}
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     const auto *Shared =
         Analyses.getResult<ModuleAnalysisManagerFunctionProxy>(F).getCachedResult<PlanAnalysis>(
             *F.getParent());
     if (!Shared || !Shared->Open)
       return PreservedAnalyses::all();
+    *Hindered = Shared->Open->HindersOptimizer && mayHinderLoops(F);
     Barriers Stops(Analyses.getResult<TargetLibraryAnalysis>(F));
     return optimize(F, *Shared->Open, Stops) ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
+
+private:
+  std::shared_ptr<bool> Hindered;
 };
 
 /// The callbacks' parameters after the first differ between LLVM versions.
@@ -122,8 +151,15 @@ void registerCallbacks(PassBuilder &Builder) {
     Builder.registerOptimizerLastEPCallback(adding(finish));
   });
   Builder.registerPipelineEarlySimplificationEPCallback(adding(deriveEarly));
-  Builder.registerVectorizerStartEPCallback(
-      [](FunctionPassManager &Passes, auto...) { Passes.addPass(TallyOptimizePass()); });
+  auto Hindered = std::make_shared<bool>();
+  Builder.registerVectorizerStartEPCallback([Hindered](FunctionPassManager &Passes, auto...) {
+    Passes.addPass(TallyOptimizePass(Hindered));
+  });
+  // The pass behind -Wpass-failed runs on each function after the loop passes that follow ours.
+  if (PassInstrumentationCallbacks *Hooks = Builder.getPassInstrumentationCallbacks())
+    Hooks->registerShouldRunOptionalPassCallback([Hindered](StringRef Pass, const auto &) {
+      return Pass != "WarnMissedTransformationsPass" || !std::exchange(*Hindered, false);
+    });
   // This one comes before the sanitizers, whose code is not the program's.
   Builder.registerOptimizerLastEPCallback(adding(markLate));
 }

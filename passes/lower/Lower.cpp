@@ -1,70 +1,43 @@
 #include "lower/Lower.h"
 
+#include "lower/IndirectTargets.h"
 #include "lower/ModuleDescriptor.h"
 #include "lower/Shards.h"
 #include "lower/Stats.h"
 #include "lower/Table.h"
+#include "lower/TailCalls.h"
 #include "lower/Updates.h"
+#include "lower/Warnings.h"
 #include "mark/Purity.h"
-#include "plan/Diagnostics.h"
 #include "plan/Marker.h"
 #include "select/Select.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Support/SwapByteOrder.h"
 
 namespace tally {
 namespace {
 
-/// The functions whose addresses the module takes, for `by target`.
-struct Targets {
-  std::vector<Constant *> Addresses;
-  std::vector<std::string> Names;
-
-  Targets(Module &M, Plan &P) {
-    const bool Wanted = any_of(P.Rules.all(), [](const tally_rule &Rule) {
-      return any_of(ArrayRef<tally_breakdown>(Rule.breakdowns, Rule.breakdown_count),
-                    [](const tally_breakdown &By) { return By.by == TALLY_BY_TARGET; });
-    });
-    if (!Wanted)
-      return;
-    Symbols Known(M, P);
-    for (GlobalValue &Global : M.global_values()) {
-      Global.removeDeadConstantUsers();
-      if (Global.getValueType()->isFunctionTy() && any_of(Global.uses(), takesAddress)) {
-        Addresses.push_back(&Global);
-        Names.push_back(Known.of(Global).Component);
-      }
-    }
-  }
-
-  static bool takesAddress(const Use &Mention) {
-    const User *Holder = Mention.getUser();
-    const auto *Call = dyn_cast<CallBase>(Holder);
-    return Call ? !Call->isCallee(&Mention) : !isa<BlockAddress, GlobalAlias, Function>(Holder);
-  }
-};
-
 /// A module with no probe still has to tell of a rule that matched only exclusions, of its targets
 /// and, so that a program in which nothing matched can say so, of its rules if it holds `main`.
-bool needsTable(const Module &M, const Plan &P, const Targets &Taken) {
+bool needsTable(const Module &M, const Plan &P, const IndirectTargets &Targets) {
   const Function *Main = M.getFunction("main");
   const bool HoldsMain =
       Main && !Main->isDeclaration() && !Main->hasFnAttribute(InstrumentedAttribute);
-  return P.descriptorCount() != 0 || !Taken.Addresses.empty() ||
+  return P.descriptorCount() != 0 || !Targets.names().empty() ||
          any_of(P.Rules.all(),
                 [&](const tally_rule &Rule) { return HoldsMain || P.Rules.hasMatched(Rule); });
 }
 
 class Lowering {
 public:
-  Lowering(Module &M, const Plan &P, ArrayRef<DescriptorId> Marked, const Targets &Taken)
-      : P(P), Slots(P, Marked), Entries(P, Slots, Taken.Names),
-        Data(M, Entries.bytes(), Slots.cellCount(), Taken.Addresses),
+  Lowering(Module &M, const Plan &P, ArrayRef<DescriptorId> Marked, IndirectTargets &Targets)
+      : P(P), Slots(P, Marked), Entries(P, Slots, Targets.names()),
+        Data(M, Entries.bytes(), Slots.cellCount(), Targets.emit()),
         IsX64(Triple(M.getTargetTriple()).getArch() == Triple::x86_64) {}
 
   void lower(Function &F, bool Sharded);
   void attach(Function &F);
+  ModuleDescriptor &descriptor() { return Data; }
 
 private:
   void callOut(Marker &Call);
@@ -139,22 +112,9 @@ void Lowering::lower(Function &F, bool Sharded) {
 }
 
 void Lowering::attach(Function &F) {
-  BasicBlock &Entry = F.getEntryBlock();
-  // An alloca that the split moved out of the entry block would become dynamic.
-  Instruction *Start = startOf(Entry);
-  for (Instruction &I : make_early_inc_range(make_range(Start->getIterator(), Entry.end())))
-    if (auto *Slot = dyn_cast<AllocaInst>(&I); Slot && Slot->isStaticAlloca())
-      Slot->moveBefore(Entry, Start->getIterator());
-  IRBuilder<> Builder(Start);
+  hoistStaticAllocas(F.getEntryBlock());
+  IRBuilder<> Builder(startOf(F.getEntryBlock()));
   Data.attach(Builder);
-}
-
-bool isSupportedTarget(const Module &M) {
-  // The table is written as this machine lays out its structs.
-  if (M.getDataLayout().isLittleEndian() == sys::IsLittleEndianHost)
-    return true;
-  reportError(M, "cannot compile for a target whose byte order is not this machine's");
-  return false;
 }
 
 } // namespace
@@ -182,8 +142,8 @@ void resolveBodies(Module &M, Plan &P) {
 bool lowerModule(Module &M, Plan &P) {
   if (P.Rules.settings().stats)
     writeStats(M, P);
-  const Targets Taken(M, P);
-  if (!needsTable(M, P, Taken) || !isSupportedTarget(M))
+  IndirectTargets Targets(M, P);
+  if (!needsTable(M, P, Targets))
     return false;
 
   std::vector<DescriptorId> Marked;
@@ -203,9 +163,14 @@ bool lowerModule(Module &M, Plan &P) {
 
   const bool Sharded = P.Rules.settings().sharded;
   const ShardUse Shards(M, Sharded ? ArrayRef<Function *>(Updating) : ArrayRef<Function *>());
-  Lowering Code(M, P, Marked, Taken);
+  Lowering Code(M, P, Marked, Targets);
+  for (Function *F : Marking)
+    avoidWarnings(*F);
+  const auto WithTailCalls =
+      Marking.empty() ? SmallVector<Function *, 4>() : boundTailCalls(M, P, Code.descriptor());
   for (Function *F : Marking)
     Code.lower(*F, Sharded && Shards.usesShard(*F));
+  eliminateTailCalls(WithTailCalls);
   for (Function *F : Shards.attachers())
     Code.attach(*F);
   eraseMarkerDeclarations(M);

@@ -10,15 +10,9 @@ namespace tally {
 namespace {
 
 constexpr unsigned CellsMember = offsetof(tally_module, cells) / sizeof(void *);
+constexpr unsigned StateMember = offsetof(tally_module, state) / sizeof(void *);
 constexpr unsigned ThreadCellsMember = offsetof(tally_shard, cells) / sizeof(void *);
 constexpr unsigned AttachedMember = offsetof(tally_shard, attached) / sizeof(void *);
-
-GlobalVariable *addVariable(Module &M, StringRef Name, Constant *Contents, bool IsConstant) {
-  auto *Variable = new GlobalVariable(M, Contents->getType(), IsConstant,
-                                      GlobalValue::InternalLinkage, Contents, Name);
-  Variable->setAlignment(Align(sizeof(int64_t)));
-  return Variable;
-}
 
 Value *loadMember(IRBuilderBase &Builder, GlobalVariable *Struct, unsigned Member) {
   Type *Whole = Struct->getValueType();
@@ -28,10 +22,29 @@ Value *loadMember(IRBuilderBase &Builder, GlobalVariable *Struct, unsigned Membe
 
 } // namespace
 
+GlobalVariable *addVariable(Module &M, StringRef Name, Constant *Contents, bool IsConstant) {
+  auto *Variable = new GlobalVariable(M, Contents->getType(), IsConstant,
+                                      GlobalValue::InternalLinkage, Contents, Name);
+  Variable->setAlignment(Align(sizeof(int64_t)));
+  return Variable;
+}
+
+Function *beginFunction(IRBuilderBase &Builder, Module &M, StringRef Name, Type *Result,
+                        ArrayRef<Type *> Parameters) {
+  Function *F = Function::createWithDefaultAttr(FunctionType::get(Result, Parameters, false),
+                                                GlobalValue::InternalLinkage, 0, Name, &M);
+  for (auto Kind : {Attribute::NoUnwind, Attribute::NoInline, Attribute::NoProfile,
+                    Attribute::DisableSanitizerInstrumentation})
+    F->addFnAttr(Kind);
+  F->addFnAttr(InstrumentedAttribute);
+  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", F));
+  return F;
+}
+
 MDNode *rarely(LLVMContext &Context) { return MDBuilder(Context).createBranchWeights(1, 1U << 20); }
 
 ModuleDescriptor::ModuleDescriptor(Module &M, StringRef TableBytes, uint32_t CellCount,
-                                   ArrayRef<Constant *> Targets)
+                                   Constant *Targets)
     : M(M), BytePointer(pointerTo(Type::getInt8Ty(M.getContext()))),
       CellPointer(pointerTo(Type::getInt64Ty(M.getContext()))) {
   LLVMContext &Context = M.getContext();
@@ -44,20 +57,12 @@ ModuleDescriptor::ModuleDescriptor(Module &M, StringRef TableBytes, uint32_t Cel
       M, "__tally.table", ConstantDataArray::getString(Context, TableBytes, false), true);
   auto *Cells = ArrayType::get(Type::getInt64Ty(Context), std::max(CellCount, 1U));
   FallbackCells = ConstantExpr::getPointerCast(
-      addVariable(M, "__tally.fallback", Constant::getNullValue(Cells), false), CellPointer);
-
-  Constant *TargetsAddress = Null;
-  if (!Targets.empty()) {
-    const SmallVector<Constant *, 0> Addresses(map_range(Targets, AsBytes));
-    auto *List = ConstantArray::get(ArrayType::get(BytePointer, Addresses.size()), Addresses);
-    TargetsAddress = AsBytes(addVariable(M, "__tally.targets", List, true));
-  }
+      addVariable(M, "__tally.fallback", Constant::getNullValue(Cells)), CellPointer);
 
   static_assert(sizeof(tally_module) == 5 * sizeof(void *));
   Variable = addVariable(M, "__tally.module",
-                         ConstantStruct::getAnon({AsBytes(TableAddress), FallbackCells,
-                                                  FallbackCells, TargetsAddress, Null}),
-                         false);
+                         ConstantStruct::getAnon(
+                             {AsBytes(TableAddress), FallbackCells, FallbackCells, Targets, Null}));
   appendToGlobalCtors(M, addFunction("__tally.load", "__tally_register", address()), 0);
   appendToGlobalDtors(M, addFunction("__tally.unload", "__tally_unregister", address()), 0);
 }
@@ -70,13 +75,7 @@ Constant *ModuleDescriptor::address() const {
 Function *ModuleDescriptor::addFunction(StringRef Name, StringRef Callee,
                                         ArrayRef<Value *> Arguments) {
   IRBuilder<> Builder(M.getContext());
-  Function *F = Function::createWithDefaultAttr(FunctionType::get(Builder.getVoidTy(), false),
-                                                GlobalValue::InternalLinkage, 0, Name, &M);
-  for (auto Kind : {Attribute::NoUnwind, Attribute::NoInline, Attribute::NoProfile,
-                    Attribute::DisableSanitizerInstrumentation})
-    F->addFnAttr(Kind);
-  F->addFnAttr(InstrumentedAttribute);
-  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", F));
+  Function *F = beginFunction(Builder, M, Name, Builder.getVoidTy());
   callRuntime(Builder, Callee, Builder.getVoidTy(), Arguments);
   Builder.CreateRetVoid();
   return F;
@@ -85,8 +84,7 @@ Function *ModuleDescriptor::addFunction(StringRef Name, StringRef Callee,
 GlobalVariable *ModuleDescriptor::shard() {
   if (!Shard) {
     Constant *Detached = ConstantInt::get(M.getDataLayout().getIntPtrType(M.getContext()), 0);
-    Shard =
-        addVariable(M, "__tally.shard", ConstantStruct::getAnon({FallbackCells, Detached}), false);
+    Shard = addVariable(M, "__tally.shard", ConstantStruct::getAnon({FallbackCells, Detached}));
     Shard->setThreadLocal(true);
   }
   return Shard;
@@ -104,6 +102,10 @@ Function *ModuleDescriptor::attachStub() {
   if (Target.getArch() == Triple::x86_64 || Target.isAArch64())
     AttachStub->setCallingConv(CallingConv::PreserveMost);
   return AttachStub;
+}
+
+Value *ModuleDescriptor::loadRuntimeState(IRBuilderBase &Builder) const {
+  return loadMember(Builder, Variable, StateMember);
 }
 
 Value *ModuleDescriptor::loadSharedCells(IRBuilderBase &Builder) const {

@@ -1,12 +1,13 @@
 #include "lower/Shards.h"
 
+#include "plan/Target.h"
 #include "select/Select.h"
 
 namespace tally {
 
 bool ShardUse::usesShard(const Function &F) const {
   // A coroutine that is not yet split could take its thread's address to another thread.
-  return !F.isPresplitCoroutine() && !Resolvers.contains(&F);
+  return !F.isPresplitCoroutine() && !Resolvers.contains(&F) && hasThreadLocalStorage(F);
 }
 
 ShardUse::ShardUse(const Module &M, ArrayRef<Function *> Updating) : Resolvers(resolversIn(M)) {

@@ -1,6 +1,10 @@
 #include "mark/AvailableExternally.h"
 
+#include "mark/Purity.h"
+
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace tally {
 namespace {
@@ -13,6 +17,20 @@ bool isInlineCopy(const GlobalValue *Global) {
   const auto *F = dyn_cast<Function>(Global);
   return Global->hasAvailableExternallyLinkage() &&
          !(F && F->hasFnAttribute(Attribute::AlwaysInline));
+}
+
+/// Whether a library of the system is sure to hold the function's real definition.
+bool isInSystemLibrary(const Function &F, const TargetLibraryInfo &Library) {
+  // The C++ library instantiates its templates for char and wchar_t, and leaves the rest to users.
+  static const Regex IsStandard("^_ZN?[KRO]*(S[abdiost]|9__gnu_cxx)");
+  static const Regex IsForCharacters("^_ZN?[KRO]*S[dios]|I[cw]");
+  if (IsStandard.match(F.getName()))
+    return IsForCharacters.match(F.getName());
+  const DISubprogram *Source = F.getSubprogram();
+  if (!Source)
+    return isLibraryDeclaration(F, Library);
+  return (Source->getDirectory() + "/" + Source->getFilename()).str().find("/usr/include/") !=
+         std::string::npos;
 }
 
 /// The functions and variables whose definitions mention a global.
@@ -32,7 +50,7 @@ Globals usersOf(GlobalValue &Global) {
 }
 
 /// Adds all that the graph leads to, but goes no further from a node that `Stops` accepts.
-void close(Globals &Reached, Graph &Next, function_ref<bool(const GlobalValue *)> Stops) {
+void close(Globals &Reached, Graph &Next, function_ref<bool(GlobalValue *)> Stops) {
   for (size_t Index = 0; Index < Reached.size(); ++Index)
     if (!Stops(Reached[Index]))
       for (GlobalValue *Further : Next[Reached[Index]])
@@ -50,13 +68,21 @@ void dropBody(GlobalValue &Global) {
 
 } // namespace
 
-DenseSet<const Function *> dropAvailableExternally(Module &M, ArrayRef<Function *> Probed) {
-  Globals Copies;
-  for (GlobalValue &Global : M.global_values())
-    if (isInlineCopy(&Global))
-      Copies.insert(&Global);
-  if (Copies.empty() || Probed.empty())
-    return {};
+void InlineCopies::dropLibraryCopies(Module &M, ArrayRef<Function *> Probed,
+                                     const TargetLibraryInfo &Library) {
+  if (Probed.empty())
+    return;
+  Globals Droppable;
+  for (GlobalValue &Global : M.global_values()) {
+    if (!isInlineCopy(&Global))
+      continue;
+    if (auto *F = dyn_cast<Function>(&Global); F && !isInSystemLibrary(*F, Library))
+      Others.push_back(F);
+    else
+      Droppable.insert(&Global);
+  }
+  if (Droppable.empty() && Others.empty())
+    return;
 
   Graph Uses, UsedBy;
   for (GlobalValue &Global : M.global_values()) {
@@ -67,25 +93,44 @@ DenseSet<const Function *> dropAvailableExternally(Module &M, ArrayRef<Function 
   }
   auto Never = [](const GlobalValue *) { return false; };
 
-  Globals FromCopies = Copies;
+  Globals FromCopies = Droppable;
   close(FromCopies, Uses, Never);
   Globals Needed;
   for (GlobalValue &Global : M.global_values())
     if (!FromCopies.count(&Global) || !Global.isDiscardableIfUnused())
       Needed.insert(&Global);
-  close(Needed, Uses, isInlineCopy);
-
-  DenseSet<const Function *> Unmarked;
+  close(Needed, Uses, [&](GlobalValue *Global) { return Droppable.contains(Global); });
   for (Function *F : Probed)
-    if (isInlineCopy(F) || !Needed.count(F))
-      Unmarked.insert(F);
+    if (Droppable.contains(F) || !Needed.contains(F))
+      Unused.insert(F);
 
   Globals ToProbes(Probed.begin(), Probed.end());
   close(ToProbes, UsedBy, Never);
-  for (GlobalValue *Global : Copies)
-    if (ToProbes.count(Global))
+  for (GlobalValue *Global : Droppable)
+    if (ToProbes.contains(Global))
       dropBody(*Global);
-  return Unmarked;
+  for (Function *F : Others)
+    if (ToProbes.contains(F) && !Needed.contains(F))
+      dropBody(*F);
+  erase_if(Others, [&](Function *F) { return !ToProbes.contains(F) || F->isDeclaration(); });
+}
+
+void InlineCopies::internalizeOthers() {
+  for (Function *F : Others) {
+    // The function's address must stay that of its real definition. That keeps a copy too, in
+    // case LLVM resolves a call through the address and inlines it.
+    if (F->hasAddressTaken()) {
+      ValueToValueMapTy Clones;
+      Function *External = CloneFunction(F, Clones);
+      External->takeName(F);
+      F->setName(External->getName() + ".inline");
+      F->replaceUsesWithIf(External, [](Use &Mention) {
+        const auto *Call = dyn_cast<CallBase>(Mention.getUser());
+        return Call ? !Call->isCallee(&Mention) : !isa<BlockAddress>(Mention.getUser());
+      });
+    }
+    F->setLinkage(GlobalValue::InternalLinkage);
+  }
 }
 
 } // namespace tally

@@ -1,19 +1,33 @@
+// An optimised build holds available_externally copies of functions and vtables that are defined
+// elsewhere, only to inline them. A probe in one would count when it is inlined and not otherwise.
 #ifndef TALLY_MARK_AVAILABLEEXTERNALLY_H
 #define TALLY_MARK_AVAILABLEEXTERNALLY_H
 
 #include "Compat.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace tally {
 
-/// Optimised builds hold copies of functions and vtables that are defined elsewhere, only to inline
-/// them. A probe there would count when the copy is inlined and not otherwise. This drops each copy
-/// that holds or leads to a probe, as an unoptimised build does.
-///
-/// `Probed` lists the functions with a site chosen. Returns those of them that must stay unmarked:
-/// the copies, and what only they used.
-DenseSet<const Function *> dropAvailableExternally(Module &M, ArrayRef<Function *> Probed);
+/// Deals with the copies that hold or lead to a probe.
+class InlineCopies {
+public:
+  /// Drops those of vtables and of the system's libraries, as an unoptimised build does. `Probed`
+  /// lists the functions with a site chosen.
+  void dropLibraryCopies(Module &M, ArrayRef<Function *> Probed, const TargetLibraryInfo &Library);
+
+  /// Whether the function was dropped, or only dropped copies used it. It must stay unmarked.
+  bool isUnused(const Function &F) const { return Unused.contains(&F); }
+
+  /// After marking, makes each of the others a function of this module. The program may define it
+  /// nowhere else, and link only because every call is inlined.
+  void internalizeOthers();
+
+private:
+  DenseSet<const Function *> Unused;
+  SmallVector<Function *, 4> Others;
+};
 
 } // namespace tally
 

@@ -43,17 +43,15 @@ void bracketSetjmps(Function &F) {
   }
 }
 
-/// Keeps the optimiser from changing how often the front end's sites run. Returns the functions
-/// that must stay unmarked.
-DenseSet<const Function *> prepare(Module &M, ArrayRef<Function *> Probed,
-                                   const TargetLibraryInfo &Library) {
-  DenseSet<const Function *> Unmarked = dropAvailableExternally(M, Probed);
+/// Keeps the optimiser from changing how often the front end's sites run.
+void keepCalls(Module &M, ArrayRef<Function *> Probed, const TargetLibraryInfo &Library) {
   for (Function *F : Probed)
     if (!F->isDeclarationForLinker())
       forgetBuiltin(*F, Library);
   // A function that is only declared here may be instrumented where it is defined.
-  forgetPurity(M, [&](const Function &F) { return !isLibraryDeclaration(F, Library); });
-  return Unmarked;
+  auto MayHoldProbes = [&](const Function &F) { return !isLibraryDeclaration(F, Library); };
+  notePureDeclarations(M, MayHoldProbes);
+  forgetPurity(M, MayHoldProbes);
 }
 
 } // namespace
@@ -74,13 +72,17 @@ bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library
       Probed.push_back(&F);
   }
 
-  const bool Prepares = When == Phase::Source && (!Probed.empty() || anyRule(P.Rules, addsCode));
-  const auto Unmarked = Prepares ? prepare(M, Probed, Library) : DenseSet<const Function *>();
+  InlineCopies Copies;
+  if (When == Phase::Source && (!Probed.empty() || anyRule(P.Rules, addsCode))) {
+    Copies.dropLibraryCopies(M, Probed, Library);
+    keepCalls(M, Probed, Library);
+    P.HindersOptimizer = true;
+  }
   const bool HasScopes =
       When == Phase::Source && (anyRule(P.Rules, opensScope) || M.getFunction("tally_scope_open"));
 
   for (auto &[F, Chosen] : Selections) {
-    if (F->isDeclaration() || Unmarked.contains(F))
+    if (F->isDeclaration() || Copies.isUnused(*F))
       continue;
     Chooser.announce(*F, Chosen);
     // A function's late sites are not its early ones.
@@ -89,6 +91,7 @@ bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library
     if (HasScopes)
       bracketSetjmps(*F);
   }
+  Copies.internalizeOthers();
   return true;
 }
 

@@ -1,8 +1,11 @@
 #include "mark/Purity.h"
 
+#include "plan/Marker.h"
 #include "select/Points.h"
 
 namespace tally {
+
+constexpr StringLiteral WasPureAttribute = "tally-was-pure";
 
 void forgetPurity(Module &M, function_ref<bool(const Function &)> Applies) {
   for (Function &F : M) {
@@ -20,6 +23,39 @@ void forgetPurity(Module &M, function_ref<bool(const Function &)> Applies) {
           Call->removeFnAttr(Kind);
     }
   }
+}
+
+void notePureDeclarations(Module &M, function_ref<bool(const Function &)> Applies) {
+  for (Function &F : M)
+    if (F.isDeclaration() && F.onlyReadsMemory() && Applies(F))
+      F.addFnAttr(WasPureAttribute);
+}
+
+bool weakenUnusedPureCalls(Module &M) {
+  bool Changed = false;
+  for (Function &F : M) {
+    if (!F.hasFnAttribute(WasPureAttribute))
+      continue;
+    Changed = true;
+    F.removeFnAttr(WasPureAttribute);
+    const SmallVector<User *, 4> Users(F.users());
+    auto IsUnusedCall = [&](const User *Mention) {
+      const auto *Call = dyn_cast<CallInst>(Mention);
+      return Call && Call->getCalledOperand() == &F && Call->use_empty();
+    };
+    if (Users.empty() || !F.isDeclaration() || !all_of(Users, IsUnusedCall))
+      continue;
+    F.setLinkage(GlobalValue::ExternalWeakLinkage);
+    F.setDSOLocal(F.isImplicitDSOLocal());
+    for (User *Mention : Users) {
+      auto *Call = cast<CallInst>(Mention);
+      hoistStaticAllocas(*Call->getParent());
+      IRBuilder<> Builder(Call);
+      guard(Builder, Builder.CreateIsNotNull(&F));
+      Call->moveBefore(*Builder.GetInsertBlock(), Builder.GetInsertPoint());
+    }
+  }
+  return Changed;
 }
 
 bool isLibraryDeclaration(const Function &F, const TargetLibraryInfo &Library) {

@@ -12,6 +12,14 @@ namespace tally {
 /// that are called indirectly.
 void forgetPurity(Module &M, function_ref<bool(const Function &)> Applies);
 
+/// Notes which declared functions are pure, before that is forgotten.
+void notePureDeclarations(Module &M, function_ref<bool(const Function &)> Applies);
+
+/// LLVM removes a call of a pure function whose result is unused, so a program may link although
+/// the function is defined nowhere. Where all its calls are such, they are made only if it is
+/// defined.
+bool weakenUnusedPureCalls(Module &M);
+
 /// Whether the function belongs to the C library or the compiler, and so holds no probe.
 bool isLibraryDeclaration(const Function &F, const TargetLibraryInfo &Library);
 

@@ -1,5 +1,6 @@
 #include "plan/Marker.h"
 
+#include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace tally {
@@ -21,6 +22,14 @@ Function *declare(Module &M, StringRef Name, Type *Result) {
   if (Name == MarkerName)
     setOnlyTouchesHiddenMemory(*F);
   return F;
+}
+
+/// A program's own function may begin with `tally_`, so those of <tally.h> are listed.
+bool isTallyName(StringRef Name) {
+  static const Regex Pattern("^__tally[._]|^tally_(count(_rated|f)?|hist|gauge|capacity|pulse|tick|"
+                             "begin|end|scope_(open|close)|pushf?|pop|event(_u?int|s_enabled)?|"
+                             "dump|reset)$");
+  return Pattern.match(Name);
 }
 
 Marker *call(IRBuilderBase &Builder, StringRef Name, Type *Result, ArrayRef<Value *> Arguments) {
@@ -66,6 +75,18 @@ void eraseMarkerDeclarations(Module &M) {
       F->eraseFromParent();
 }
 
+bool undoSanitizerRenaming(Module &M) {
+  bool Changed = false;
+  for (Function &F : M) {
+    StringRef Name = F.getName();
+    if (F.isDeclaration() && Name.consume_back(".dfsan") && isTallyName(Name)) {
+      F.setName(Name.str());
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
 bool isPlainCount(const Marker &Call, const Plan &P) {
   const ProbeDescriptor &Desc = P.descriptor(Call.descriptor());
   return Desc.Op == TALLY_OP_COUNT && Desc.Key == TALLY_KEY_NONE;
@@ -81,6 +102,20 @@ CallInst *callRuntime(IRBuilderBase &Builder, StringRef Name, Type *Result,
   CallInst *Call = Builder.CreateCall(Callee, Arguments);
   Call->setDoesNotThrow();
   return Call;
+}
+
+bool isRuntimeCall(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && startsWith(Call->getCalledOperand()->getName(), "__tally_");
+}
+
+void hoistStaticAllocas(BasicBlock &Block) {
+  if (!Block.isEntryBlock())
+    return;
+  const auto Start = startOf(Block)->getIterator();
+  for (Instruction &I : make_early_inc_range(make_range(Start, Block.end())))
+    if (auto *Slot = dyn_cast<AllocaInst>(&I); Slot && Slot->isStaticAlloca())
+      Slot->moveBefore(Block, Start);
 }
 
 Instruction *startOf(BasicBlock &Block) {

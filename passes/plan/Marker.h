@@ -36,6 +36,10 @@ SmallVector<Marker *, 8> markersIn(Function &F);
 /// Removes the markers' declarations, once no call is left.
 void eraseMarkerDeclarations(Module &M);
 
+/// DataFlowSanitizer adds a suffix to the name of every function that a module declares. This takes
+/// it off again for the markers and for the runtime, which is not built with the sanitizer.
+bool undoSanitizerRenaming(Module &M);
+
 /// Whether the marker adds to a plain inline counter, which is all that the optimiser moves.
 bool isPlainCount(const Marker &Call, const Plan &P);
 
@@ -45,6 +49,12 @@ constexpr int64_t MaxUncheckedDelta = 1024;
 /// Calls a function of tally_abi.h, declared from the arguments' types.
 CallInst *callRuntime(IRBuilderBase &Builder, StringRef Name, Type *Result,
                       ArrayRef<Value *> Arguments);
+
+/// Whether the instruction is such a call.
+bool isRuntimeCall(const Instruction &I);
+
+/// Moves an entry block's fixed allocas to its start, where no split can make them dynamic.
+void hoistStaticAllocas(BasicBlock &Block);
 
 /// The first place in a block where a probe may go: after its phis, landing pad and allocas.
 Instruction *startOf(BasicBlock &Block);

@@ -78,6 +78,8 @@ public:
   StringRef save(StringRef Text) { return Saved.try_emplace(Text).first->first(); }
 
   RuleSet Rules;
+  /// Whether the module is optimised differently than without Tally.
+  bool HindersOptimizer = false;
   /// Functions whose markers are as cheap as they will get.
   SmallPtrSet<const Function *, 16> Optimized;
 

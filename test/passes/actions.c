@@ -49,8 +49,8 @@ void f(long n) { pointer(); }
 // VALUE: [[N:%.*]] = freeze i64 %n
 // VALUE: call void @__tally_apply({{.*}}, i32 1, i64 1, i64 [[N]])
 
-// TARGET: icall/f/1:by-target\00{{.*}}taken\00
 // TARGET: @__tally.targets = {{.*}} @taken
+// TARGET: icall/f/1:by-target\00{{.*}}taken\00
 // TARGET: [[KEY:%.*]] = ptrtoint
 // TARGET: call void @__tally_apply({{.*}}, i64 1, i64 [[KEY]])
 

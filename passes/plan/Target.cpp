@@ -1,0 +1,35 @@
+#include "plan/Target.h"
+
+#include "llvm/Support/SwapByteOrder.h"
+
+namespace tally {
+
+std::string whyUnsupported(const Module &M) {
+  // These may have the host's own triple.
+  if (M.getModuleFlag("openmp-device") || M.getNamedMetadata("opencl.ocl.version"))
+    return "device code has no runtime";
+  if (M.getCodeModel() == CodeModel::Kernel)
+    return "a kernel has no runtime";
+
+  const Triple Target(M.getTargetTriple());
+  const bool IsDevice = Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() ||
+                        Target.isSPIRV() || Target.isBPF() || Target.isWasm();
+  const bool HasGlibc = Target.isOSLinux() && !Target.isAndroid() && !Target.isMusl();
+  // The table is written as the compiling machine lays out its structs.
+  const DataLayout &Layout = M.getDataLayout();
+  const bool SharesLayout =
+      Layout.getPointerSizeInBits() == 64 && Layout.isLittleEndian() == sys::IsLittleEndianHost;
+  // IR that names no target is compiled for the host.
+  if (Target.str().empty() || (!IsDevice && HasGlibc && SharesLayout))
+    return "";
+  return "there is no runtime for " + Target.str();
+}
+
+bool hasThreadLocalStorage(const Function &F) {
+  // "no-builtins" is all that the IR shows of -ffreestanding. `tally cc` adds the other attribute.
+  const Function *Start = F.getParent()->getFunction("_start");
+  return !F.hasFnAttribute("no-builtins") && !F.hasFnAttribute("tally-no-libc") &&
+         (!Start || Start->isDeclaration());
+}
+
+} // namespace tally

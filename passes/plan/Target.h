@@ -1,0 +1,17 @@
+// What the machine that a module is compiled for can give to its probes.
+#ifndef TALLY_PLAN_TARGET_H
+#define TALLY_PLAN_TARGET_H
+
+#include "Compat.h"
+
+namespace tally {
+
+/// Why no runtime can serve the module, as the end of a sentence. Empty if one can.
+std::string whyUnsupported(const Module &M);
+
+/// False if the function may run without a C library, and so without thread-local storage.
+bool hasThreadLocalStorage(const Function &F);
+
+} // namespace tally
+
+#endif
