@@ -91,6 +91,7 @@ struct request arguments_examine(struct words *arguments) {
                            starts_with(argument, "-l") || starts_with(argument, "-Wl,") ||
                            starts_with(argument, "--for-linker") || request.reads_config_file;
     request.stops_before_link |= is_among(argument, " -c -S -E -M -MM -fsyntax-only ");
+    request.drops_libc |= is_among(argument, " -nostdlib -nodefaultlibs -nolibc ");
     request.is_configure_check |= is_among(argument, " conftest.c conftest.cc conftest.cpp ");
     if (starts_with(argument, "-fsave-optimization-record") ||
         strcmp(argument, "-fno-save-optimization-record") == 0)

@@ -22,6 +22,7 @@ bool argument_takes_value(const char *argument);
 struct request {
   bool needs_tally; /* false for `--version` and the like, and if the last option lacks its value */
   bool stops_before_link;
+  bool drops_libc; /* though it may name the C library again */
   bool reads_config_file;
   bool is_configure_check; /* a `conftest` program of autoconf, which is no part of the project */
   bool preprocesses_to_file;

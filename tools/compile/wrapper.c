@@ -47,6 +47,9 @@ static void add_leading_flags(struct words *command, const struct request *reque
    * emitting DWARF. */
   if (rules->parsed && rules->parsed->count > 0 && !request->names_remark_format)
     WORDS_ADD(command, "-Xclang", "-opt-record-format", "-Xclang", "yaml");
+  /* Without libc there is no thread-local storage, and this tells the pass to use none. */
+  if (rules->parsed && request->drops_libc && request->stops_before_link)
+    WORDS_ADD(command, "-Xclang", "-default-function-attr", "-Xclang", "tally-no-libc");
   if (request->preprocesses_to_file)
     add_ccache_stamp(command, rules);
   WORDS_ADD(command, END_OPTIONAL_FLAGS);
