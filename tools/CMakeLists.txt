@@ -19,9 +19,9 @@ add_library(tally_profile STATIC
   io/ev_reader.c
   io/input.c
   io/input_list.c
+  io/line_cache.c
   io/lines.c
   io/log_reader.c
-  io/replay.c
   io/source.c
   profile/algebra.c
   profile/counterpart.c
@@ -34,6 +34,7 @@ add_library(tally_profile STATIC
   profile/record_index.c
   profile/remarks.c
   profile/subtract.c
+  query/fields.c
   query/name_tree.c
   query/query.c
   query/series.c

@@ -4,7 +4,6 @@
 #include "select/Symbols.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -12,43 +11,46 @@
 namespace tally {
 namespace {
 
-std::string escaped(StringRef Text) {
-  std::string Out;
-  while (!Text.empty()) {
-    const unsigned char Byte = Text.front();
-    const size_t Length = getNumBytesForUTF8(Byte);
-    const bool IsText = Byte >= ' ' && Byte != '\\' && Byte != 0x7f &&
-                        isLegalUTF8Sequence(Text.bytes_begin(), Text.bytes_end());
-    Out += IsText ? Text.take_front(Length).str() : "\\x" + toHex(Text.take_front(), true);
-    Text = Text.drop_front(IsText ? Length : 1);
-  }
-  return Out;
+/// Writes the field even if it has its default.
+void writeField(tally_line &Line, tally_field Field, uint64_t Value) {
+  tally_out_field(tally_line_key(&Line, Field, ""), "", Value);
 }
 
-void writeRecord(raw_ostream &Out, const Plan &P, DescriptorId Id, StringMap<unsigned> &Files) {
+void writeRecord(tally_out &Out, const Plan &P, DescriptorId Id, StringMap<unsigned> &Files) {
   const ProbeDescriptor &Desc = P.descriptor(Id);
-  const StringRef Kind = recordKind(Desc.Op);
+  const auto Kind = static_cast<kind>(tally_op_kind(Desc.Op));
   const uint64_t Sites = P.siteCount(Id).sites();
   const bool HasPlace = !Desc.Where.File.empty() && (Desc.Local || Sites == 1);
   if (HasPlace && Files.try_emplace(Desc.Where.File, Files.size() + 1).second)
-    Out << "file\t" << Files.size() << '\t' << escaped(Desc.Where.File) << '\n';
+    tally_write_file(&Out, Files.size(), std::string(Desc.Where.File).c_str());
 
-  Out << Kind << '\t' << escaped(Desc.Name) << "\t0";
+  tally_line Line = {};
+  Line.out = &Out;
+  tally_line_start(&Line, Kind, Desc.Name.c_str(), Desc.Name.size());
+  tally_line_number(&Line, 0);
   if (HasPlace)
-    Out << (Desc.Local ? "\tin=" : "\tat=") << Files[Desc.Where.File] << ':' << Desc.Where.Line
-        << "\tstatic=0";
+    tally_line_location(&Line, Desc.Local, Files[Desc.Where.File], Desc.Where.Line);
+  tally_line_field(&Line, TALLY_FIELD_record_sites, 0);
   if (Desc.Op == TALLY_OP_HIST)
-    Out << "\tsplit=" << P.Rules.settings().buckets;
-  if (Kind == "timer")
-    Out << "\tid=" << Id + 1;
-  Out << "\tmodule_static=" << Sites << '\n';
+    writeField(Line, TALLY_FIELD_hist_split, P.Rules.settings().buckets);
+  if (Kind == KIND_TIMER)
+    writeField(Line, TALLY_FIELD_timer_id, Id + 1);
+  writeField(Line, TALLY_FIELD_record_module_sites, Sites);
+  tally_line_end(&Line);
 }
 
-void writeDump(raw_ostream &Out, const Plan &P) {
-  Out << "tally-dump\t1\nruns\t0\n";
+int sendToStream(void *Stream, const char *Text, size_t Size) {
+  static_cast<raw_ostream *>(Stream)->write(Text, Size);
+  return 0;
+}
+
+void writeDump(raw_ostream &Stream, const Plan &P) {
+  char Buffer[4096];
+  tally_out Out = {Buffer, Buffer, std::end(Buffer), sendToStream, &Stream, 0};
+  tally_write_start(&Out, /*runs=*/0);
   for (const tally_rule &Rule : P.Rules.all())
     if (P.Rules.isActive(Rule))
-      Out << "rule\t" << escaped(Rule.text) << '\t' << int(P.Rules.hasMatched(Rule)) << '\n';
+      tally_write_entry(&Out, "rule", Rule.text, P.Rules.hasMatched(Rule));
   StringMap<unsigned> Files;
   for (DescriptorId Id = 0; Id < P.descriptorCount(); ++Id) {
     const ProbeDescriptor &Desc = P.descriptor(Id);
@@ -56,7 +58,8 @@ void writeDump(raw_ostream &Out, const Plan &P) {
         P.siteCount(Id).FirstDescriptor == Id)
       writeRecord(Out, P, Id, Files);
   }
-  Out << "end\n";
+  tally_write_end(&Out);
+  tally_out_flush(&Out);
 }
 
 } // namespace

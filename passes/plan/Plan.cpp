@@ -19,31 +19,8 @@ uint64_t SiteCount::sites() const {
 }
 
 StringRef recordKind(tally_op Op) {
-  switch (Op) {
-  case TALLY_OP_COUNT:
-  case TALLY_OP_SUM:
-  case TALLY_OP_STATIC:
-    return "count";
-  case TALLY_OP_HIST:
-  case TALLY_OP_PULSE:
-    return "hist";
-  case TALLY_OP_GAUGE:
-  case TALLY_OP_CAPACITY:
-    return "gauge";
-  case TALLY_OP_EVENT_INT:
-  case TALLY_OP_EVENT_UINT:
-  case TALLY_OP_EVENT_DOUBLE:
-    return "event";
-  case TALLY_OP_BEGIN:
-  case TALLY_OP_END:
-  case TALLY_OP_TIMER:
-    return "timer";
-  case TALLY_OP_TICK:
-  case TALLY_OP_CONTEXT_TEXT:
-  case TALLY_OP_CONTEXT_INT:
-    break;
-  }
-  return "";
+  const int Kind = tally_op_kind(Op);
+  return Kind < KINDS ? tally_kind_name(static_cast<kind>(Kind)) : "";
 }
 
 DescriptorId Plan::intern(const ProbeDescriptor &Wanted) {

@@ -7,6 +7,7 @@
 
 extern "C" {
 #include "common/buckets.h"
+#include "common/dump_writer.h"
 #include "common/name.h"
 #include "common/pattern.h"
 #include "rules/index.h"

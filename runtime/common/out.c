@@ -56,19 +56,26 @@ __attribute__((noinline)) void tally_out_text(struct tally_out *out, const char 
     tally_out_char(out, *text++);
 }
 
-/* The length of the UTF-8 sequence here, or 0 if it is malformed or a control character. */
-static size_t printable_sequence(const unsigned char *text) {
-  static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
-  if (text[0] < 0xc2 || text[0] > 0xf4)
-    return 0;
-  size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-  uint32_t code = text[0] & 0x7fU >> length;
+size_t tally_utf8_decode(const char *text, uint32_t *code) {
+  static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+  const unsigned char *bytes = (const unsigned char *)text;
+  *code = bytes[0];
+  if (bytes[0] < 0xc2 || bytes[0] > 0xf4)
+    return bytes[0] != 0 && bytes[0] < 0x80;
+  size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+  *code &= 0x7fU >> length;
   for (size_t i = 1; i < length; i++) {
-    if ((text[i] & 0xc0) != 0x80)
+    if ((bytes[i] & 0xc0) != 0x80)
       return 0;
-    code = code << 6 | (text[i] & 0x3fU);
+    *code = *code << 6 | (bytes[i] & 0x3fU);
   }
-  return code >= least[length] && code <= 0x10ffff && code >> 11 != 0xd800 >> 11 ? length : 0;
+  bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
+  return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
+}
+
+bool tally_is_control(uint32_t code) {
+  return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
 }
 
 static void escape(struct tally_out *out, unsigned char byte) {
@@ -104,11 +111,16 @@ void tally_out_escaped_bytes(struct tally_out *out, const char *text, size_t len
     text += copy_plain_chunks(out, text, (size_t)(end - text));
     for (; text < end && *text >= ' ' && *text < 0x7f && *text != '\\'; text++)
       tally_out_char(out, *text);
-    size_t printable = text < end ? printable_sequence((const unsigned char *)text) : 0;
-    tally_out_bytes(out, text, printable);
-    text += printable;
-    if (text < end && printable == 0)
+    if (text == end)
+      return;
+    uint32_t code;
+    size_t size = tally_utf8_decode(text, &code);
+    if (size == 0 || code == '\\' || tally_is_control(code)) {
       escape(out, (unsigned char)*text++);
+    } else {
+      tally_out_bytes(out, text, size);
+      text += size;
+    }
   }
 }
 

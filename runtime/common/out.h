@@ -2,6 +2,7 @@
 #ifndef TALLY_COMMON_OUT_H
 #define TALLY_COMMON_OUT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -32,5 +33,11 @@ void tally_out_field(struct tally_out *out, const char *lead, __int128_t number)
 void tally_out_hex(struct tally_out *out, const char *lead, uint64_t number);
 /* `lead`, then text that strtod reads back exactly and that never looks like an integer. */
 void tally_out_real(struct tally_out *out, const char *lead, double number);
+
+/* The length of the UTF-8 character that starts `text`; 0 if it is malformed or NUL. Unlike
+ * mbrtowc, this does not depend on the locale. */
+size_t tally_utf8_decode(const char *text, uint32_t *code);
+/* C0 and C1 controls, line separators, and the marks that change the direction of text. */
+bool tally_is_control(uint32_t code);
 
 #endif

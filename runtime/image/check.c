@@ -76,9 +76,9 @@ static bool check_probe(struct checker *checker, const struct tally_table *table
                         const struct tally_probe *probe) {
   uint64_t cells = tally_image_probe_cells(table, probe);
   uint64_t limit = probe->op == TALLY_OP_COUNT ? table->slot_count : table->cell_count;
-  return probe->op <= TALLY_OP_CONTEXT_INT && (cells == 0 || probe->slot + cells <= limit) &&
-         spend(checker, cells) && check_string(checker, table, probe->name) &&
-         check_string(checker, table, probe->file);
+  return tally_op_kind(probe->op) != TALLY_UNKNOWN_OP &&
+         (cells == 0 || probe->slot + cells <= limit) && spend(checker, cells) &&
+         check_string(checker, table, probe->name) && check_string(checker, table, probe->file);
 }
 
 static bool check_module(struct checker *checker, const struct tally_module_block *module,
@@ -122,24 +122,16 @@ static bool refers_to(struct checker *checker, uint32_t id, uint8_t kind) {
          spend(checker, checker->records[id].length);
 }
 
-static uint8_t parent_kind(uint32_t kind) {
-  if (kind == TALLY_BLOCK_PULSE || kind == TALLY_BLOCK_GAUGE)
-    return TALLY_BLOCK_GROUP;
-  return kind == TALLY_BLOCK_EVENT ? TALLY_BLOCK_CONTEXT : (uint8_t)kind;
-}
-
 static bool check_record(struct checker *checker, const struct tally_record_block *record,
                          uint64_t size) {
   uint32_t kind = record->block.kind;
-  bool has_label =
-      kind != TALLY_BLOCK_LABEL && kind != TALLY_BLOCK_NOTES && kind != TALLY_BLOCK_GROUP;
-  bool has_split =
-      kind == TALLY_BLOCK_HIST || kind == TALLY_BLOCK_PULSE || kind == TALLY_BLOCK_HIST_SITES;
+  struct tally_block_shape shape = tally_image_shape(kind);
   if (size <= sizeof *record || ((const char *)record)[size - 1] != '\0' ||
       record->id <= checker->last_id || record->id > checker->id_limit ||
-      (has_label ? !refers_to(checker, record->label, TALLY_BLOCK_LABEL) : record->label != 0) ||
-      (record->parent && !refers_to(checker, record->parent, parent_kind(kind))) ||
-      (has_split && !is_split(record->number)) ||
+      (shape.has_label ? !refers_to(checker, record->label, TALLY_BLOCK_LABEL)
+                       : record->label != 0) ||
+      (record->parent && !refers_to(checker, record->parent, shape.parent)) ||
+      (shape.feeds == KIND_HIST && !is_split(record->number)) ||
       !claim_totals(checker, record->first_total, tally_image_record_cells(kind, record->number)))
     return false;
   uint32_t file_length = kind == TALLY_BLOCK_LABEL ? checker->records[record->parent].length : 0;

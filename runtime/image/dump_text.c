@@ -4,11 +4,9 @@
 
 #include <errno.h>
 
-static void write_line(struct tally_out *out, const char *lead, uint64_t number) {
-  if (number == 0 || number > INT64_MAX)
-    return;
-  tally_out_field(out, lead, number);
-  tally_out_char(out, '\n');
+static void write_entry(struct tally_out *out, const char *word, const char *key, uint64_t number) {
+  if (number != 0 && number <= INT64_MAX)
+    tally_write_entry(out, word, key, (int64_t)number);
 }
 
 static void write_legacy(struct tally_out *out, const struct tally_image *image) {
@@ -20,34 +18,34 @@ static void write_legacy(struct tally_out *out, const struct tally_image *image)
 
 static void write_head(struct tally_out *out, const struct tally_dump_span *span,
                        uint64_t atomic_updates) {
-  tally_out_field(out, "tally-dump\t1\nruns\t", span->runs);
-  tally_out_char(out, '\n');
-  write_line(out, "meta\texec\t", span->exec_identity);
-  write_line(out, "meta\tstart_ns\t", span->start_ns);
-  write_line(out, "meta\tstop_ns\t", span->stop_ns);
-  write_line(out, "meta\telapsed_ns\t", span->elapsed_ns);
-  write_line(out, "meta\tcpu_ns\t", span->cpu_ns);
-  /* A cell also grows by deltas and by whole loops at once, but no update is quicker than this. */
+  tally_write_start(out, (int64_t)span->runs);
+  write_entry(out, "meta", "exec", span->exec_identity);
+  write_entry(out, "meta", "start_ns", span->start_ns);
+  write_entry(out, "meta", "stop_ns", span->stop_ns);
+  write_entry(out, "meta", "elapsed_ns", span->elapsed_ns);
+  write_entry(out, "meta", "cpu_ns", span->cpu_ns);
+  /* The cells' sum overstates the updates, as one update may add a whole loop's count. The
+   * processor time that was used sets a limit to them. */
   enum { LEAST_UPDATE_NS = 2 };
   uint64_t most = span->cpu_ns ? span->cpu_ns / LEAST_UPDATE_NS : INT64_MAX;
-  write_line(out, "meta\tatomic_updates\t", atomic_updates < most ? atomic_updates : most);
+  write_entry(out, "meta", "atomic_updates", atomic_updates < most ? atomic_updates : most);
 }
 
 static void write_notes(struct tally_out *out, const struct tally_totals *totals,
                         const struct tally_rows *rows, const struct tally_dump_span *span) {
-#define NOTE_LEAD(name, key) "note\t" key "\t",
-  static const char leads[][24] = {TALLY_NOTES(NOTE_LEAD)};
+#define NOTE_KEY(name, key) key,
+  static const char keys[][24] = {TALLY_NOTES(NOTE_KEY)};
   const struct tally_record_block *notes = totals->id_count > 1 ? totals->records[1] : NULL;
   for (int i = 0; notes && notes->block.kind == TALLY_BLOCK_NOTES && i < TALLY_NOTE_KINDS; i++)
-    write_line(out, leads[i], totals->words[notes->first_total + i]);
+    write_entry(out, "note", keys[i], totals->words[notes->first_total + i]);
   bool killed = span->writer == TALLY_WRITER_KILLED;
-  write_line(out, "note\trunning\t", span->writer == TALLY_WRITER_RUNS);
-  write_line(out, "note\tkilled\t", killed);
-  write_line(out, "note\tkilled-in-timer\t", killed ? totals->open_timers : 0);
-  write_line(out, "note\tmixed-rules\t", rows->mixed_rules);
-  write_line(out, "note\tin-flight\t",
-             rows->has_derived && (span->writer != TALLY_WRITER_READS ||
-                                   (span->has_busy_threads && span->has_busy_threads())));
+  write_entry(out, "note", "running", span->writer == TALLY_WRITER_RUNS);
+  write_entry(out, "note", "killed", killed);
+  write_entry(out, "note", "killed-in-timer", killed ? totals->open_timers : 0);
+  write_entry(out, "note", "mixed-rules", rows->mixed_rules);
+  write_entry(out, "note", "in-flight",
+              rows->has_derived && (span->writer != TALLY_WRITER_READS ||
+                                    (span->has_busy_threads && span->has_busy_threads())));
 }
 
 int tally_dump_text(struct tally_out *out, const struct tally_image *image,
@@ -60,13 +58,13 @@ int tally_dump_text(struct tally_out *out, const struct tally_image *image,
     write_legacy(out, image);
   write_head(out, span, rows.atomic_updates);
   write_notes(out, totals, &rows, span);
-  struct tally_record_text text = {.out = out,
+  struct tally_record_text text = {.line.out = out,
                                    .header = image->header,
                                    .totals = totals,
                                    .rows = &rows,
                                    .snapshot = span->snapshot};
   if (!tally_record_text_write(&text, pool))
     return ENOMEM;
-  tally_out_text(out, "end\n");
+  tally_write_end(out);
   return tally_out_flush(out);
 }

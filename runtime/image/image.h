@@ -2,6 +2,7 @@
 #ifndef TALLY_IMAGE_IMAGE_H
 #define TALLY_IMAGE_IMAGE_H
 
+#include "common/records.h"
 #include "image/layout.h"
 
 #include <stdbool.h>
@@ -27,6 +28,16 @@ uint64_t *tally_image_cells(const struct tally_image *image, uint64_t address, u
 
 /* What the last reset left, or NULL. */
 const struct tally_baseline *tally_image_baseline(const struct tally_image *image);
+
+/* What a struct tally_record_block of some kind is made of. */
+struct tally_block_shape {
+  uint8_t feeds;  /* enum kind, or TALLY_NO_KIND */
+  uint8_t parent; /* the kind of block that `parent` refers to */
+  uint8_t cells;  /* not counting a histogram's buckets */
+  bool has_label;
+};
+
+struct tally_block_shape tally_image_shape(enum tally_block_kind kind);
 
 /* How many totals a record of this kind and `number` has. */
 uint32_t tally_image_record_cells(uint32_t kind, uint64_t number);

@@ -25,52 +25,29 @@ static void use_file(struct tally_record_text *text, const char *path) {
   }
   if (!file->path) {
     *file = (struct tally_file_id){path, (uint32_t)length, (uint32_t)++text->file_count};
-    tally_out_field(text->out, "file\t", file->id);
-    tally_out_escaped(text->out, "\t", path);
-    tally_out_char(text->out, '\n');
+    tally_write_file(text->line.out, file->id, path);
   }
   file->path = path;
   text->last_file = file;
 }
 
-static __int128_t saturate(struct tally_record_text *text, __int128_t total, uint64_t most) {
-  __int128_t kept = total < INT64_MIN ? INT64_MIN : total > most ? (__int128_t)most : total;
-  text->overflow |= kept != total;
-  return kept;
-}
-
 void tally_record_text_start(struct tally_record_text *text, struct tally_row *row,
                              __int128_t number) {
-  static const char leads[][8] = {
-      [TALLY_ROW_COUNT] = "count\t", [TALLY_ROW_HIST] = "hist\t",   [TALLY_ROW_GAUGE] = "gauge\t",
-      [TALLY_ROW_TIMER] = "timer\t", [TALLY_ROW_EVENT] = "event\t", [TALLY_ROW_RULE] = "rule\t",
-  };
   if (has_location(row))
     use_file(text, row->file);
   row->written = true;
-  tally_out_text(text->out, leads[row->kind]);
-  tally_out_escaped_bytes(text->out, row->name, row->length);
+  tally_line_start(&text->line, row->kind, row->name, row->length);
   if (row->split_clash)
-    tally_out_field(text->out, ":buckets=", row->split);
-  tally_out_field(text->out, "\t", saturate(text, number, INT64_MAX));
-}
-
-void tally_record_text_total(struct tally_record_text *text, const char *lead, __int128_t total,
-                             uint64_t most) {
-  if (total != 0)
-    tally_out_field(text->out, lead, saturate(text, total, most));
+    tally_out_field(text->line.out, ":buckets=", row->split);
+  tally_line_number(&text->line, number);
 }
 
 void tally_record_text_end(struct tally_record_text *text, const struct tally_row *row) {
-  struct tally_out *out = text->out;
-  if (has_location(row)) {
-    tally_out_field(out, row->local ? "\tin=" : "\tat=", text->last_file->id);
-    tally_out_field(out, ":", row->line);
-  }
-  if (row->sites != has_location(row))
-    tally_out_field(out, "\tstatic=", row->sites);
-  tally_out_text(out, text->overflow ? "\toverflow=1\n" : "\n");
-  text->overflow = false;
+  if (has_location(row))
+    tally_line_location(&text->line, row->local, text->last_file->id, row->line);
+  if (row->sites != has_location(row)) /* spares most counters the call */
+    tally_line_field(&text->line, TALLY_FIELD_record_sites, row->sites);
+  tally_line_end(&text->line);
 }
 
 struct hist {
@@ -105,7 +82,7 @@ static void add_hist_part(struct hist *hist, const struct tally_row_part *part, 
 }
 
 /* Writes the buckets in rising order and empties them. */
-static void write_buckets(struct tally_record_text *text, struct hist *hist, uint32_t split) {
+static void write_buckets(struct tally_line *line, struct hist *hist, uint32_t split) {
   uint32_t count = tally_bucket_count(split), half = count / 2;
   bool first = true;
   for (uint32_t place = 0; place < count; place++) {
@@ -113,8 +90,7 @@ static void write_buckets(struct tally_record_text *text, struct hist *hist, uin
     if (hist->buckets[bucket] == 0)
       continue;
     struct tally_bucket_range range = tally_bucket_range(bucket, split);
-    tally_out_field(text->out, first ? "\tbuckets=" : ",", range.low);
-    tally_record_text_total(text, ":", hist->buckets[bucket], INT64_MAX);
+    tally_line_bucket(line, range.low, hist->buckets[bucket]);
     hist->buckets[bucket] = 0;
     if (first) {
       hist->lowest = range.low;
@@ -127,14 +103,13 @@ static void write_buckets(struct tally_record_text *text, struct hist *hist, uin
 }
 
 /* A sample that races with a reader or a reset can reach its bucket and miss the extremes. */
-static void write_extremes(struct tally_out *out, const struct hist *hist) {
+static void write_extremes(struct tally_line *line, const struct hist *hist) {
   int64_t min = (int64_t)(~hist->min_key ^ TALLY_SIGN_BIT);
   int64_t max = (int64_t)(hist->max_key ^ TALLY_SIGN_BIT);
   bool exact = min <= hist->least_high && max >= hist->greatest_low && min <= max;
-  tally_out_field(out, "\tmin=", exact ? min : hist->lowest);
-  tally_out_field(out, "\tmax=", exact ? max : hist->highest);
-  if (!exact)
-    tally_out_text(out, "\tbounds=1");
+  tally_line_field(line, TALLY_FIELD_hist_min, exact ? min : hist->lowest);
+  tally_line_field(line, TALLY_FIELD_hist_max, exact ? max : hist->highest);
+  tally_line_field(line, TALLY_FIELD_hist_bounds, !exact);
 }
 
 static void write_hist(struct tally_record_text *text, struct tally_row *row, uint64_t *buckets) {
@@ -146,34 +121,50 @@ static void write_hist(struct tally_record_text *text, struct tally_row *row, ui
     hist.count += buckets[i];
   tally_record_text_start(text, row, hist.count);
   if (hist.count != 0) {
-    tally_record_text_total(text, "\tsum=", (__int128_t)hist.sum, INT64_MAX);
-    write_buckets(text, &hist, row->split);
-    write_extremes(text->out, &hist);
+    tally_line_field(&text->line, TALLY_FIELD_hist_sum, (__int128_t)hist.sum);
+    write_buckets(&text->line, &hist, row->split);
+    write_extremes(&text->line, &hist);
   }
-  if (row->split != TALLY_DEFAULT_SPLIT)
-    tally_out_field(text->out, "\tsplit=", row->split);
-  if (row->pulse)
-    tally_out_text(text->out, "\tticks=1");
-}
-
-static void write_count_field(struct tally_record_text *text, const char *lead, uint64_t count) {
-  tally_record_text_total(text, lead, (int64_t)count > 0 ? count : 0, INT64_MAX);
+  tally_line_field(&text->line, TALLY_FIELD_hist_split, row->split);
+  tally_line_field(&text->line, TALLY_FIELD_hist_ticks, row->pulse);
 }
 
 static void write_gauge(struct tally_record_text *text, struct tally_row *row) {
+  struct tally_line *line = &text->line;
   const uint64_t *words = row->parts->words;
   int64_t change = (int64_t)words[TALLY_GAUGE_CHANGE], peak = (int64_t)words[TALLY_GAUGE_PEAK];
   int64_t level = (int64_t)(words[TALLY_GAUGE_CHANGE] + words[TALLY_GAUGE_INHERITED]);
   if (text->snapshot)
     change = 0;
   tally_record_text_start(text, row, change);
-  tally_record_text_total(text, "\tinherited=", (__int128_t)level - change, INT64_MAX);
-  tally_record_text_total(text, "\tmax=", peak > level ? peak : level, INT64_MAX);
-  write_count_field(text, "\tcapacity=", words[TALLY_GAUGE_CAPACITY]);
-  write_count_field(text, "\tticks=", row->parts->ticks);
-  tally_record_text_total(text, "\tlevel_sum=", tally_totals_wide(words + TALLY_GAUGE_LEVEL_SUM),
-                          INT64_MAX);
-  write_count_field(text, "\tfull=", words[TALLY_GAUGE_FULL]);
+  tally_line_field(line, TALLY_FIELD_gauge_inherited, (__int128_t)level - change);
+  tally_line_field(line, TALLY_FIELD_gauge_max, peak > level ? peak : level);
+  tally_line_field(line, TALLY_FIELD_gauge_capacity, tally_count_of(words[TALLY_GAUGE_CAPACITY]));
+  tally_line_field(line, TALLY_FIELD_gauge_ticks, tally_count_of(row->parts->ticks));
+  tally_line_field(line, TALLY_FIELD_gauge_level_sum,
+                   tally_totals_wide(words + TALLY_GAUGE_LEVEL_SUM));
+  tally_line_field(line, TALLY_FIELD_gauge_full, tally_count_of(words[TALLY_GAUGE_FULL]));
+}
+
+static void write_row(struct tally_record_text *text, struct tally_row *row, uint64_t *buckets) {
+  switch ((enum kind)row->kind) {
+  case KIND_COUNT:
+    tally_record_text_start(text, row, row->value);
+    break;
+  case KIND_HIST:
+    write_hist(text, row, buckets);
+    break;
+  case KIND_GAUGE:
+    if (row->parts)
+      write_gauge(text, row);
+    else
+      tally_record_text_start(text, row, 0);
+    break;
+  case KIND_TIMER:
+  case KIND_EVENT:
+    return; /* tally_tree_text_write gives these a line for each path or context */
+  }
+  tally_record_text_end(text, row);
 }
 
 bool tally_record_text_write(struct tally_record_text *text, struct tally_pool *pool) {
@@ -190,15 +181,10 @@ bool tally_record_text_write(struct tally_record_text *text, struct tally_pool *
     return false;
 
   for (struct tally_row *row = rows->list; row < rows->list + rows->count; row++) {
-    if (row->kind == TALLY_ROW_TIMER || row->kind == TALLY_ROW_EVENT)
-      continue;
-    if (row->kind == TALLY_ROW_HIST)
-      write_hist(text, row, buckets);
-    else if (row->kind == TALLY_ROW_GAUGE && row->parts)
-      write_gauge(text, row);
+    if (row->kind == TALLY_ROW_RULE)
+      tally_write_entry(text->line.out, "rule", row->name, (int64_t)row->value);
     else
-      tally_record_text_start(text, row, row->value);
-    tally_record_text_end(text, row);
+      write_row(text, row, buckets);
   }
   return tally_tree_text_write(text, pool);
 }

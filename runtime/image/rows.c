@@ -2,6 +2,7 @@
 
 #include "common/bytes.h"
 
+/* A function that holds sites of a row. Copies of it in several modules count once. */
 struct owner {
   const struct tally_row *row;
   uint64_t owner, sites;
@@ -11,8 +12,8 @@ struct collector {
   struct tally_rows *rows;
   const struct tally_totals *totals;
   struct tally_pool *pool;
-  /* Two open-addressed tables of mask + 1 places: rows by index + 1, and owners after a row's
-   * first. */
+  /* Two hash tables of mask + 1 places. `places` holds each row's index plus 1. `owners` holds
+   * every owner of a row but the first, which is in the row itself. */
   uint32_t *places;
   struct owner *owners;
   size_t mask;
@@ -105,22 +106,14 @@ static void add_value(struct tally_row *row, __int128_t value) {
 static void add_probe(struct collector *collector, const struct tally_table *table,
                       const struct tally_probe *probe, const uint64_t *cells,
                       const uint64_t *slots) {
-  static const uint8_t row_of_op[TALLY_OP_CONTEXT_INT + 1] = {
-      [TALLY_OP_COUNT] = TALLY_ROW_COUNT,      [TALLY_OP_SUM] = TALLY_ROW_COUNT,
-      [TALLY_OP_STATIC] = TALLY_ROW_COUNT,     [TALLY_OP_HIST] = TALLY_ROW_HIST,
-      [TALLY_OP_PULSE] = TALLY_ROW_HIST,       [TALLY_OP_GAUGE] = TALLY_ROW_GAUGE,
-      [TALLY_OP_CAPACITY] = TALLY_ROW_GAUGE,   [TALLY_OP_EVENT_INT] = TALLY_ROW_EVENT,
-      [TALLY_OP_EVENT_UINT] = TALLY_ROW_EVENT, [TALLY_OP_EVENT_DOUBLE] = TALLY_ROW_EVENT,
-      [TALLY_OP_BEGIN] = TALLY_ROW_TIMER,      [TALLY_OP_TIMER] = TALLY_ROW_TIMER,
-  };
-  uint8_t kind = row_of_op[probe->op];
+  uint8_t kind = (uint8_t)tally_op_kind(probe->op);
   const char *name = tally_table_string(table, probe->name);
-  if (kind == TALLY_ROW_NONE || probe->key != TALLY_KEY_NONE || !*name)
+  if (kind == TALLY_NO_KIND || probe->op == TALLY_OP_END || probe->key != TALLY_KEY_NONE || !*name)
     return;
   const char *file = probe->file ? tally_table_string(table, probe->file) : NULL;
   struct tally_row *row =
       find_row(collector, kind, name, probe->flags & TALLY_PROBE_LOCAL ? file : NULL,
-               kind == TALLY_ROW_HIST ? (uint8_t)table->buckets : 0);
+               kind == KIND_HIST ? (uint8_t)table->buckets : 0);
   if (row->local) {
     add_line(row, probe->line);
   } else if (!row->file && probe->sites) {
@@ -140,7 +133,7 @@ static void add_probe(struct collector *collector, const struct tally_table *tab
   }
 }
 
-/* A module's slots once its terms are applied. */
+/* A module's slots: its cells, and the counts that its counter expressions derive from them. */
 static const uint64_t *derive_slots(struct collector *collector, const struct tally_table *table,
                                     const uint64_t *cells) {
   if (table->terms.count == 0 && table->slot_count == table->cell_count)
@@ -183,24 +176,18 @@ static void add_module(struct collector *collector, const struct tally_module_bl
 }
 
 static void add_record(struct collector *collector, const struct tally_record_block *record) {
-  static const uint8_t row_of_block[TALLY_BLOCK_KINDS] = {
-      [TALLY_BLOCK_COUNT] = TALLY_ROW_COUNT, [TALLY_BLOCK_COUNT_SITES] = TALLY_ROW_COUNT,
-      [TALLY_BLOCK_HIST] = TALLY_ROW_HIST,   [TALLY_BLOCK_HIST_SITES] = TALLY_ROW_HIST,
-      [TALLY_BLOCK_PULSE] = TALLY_ROW_HIST,  [TALLY_BLOCK_GAUGE] = TALLY_ROW_GAUGE,
-      [TALLY_BLOCK_EVENT] = TALLY_ROW_EVENT, [TALLY_BLOCK_TIMER] = TALLY_ROW_TIMER,
-  };
   const struct tally_totals *totals = collector->totals;
   const uint64_t *words = totals->words + record->first_total;
   uint32_t block = record->block.kind;
-  uint8_t kind = row_of_block[block];
+  uint8_t kind = tally_image_shape(block).feeds;
   if (block == TALLY_BLOCK_GROUP)
     collector->group_ticks[record->id] = collector->group_ticks[record->parent] + words[0];
-  if (kind == TALLY_ROW_NONE)
+  if (kind == TALLY_NO_KIND)
     return;
   const struct tally_record_block *label = totals->records[record->label];
   const char *file = label->parent ? tally_record_block_text(totals->records[label->parent]) : NULL;
   struct tally_row *row = find_row(collector, kind, tally_record_block_text(label), file,
-                                   kind == TALLY_ROW_HIST ? (uint8_t)record->number : 0);
+                                   kind == KIND_HIST ? (uint8_t)record->number : 0);
   collector->rows->of_record[record->id] = row;
   if (file)
     add_line(row, (uint32_t)label->number);
@@ -209,7 +196,7 @@ static void add_record(struct collector *collector, const struct tally_record_bl
     add_value(row, tally_totals_wide(words));
   else if (block == TALLY_BLOCK_COUNT_SITES || block == TALLY_BLOCK_HIST_SITES)
     add_sites(collector, row, record->owner, record->sites);
-  else if (kind == TALLY_ROW_HIST || kind == TALLY_ROW_GAUGE)
+  else if (kind != KIND_TIMER && kind != KIND_EVENT)
     add_part(collector, row, words, collector->group_ticks[record->parent]);
 }
 

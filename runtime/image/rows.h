@@ -1,21 +1,14 @@
-/* The names in an image, each once, with all that feeds it. Many probes and records may share one.
- */
+/* Gathers what an arena holds into rows: one for each line of the dump that has a name, with all
+ * the probes and blocks that feed that name. */
 #ifndef TALLY_IMAGE_ROWS_H
 #define TALLY_IMAGE_ROWS_H
 
 #include "image/totals.h"
 
-enum tally_row_kind {
-  TALLY_ROW_NONE,
-  TALLY_ROW_COUNT,
-  TALLY_ROW_HIST,
-  TALLY_ROW_GAUGE,
-  TALLY_ROW_TIMER,
-  TALLY_ROW_EVENT,
-  TALLY_ROW_RULE,
-};
+/* A rule is listed once too, so it gets a row, which is of no kind of record. */
+enum { TALLY_ROW_RULE = TALLY_NO_KIND };
 
-/* The totals of one histogram or gauge. */
+/* The totals of one of the blocks or probes that feed a row. A counter's are added up at once. */
 struct tally_row_part {
   const struct tally_row_part *next;
   const uint64_t *words;
@@ -33,7 +26,7 @@ struct tally_row {
   uint32_t length; /* of the name */
   uint32_t hash;
   uint32_t line;
-  uint8_t kind;
+  uint8_t kind; /* enum kind, or TALLY_ROW_RULE */
   uint8_t split;
   bool local;       /* `file` is part of the name */
   bool pulse;       /* the samples are ticks */

@@ -24,7 +24,7 @@ void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules) 
   }
 }
 
-static void mark_record(uint32_t kind, uint8_t *rules) {
+static void mark_record(enum tally_block_kind kind, uint8_t *rules) {
   switch (kind) {
   case TALLY_BLOCK_COUNT:
     mark_sum(rules);
@@ -49,7 +49,16 @@ static void mark_record(uint32_t kind, uint8_t *rules) {
     rules[TALLY_TIMER_TICKS] = TALLY_RULE_TICKS;
     rules[TALLY_TIMER_SINCE] = TALLY_RULE_SECOND;
     break;
-  default:
+  case TALLY_BLOCK_MODULE: /* the rest have no cells, or only cells that add */
+  case TALLY_BLOCK_SHARD:
+  case TALLY_BLOCK_LEGACY:
+  case TALLY_BLOCK_LABEL:
+  case TALLY_BLOCK_NOTES:
+  case TALLY_BLOCK_GROUP:
+  case TALLY_BLOCK_CONTEXT:
+  case TALLY_BLOCK_COUNT_SITES:
+  case TALLY_BLOCK_HIST_SITES:
+  case TALLY_BLOCK_KINDS:
     break;
   }
 }
@@ -58,7 +67,9 @@ static void add_wide(uint64_t *words, uint64_t low, uint64_t high) {
   words[1] += high + __builtin_add_overflow(words[0], low, &words[0]);
 }
 
-/* Half of a number of 64 bits, which wraps as the clock's readings do. */
+/* A timer's own time in ticks, from its cell TALLY_TIMER_TICKS, which holds twice that time. While
+ * the timer runs the cell is odd and has twice the starting time subtracted, so adding twice `now`
+ * gives the time so far. The arithmetic wraps at 64 bits, as the clock does. */
 static uint64_t timer_ticks(struct tally_totals *totals, const uint64_t *cells, uint64_t now) {
   uint64_t word = TALLY_ACQUIRE(cells[0]);
   if (word % 2 == 0)
@@ -133,7 +144,7 @@ void tally_totals_subtract(struct tally_totals *totals, const struct tally_basel
   size_t count = !baseline ? 0 : baseline->count < totals->count ? baseline->count : totals->count;
   for (size_t i = 0; i < count; i++) {
     uint64_t *word = &totals->words[i], before = baseline->words[i];
-    switch (totals->rules[i]) {
+    switch ((enum tally_rule)totals->rules[i]) {
     case TALLY_RULE_LEVEL:
       word[TALLY_GAUGE_INHERITED - TALLY_GAUGE_CHANGE] += before;
       *word -= before;
@@ -149,7 +160,9 @@ void tally_totals_subtract(struct tally_totals *totals, const struct tally_basel
     case TALLY_RULE_REAL:
       *word = *word == before ? 0 : tally_bits_of(tally_real_of(*word) - tally_real_of(before));
       break;
-    default:
+    case TALLY_RULE_SECOND:
+    case TALLY_RULE_EXTREME:
+    case TALLY_RULE_STATE:
       break;
     }
   }

@@ -5,16 +5,17 @@
 #include "image/image.h"
 #include "os/pool.h"
 
-/* How a total takes its cells, and what a baseline does to it. */
+/* How the threads' cells combine into a total, and how tally_reset takes effect on it. A reset
+ * saves the totals as a baseline, which readers then subtract. */
 enum tally_rule {
   TALLY_RULE_ADD,
   TALLY_RULE_WIDE,    /* a sum: with the next word, the total is a number of 128 bits */
-  TALLY_RULE_SECOND,  /* belongs to the word before */
+  TALLY_RULE_SECOND,  /* the second word of a sum or a timer, read with the first */
   TALLY_RULE_EXTREME, /* the greatest; a reset clears the cells */
   TALLY_RULE_REAL,    /* a double in one shard; a reset clears the cell */
   TALLY_RULE_TICKS,   /* TALLY_TIMER_TICKS; the total is plain ticks */
   TALLY_RULE_LEVEL,   /* TALLY_GAUGE_CHANGE, which a reset leaves alone */
-  TALLY_RULE_STATE,   /* in one shard; no baseline touches it */
+  TALLY_RULE_STATE,   /* a single cell, which a reset does not change */
 };
 
 struct tally_totals {
@@ -43,6 +44,9 @@ void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules);
 static inline __int128_t tally_totals_wide(const uint64_t *words) {
   return (__int128_t)((__uint128_t)words[1] << 64 | words[0]);
 }
+
+/* A count that a race with a reset has left negative reads as 0. */
+static inline uint64_t tally_count_of(uint64_t word) { return (int64_t)word > 0 ? word : 0; }
 
 union tally_real {
   uint64_t bits;

@@ -7,8 +7,6 @@ struct branch {
   bool wanted; /* it, or something inside it, has counted */
 };
 
-static uint64_t count_of(uint64_t word) { return (int64_t)word > 0 ? word : 0; }
-
 static uint64_t within_63_bits(__uint128_t number) {
   return number > INT64_MAX ? INT64_MAX : (uint64_t)number;
 }
@@ -17,13 +15,13 @@ static uint64_t nanoseconds(const struct tally_image_header *header, uint64_t ti
   return within_63_bits((__uint128_t)ticks * header->scale >> TALLY_SCALE_SHIFT);
 }
 
-static uint64_t cost_ticks(const struct tally_image_header *header, uint64_t stretches) {
-  return within_63_bits((__uint128_t)stretches * header->cost >> TALLY_COST_SHIFT);
+static uint64_t cost_ticks(const struct tally_image_header *header, uint64_t readings) {
+  return within_63_bits((__uint128_t)readings * header->cost >> TALLY_COST_SHIFT);
 }
 
 static uint64_t self_ns(const struct tally_image_header *header, const uint64_t *words) {
-  uint64_t ticks = count_of(words[TALLY_TIMER_TICKS]);
-  uint64_t cost = cost_ticks(header, count_of(words[TALLY_TIMER_STRETCHES]));
+  uint64_t ticks = tally_count_of(words[TALLY_TIMER_TICKS]);
+  uint64_t cost = cost_ticks(header, tally_count_of(words[TALLY_TIMER_STRETCHES]));
   return ticks > cost ? nanoseconds(header, ticks - cost) : 0;
 }
 
@@ -38,10 +36,10 @@ static void sum_up(const struct tally_record_text *text, struct branch *branches
     if (record->block.kind == TALLY_BLOCK_TIMER) {
       branch->self_ns = self_ns(text->header, words);
       branch->total_ns = within_63_bits((__uint128_t)branch->total_ns + branch->self_ns);
-      branch->wanted |= branch->self_ns || count_of(words[TALLY_TIMER_CALLS]);
+      branch->wanted |= branch->self_ns || tally_count_of(words[TALLY_TIMER_CALLS]);
       parent->total_ns = within_63_bits((__uint128_t)parent->total_ns + branch->total_ns);
     } else if (record->block.kind == TALLY_BLOCK_EVENT) {
-      branch->wanted = count_of(words[TALLY_EVENT_COUNT]);
+      branch->wanted = tally_count_of(words[TALLY_EVENT_COUNT]);
     }
     parent->wanted |= branch->wanted;
   }
@@ -49,19 +47,19 @@ static void sum_up(const struct tally_record_text *text, struct branch *branches
 
 static void write_timer(struct tally_record_text *text, struct tally_row *row,
                         const uint64_t *words, const struct branch *branch, uint32_t parent) {
-  uint64_t calls = count_of(words[TALLY_TIMER_CALLS]);
-  /* Each call starts one stretch and, by ending, another. */
+  uint64_t calls = tally_count_of(words[TALLY_TIMER_CALLS]);
+  /* A call reads the clock twice: as it starts and as it ends. */
   uint64_t cost_ns = nanoseconds(text->header, cost_ticks(text->header, 2 * calls));
   tally_record_text_start(text, row, calls);
-  tally_out_field(text->out, "\tid=", branch->dump_id);
-  tally_record_text_total(text, "\tparent=", parent, INT64_MAX);
-  tally_record_text_total(text, "\ttotal_ns=", branch->total_ns, INT64_MAX);
-  tally_record_text_total(text, "\tself_ns=", branch->self_ns, INT64_MAX);
-  tally_record_text_total(text, "\tcost_ns=", cost_ns, INT64_MAX);
+  tally_line_field(&text->line, TALLY_FIELD_timer_id, branch->dump_id);
+  tally_line_field(&text->line, TALLY_FIELD_timer_parent, parent);
+  tally_line_field(&text->line, TALLY_FIELD_timer_total_ns, branch->total_ns);
+  tally_line_field(&text->line, TALLY_FIELD_timer_self_ns, branch->self_ns);
+  tally_line_field(&text->line, TALLY_FIELD_timer_cost_ns, cost_ns);
 }
 
 static void write_integers(struct tally_record_text *text, const uint64_t *words) {
-  /* The two keys of a value are complements, so they are never both 0. */
+  /* MIN holds the complement of what MAX would, so after any value one of the two is not 0. */
   bool low = words[TALLY_EVENT_MIN] | words[TALLY_EVENT_MAX];
   bool high = words[TALLY_EVENT_HIGH_MAX];
   if (!low && !high)
@@ -69,37 +67,31 @@ static void write_integers(struct tally_record_text *text, const uint64_t *words
   __int128_t min = (int64_t)(~words[TALLY_EVENT_MIN] ^ TALLY_SIGN_BIT);
   __int128_t max = (int64_t)(words[TALLY_EVENT_MAX] ^ TALLY_SIGN_BIT);
   __int128_t sum = tally_totals_wide(words + TALLY_EVENT_SUM);
-  if (sum == 0)
-    tally_out_text(text->out, "\tsum=0");
-  tally_record_text_total(text, "\tsum=", sum, UINT64_MAX);
-  tally_out_field(text->out, "\tmin=", low ? min : (__int128_t)~words[TALLY_EVENT_HIGH_MIN]);
-  tally_out_field(text->out, "\tmax=", high ? (__int128_t)words[TALLY_EVENT_HIGH_MAX] : max);
+  tally_line_field(&text->line, TALLY_FIELD_event_sum, sum);
+  tally_line_field(&text->line, TALLY_FIELD_event_min,
+                   low ? min : (__int128_t)~words[TALLY_EVENT_HIGH_MIN]);
+  tally_line_field(&text->line, TALLY_FIELD_event_max,
+                   high ? (__int128_t)words[TALLY_EVENT_HIGH_MAX] : max);
 }
 
 static double real_of_key(uint64_t key) {
   return tally_real_of(key & TALLY_SIGN_BIT ? key ^ TALLY_SIGN_BIT : ~key);
 }
 
+static void write_real(struct tally_record_text *text, enum tally_field field, double value) {
+  tally_out_real(tally_line_key(&text->line, field, ""), "", value);
+}
+
 static void write_event(struct tally_record_text *text, struct tally_row *row,
                         const uint64_t *words, uint32_t context) {
   tally_record_text_start(text, row, words[TALLY_EVENT_COUNT]);
-  tally_record_text_total(text, "\tcontext=", context, INT64_MAX);
+  tally_line_field(&text->line, TALLY_FIELD_event_context, context);
   write_integers(text, words);
   if (words[TALLY_EVENT_REAL_MIN] && words[TALLY_EVENT_REAL_MAX]) {
-    tally_out_real(text->out, "\treal_sum=", tally_real_of(words[TALLY_EVENT_REAL_SUM]));
-    tally_out_real(text->out, "\treal_min=", real_of_key(~words[TALLY_EVENT_REAL_MIN]));
-    tally_out_real(text->out, "\treal_max=", real_of_key(words[TALLY_EVENT_REAL_MAX]));
+    write_real(text, TALLY_FIELD_event_real_sum, tally_real_of(words[TALLY_EVENT_REAL_SUM]));
+    write_real(text, TALLY_FIELD_event_real_min, real_of_key(~words[TALLY_EVENT_REAL_MIN]));
+    write_real(text, TALLY_FIELD_event_real_max, real_of_key(words[TALLY_EVENT_REAL_MAX]));
   }
-}
-
-static void write_context(struct tally_record_text *text, const struct tally_record_block *context,
-                          uint32_t id, uint32_t parent) {
-  tally_out_field(text->out, "context\t", id);
-  tally_out_field(text->out, "\t", parent);
-  tally_out_escaped(text->out, "\t",
-                    tally_record_block_text(text->totals->records[context->label]));
-  tally_out_escaped(text->out, "\t", tally_record_block_text(context));
-  tally_out_char(text->out, '\n');
 }
 
 /* A timer or event with sites that never counted still has a line, to show that it exists. */
@@ -109,8 +101,8 @@ static void write_unreached(struct tally_record_text *text, uint32_t last_timer)
     if (row->written || row->sites == 0)
       continue;
     tally_record_text_start(text, row, 0);
-    if (row->kind == TALLY_ROW_TIMER)
-      tally_out_field(text->out, "\tid=", ++last_timer);
+    if (row->kind == KIND_TIMER)
+      tally_line_field(&text->line, TALLY_FIELD_timer_id, ++last_timer);
     tally_record_text_end(text, row);
   }
 }
@@ -130,7 +122,10 @@ bool tally_tree_text_write(struct tally_record_text *text, struct tally_pool *po
     struct tally_row *row = text->rows->of_record[id];
     uint32_t parent = branches[record->parent].dump_id;
     if (record->block.kind == TALLY_BLOCK_CONTEXT) {
-      write_context(text, record, branches[id].dump_id = ++last_context, parent);
+      branches[id].dump_id = ++last_context;
+      tally_write_context(text->line.out, last_context, parent,
+                          tally_record_block_text(totals->records[record->label]),
+                          tally_record_block_text(record));
       continue;
     }
     if (record->block.kind == TALLY_BLOCK_TIMER) {

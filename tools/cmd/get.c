@@ -23,16 +23,8 @@ static bool has_field(enum kind kind, const char *field) {
 static void check_field(const char *name) {
   if (strcmp(name, "path") == 0 || strcmp(name, "context") == 0)
     cli_fail("get adds up over every %s; 'tally export --format json' lists them", name);
-  const char *choices[32] = {buckets_field};
-  size_t count = 1;
-  for (int kind = 0; kind < KINDS; kind++)
-    for (const struct field *field = kind_fields(kind); field->name; field++) {
-      bool listed = false;
-      for (int earlier = 0; earlier < kind; earlier++)
-        listed |= has_field(earlier, field->name);
-      if (!listed)
-        choices[count++] = field->name;
-    }
+  const char *choices[MAX_FIELD_NAMES + 2] = {buckets_field};
+  all_field_names(choices + 1);
   cli_parse_choice("--field", name, choices);
 }
 

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const fields[] = {"value", "static",   "count",  "sum",      "min",
-                                     "max",   "level",    "mean",   "capacity", "full",
-                                     "calls", "total_ns", "self_ns"};
-enum { FIELD_COUNT = sizeof fields / sizeof *fields };
+struct field_columns {
+  const char *names[MAX_FIELD_NAMES];
+  size_t count;
+};
 
 /* Quotes the text, and frees it. An apostrophe keeps a spreadsheet from taking it as a formula. */
 static void write_cell(FILE *stream, char *text) {
@@ -46,13 +46,14 @@ static void write_buckets(FILE *stream, const struct hist *hist) {
   }
 }
 
-static void write_record(FILE *stream, const struct profile *profile, const struct record *record) {
+static void write_record(FILE *stream, const struct field_columns *columns,
+                         const struct profile *profile, const struct record *record) {
   fputs(kind_name(record->kind), stream);
   write_cell(stream, text_escape(record->name, ESCAPE_CONTROLS));
   write_cell(stream, text_escape(record->file ? record->file : "", ESCAPE_CONTROLS));
   write_unless_zero(stream, record->line);
-  for (size_t i = 0; i < FIELD_COUNT; i++) {
-    const struct field *field = kind_field(record->kind, fields[i]);
+  for (size_t i = 0; i < columns->count; i++) {
+    const struct field *field = kind_field(record->kind, columns->names[i]);
     write_number(stream, field ? field->read(profile, record) : (struct number){0});
   }
   fputc(',', stream);
@@ -68,15 +69,18 @@ static void write_record(FILE *stream, const struct profile *profile, const stru
 }
 
 static void write_records(FILE *stream, struct profile *profile) {
+  struct field_columns columns;
+  columns.count = all_field_names(columns.names);
   profile_sort(profile);
   for (size_t i = 0; i < profile->record_count; i++)
-    write_record(stream, profile, profile->records[i]);
+    write_record(stream, &columns, profile, profile->records[i]);
 }
 
 static void write_heading(FILE *stream) {
   fputs("kind,name,file,line", stream);
-  for (size_t i = 0; i < FIELD_COUNT; i++)
-    fprintf(stream, ",%s", fields[i]);
+  const char *names[MAX_FIELD_NAMES];
+  for (size_t i = 0, count = all_field_names(names); i < count; i++)
+    fprintf(stream, ",%s", names[i]);
   fputs(",buckets,path,context,bounds,overflow,start_ns,stop_ns\r\n", stream);
 }
 

@@ -34,6 +34,20 @@ struct row database_prepare(struct database *database, const char *sql) {
   return row;
 }
 
+struct row database_prepare_insert(struct database *database, const char *table) {
+  char *sql = memory_format("SELECT * FROM %s", table);
+  int columns = sqlite3_column_count(database_prepare(database, sql).statement);
+  free(sql);
+  sqlite3_str *marks = sqlite3_str_new(NULL);
+  for (int i = 0; i < columns; i++)
+    sqlite3_str_appendall(marks, i ? ",?" : "?");
+  sql = memory_format("INSERT INTO %s VALUES (%s)", table, columns ? sqlite3_str_value(marks) : "");
+  struct row row = database_prepare(database, sql);
+  sqlite3_free(sqlite3_str_finish(marks));
+  free(sql);
+  return row;
+}
+
 bool database_close(struct database *database, struct failure *failure) {
   database_run(database, "COMMIT");
   sqlite3_stmt *statement = NULL;

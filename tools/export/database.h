@@ -24,6 +24,8 @@ struct database database_open(const char *path);
 void database_run(struct database *database, const char *sql);
 /* The statement lasts until the database is closed. */
 struct row database_prepare(struct database *database, const char *sql);
+/* A statement that inserts a value into each of the table's columns. */
+struct row database_prepare_insert(struct database *database, const char *table);
 bool database_close(struct database *database, struct failure *failure);
 
 /* NULL and NUMBER_NONE are SQL's NULL. What SQLite has no integer for is stored as its digits. */

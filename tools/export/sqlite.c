@@ -1,5 +1,5 @@
-/* An SQLite database with the tables of sqlite_schema.sql, and a table `contexts` whose columns are
- * the keys that the profile uses. */
+/* An SQLite database with the tables of sqlite_schema.sql, a table for each kind of record, and a
+ * table `contexts` whose columns are the keys that the profile uses. */
 #include "export/database.h"
 #include "export/export.h"
 #include "query/query.h"
@@ -28,9 +28,9 @@ static void row_context(struct sqlite_writer *writer, struct row *row,
   row_integer(row, context_id(context_map_get(&writer->contexts, context)));
 }
 
-static void write_remarks(struct database *database, const char *sql,
+static void write_remarks(struct database *database, const char *table,
                           const struct remarks *remarks) {
-  struct row row = database_prepare(database, sql);
+  struct row row = database_prepare_insert(database, table);
   for (size_t i = 0; i < remarks->count; i++) {
     row_text(&row, remarks->items[i]->text);
     row_integer(&row, remarks->items[i]->number);
@@ -39,7 +39,7 @@ static void write_remarks(struct database *database, const char *sql,
 }
 
 static void write_summary(struct database *database, const struct profile *profile) {
-  struct row row = database_prepare(database, "INSERT INTO profile VALUES (?,?,?,?,?,?)");
+  struct row row = database_prepare_insert(database, "profile");
   row_integer(&row, SCHEMA_VERSION);
   row_integer(&row, profile->runs);
   row_unless_zero(&row, profile->elapsed_ns);
@@ -47,8 +47,8 @@ static void write_summary(struct database *database, const struct profile *profi
   row_unless_zero(&row, profile->start_ns);
   row_unless_zero(&row, profile->stop_ns);
   row_insert(&row);
-  write_remarks(database, "INSERT INTO rules VALUES (?,?)", &profile->rules);
-  write_remarks(database, "INSERT INTO notes VALUES (?,?)", &profile->notes);
+  write_remarks(database, "rules", &profile->rules);
+  write_remarks(database, "notes", &profile->notes);
 }
 
 static int64_t record_id(const struct record *record) {
@@ -66,17 +66,59 @@ static void write_buckets(struct row *row, const struct record *record) {
   }
 }
 
-/* Each kind's table has the columns that all share, then the kind's fields, then its own. */
+static char *finished_sql(sqlite3_str *text) {
+  char *sql = sqlite3_str_finish(text);
+  if (!sql)
+    memory_exhausted();
+  return sql;
+}
+
+/* A kind's table has the columns that all share, then the kind's fields, then its `own_columns`. */
+#define PLURAL(constant, word, plural, ...) plural,
+static const char *const table_names[] = {TALLY_KINDS(PLURAL)};
+static const char *const own_columns[KINDS] = {
+    [KIND_HIST] = ", bounds INTEGER",
+    [KIND_GAUGE] = ", bounds INTEGER, ticks INTEGER",
+    [KIND_TIMER] = ", parent INTEGER REFERENCES timers, depth INTEGER",
+    [KIND_EVENT] = ", bounds INTEGER, context INTEGER REFERENCES contexts"};
+
+static void append_table(sqlite3_str *sql, enum kind kind) {
+  sqlite3_str_appendf(sql,
+                      "CREATE TABLE %s (\n  id INTEGER PRIMARY KEY, name TEXT, file TEXT, "
+                      "line INTEGER, overflow INTEGER",
+                      table_names[kind]);
+  for (const struct field *field = kind_fields(kind); field->name; field++) {
+    bool is_keyword = sqlite3_keyword_check(field->name, (int)strlen(field->name));
+    sqlite3_str_appendall(sql, field == kind_fields(kind) ? ",\n  " : ", ");
+    sqlite3_str_appendf(sql, is_keyword ? "\"%w\"" : "%s", field->name);
+    /* An event's values have no declared type, so that integers and reals both stay exact. */
+    if (field->type != TALLY_TYPE_WIDE)
+      sqlite3_str_appendall(sql, field->type == TALLY_TYPE_REAL ? " REAL" : " INTEGER");
+  }
+  sqlite3_str_appendf(sql, "%s);", own_columns[kind] ? own_columns[kind] : "");
+  if (kind == KIND_HIST)
+    sqlite3_str_appendall(sql, "CREATE TABLE buckets (\n  histogram INTEGER REFERENCES histograms, "
+                               "low INTEGER, high INTEGER, count INTEGER,\n"
+                               "  PRIMARY KEY (histogram, low)) WITHOUT ROWID;");
+}
+
+static void create_tables(struct database *database) {
+  sqlite3_str *text = sqlite3_str_new(NULL);
+  for (int kind = 0; kind < KINDS; kind++)
+    append_table(text, kind);
+  char *tables = finished_sql(text), *sql = sqlite3_mprintf(sqlite_schema, tables);
+  if (!sql)
+    memory_exhausted();
+  database_run(database, sql);
+  sqlite3_free(sql);
+  sqlite3_free(tables);
+}
+
 static void write_records(struct sqlite_writer *writer, const struct profile *profile) {
   struct database *database = &writer->database;
-  struct row buckets = database_prepare(database, "INSERT INTO buckets VALUES (?,?,?,?)");
-  struct row rows[KINDS] = {
-      database_prepare(database, "INSERT INTO counters VALUES (?,?,?,?,?, ?,?)"),
-      database_prepare(database, "INSERT INTO histograms VALUES (?,?,?,?,?, ?,?,?,?, ?)"),
-      database_prepare(database, "INSERT INTO gauges VALUES (?,?,?,?,?, ?,?,?,?,?, ?,?)"),
-      database_prepare(database, "INSERT INTO timers VALUES (?,?,?,?,?, ?,?,?, ?,?)"),
-      database_prepare(database, "INSERT INTO events VALUES (?,?,?,?,?, ?,?,?,?, ?,?)"),
-  };
+  struct row buckets = database_prepare_insert(database, "buckets"), rows[KINDS];
+  for (int kind = 0; kind < KINDS; kind++)
+    rows[kind] = database_prepare_insert(database, table_names[kind]);
   for (size_t i = 0; i < profile->record_count; i++) {
     const struct record *record = profile->records[i];
     struct row *row = &rows[record->kind];
@@ -136,13 +178,6 @@ static size_t key_column(struct key_columns *columns, const char *key) {
   return columns->count++;
 }
 
-static char *finished_sql(sqlite3_str *text) {
-  char *sql = sqlite3_str_finish(text);
-  if (!sql)
-    memory_exhausted();
-  return sql;
-}
-
 /* Returns a statement that copies the parent's row with one column replaced. Its parameters are the
  * new ID, the parent's, the column's place and the value. */
 static struct row create_contexts(struct database *database, const struct key_columns *columns) {
@@ -171,7 +206,7 @@ static void write_contexts(struct database *database, const struct profile *owne
   for (size_t i = 0; i < owner->context_count; i++)
     key_column(&columns, owner->contexts[i]->key);
   struct row by_key = create_contexts(database, &columns);
-  struct row in_tree = database_prepare(database, "INSERT INTO context_tree VALUES (?,?,?,?,?)");
+  struct row in_tree = database_prepare_insert(database, "context_tree");
   for (size_t i = 0; i < owner->context_count; i++) {
     const struct context *context = owner->contexts[i];
     row_integer(&by_key, context_id(context));
@@ -191,14 +226,14 @@ static void write_contexts(struct database *database, const struct profile *owne
 }
 
 static void write_windows(struct database *database, const struct timeline *windows) {
-  struct row row = database_prepare(database, "INSERT INTO windows VALUES (?,?,?)");
+  struct row row = database_prepare_insert(database, "windows");
   for (size_t i = 0; i < windows->step_count; i++) {
     row_integer(&row, (int64_t)i + 1);
     row_unless_zero(&row, windows->steps[i].start_ns);
     row_unless_zero(&row, windows->steps[i].stop_ns);
     row_insert(&row);
   }
-  row = database_prepare(database, "INSERT INTO window_values VALUES (?,?,?,?)");
+  row = database_prepare_insert(database, "window_values");
   for (size_t i = 0; i < windows->series_count; i++) {
     const struct series *series = windows->series[i];
     for (size_t j = 0; j < series->point_count; j++) {
@@ -216,9 +251,9 @@ static bool begin(struct export_job *job, struct failure *failure) {
   struct sqlite_writer *writer = job->state = memory_new(1, sizeof *writer);
   struct database *database = &writer->database;
   *database = database_open(job->path);
-  database_run(database, sqlite_schema);
-  writer->log_event = database_prepare(database, "INSERT INTO log_events VALUES (?,?,?,?,?,?)");
-  writer->log_span = database_prepare(database, "INSERT INTO log_spans VALUES (?,?,?,?,?,?,?,?)");
+  create_tables(database);
+  writer->log_event = database_prepare_insert(database, "log_events");
+  writer->log_span = database_prepare_insert(database, "log_spans");
   return true;
 }
 

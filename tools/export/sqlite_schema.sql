@@ -3,25 +3,8 @@ CREATE TABLE profile (
 CREATE TABLE rules (text TEXT, matched INTEGER);
 CREATE TABLE notes (key TEXT, count INTEGER);
 
-CREATE TABLE counters (
-  id INTEGER PRIMARY KEY, name TEXT, file TEXT, line INTEGER, overflow INTEGER,
-  value INTEGER, static INTEGER);
-CREATE TABLE histograms (
-  id INTEGER PRIMARY KEY, name TEXT, file TEXT, line INTEGER, overflow INTEGER,
-  count INTEGER, sum INTEGER, min INTEGER, max INTEGER, bounds INTEGER);
-CREATE TABLE buckets (
-  histogram INTEGER REFERENCES histograms, low INTEGER, high INTEGER, count INTEGER,
-  PRIMARY KEY (histogram, low)) WITHOUT ROWID;
-CREATE TABLE gauges (
-  id INTEGER PRIMARY KEY, name TEXT, file TEXT, line INTEGER, overflow INTEGER,
-  level INTEGER, max INTEGER, mean REAL, capacity INTEGER, "full" INTEGER, bounds INTEGER, ticks INTEGER);
-CREATE TABLE timers (
-  id INTEGER PRIMARY KEY, name TEXT, file TEXT, line INTEGER, overflow INTEGER,
-  calls INTEGER, total_ns INTEGER, self_ns INTEGER, parent INTEGER REFERENCES timers, depth INTEGER);
--- An event's values have no declared type, so that integers and reals both stay exact.
-CREATE TABLE events (
-  id INTEGER PRIMARY KEY, name TEXT, file TEXT, line INTEGER, overflow INTEGER,
-  count INTEGER, sum, min, max, bounds INTEGER, context INTEGER REFERENCES contexts);
+-- The tables of records, which sqlite.c makes from the table of kinds and fields.
+%s
 
 CREATE TABLE log_events (
   name TEXT, value, context INTEGER REFERENCES contexts, time_ns INTEGER, pid INTEGER, thread INTEGER);

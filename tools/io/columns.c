@@ -7,7 +7,7 @@
 #include <string.h>
 
 const char *columns_begin(struct columns *columns, char *line, struct failure *failure) {
-  columns->rest = line;
+  columns->line = columns->rest = line;
   columns->failure = failure;
   columns->failed = false;
   columns->field_count = columns->fields_taken = 0;

@@ -11,6 +11,7 @@
 enum { COLUMNS_MAX_FIELDS = 256 };
 
 struct columns {
+  const char *line;
   char *rest; /* NULL after the last column */
   struct failure *failure;
   bool failed;

@@ -6,8 +6,6 @@
 
 #include <stdio.h>
 
-enum { DUMP_VERSION = 1 };
-
 extern const struct source_format dump_format;
 
 /* Sorts the profile and writes it as one dump. The caller checks the stream for errors. */

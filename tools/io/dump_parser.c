@@ -1,6 +1,7 @@
 #include "io/dump_parser.h"
 
-#include "io/replay.h"
+#include "common/name.h"
+#include "io/line_cache.h"
 #include "support/hash.h"
 
 #include <inttypes.h>
@@ -39,12 +40,24 @@ const void *dump_resolve_id(struct dump_parser *parser, enum id_space space, int
   return entry ? entry->thing : NULL;
 }
 
+const char *dump_parse_name(struct dump_parser *parser) {
+  const char *name = columns_text(&parser->columns, "name");
+  if (strlen(name) > TALLY_MAX_NAME)
+    columns_fail(&parser->columns, "the name is longer than the limit of %d bytes", TALLY_MAX_NAME);
+  return name;
+}
+
+void dump_check_parent(struct dump_parser *parser, const struct record *parent) {
+  if (parent && parent->timer->depth + 1 == PROFILE_MAX_DEPTH)
+    columns_fail(&parser->columns, "timers nest deeper than the limit of %d", PROFILE_MAX_DEPTH);
+}
+
 static void parse_file(struct dump_parser *parser) {
   int64_t id = columns_integer(&parser->columns, "ID", 1, INT64_MAX);
   const char *path = columns_text(&parser->columns, "path");
   dump_define_id(parser, FILE_IDS, id, pool_copy_text(&parser->pool, path, strlen(path)));
-  if (parser->replay)
-    replay_saw_file(parser->replay, id, path);
+  if (parser->cache)
+    line_cache_saw_file(parser->cache, id, path);
 }
 
 static void parse_context(struct dump_parser *parser) {
@@ -118,8 +131,8 @@ static void parse_known_line(struct dump_parser *parser, const char *word) {
 }
 
 bool dump_parse_line(struct dump_parser *parser, char *line, struct failure *failure) {
-  if (parser->replay)
-    replay_saw_line(parser->replay, line);
+  if (parser->cache)
+    line_cache_saw_line(parser->cache, line);
   parse_known_line(parser, columns_begin(&parser->columns, line, failure));
   return !parser->columns.failed;
 }

@@ -1,7 +1,8 @@
 /* Finds the dumps in a file, and the next one after damage. */
+#include "common/dump_writer.h"
 #include "io/dump.h"
 #include "io/dump_parser.h"
-#include "io/replay.h"
+#include "io/line_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,9 +64,9 @@ static bool read_header(struct reader *reader, char *line) {
   struct columns *columns = &reader->parser.columns;
   columns_begin(columns, line, reader->source->failure);
   int64_t version = columns_integer(columns, "format version", 1, INT32_MAX);
-  if (version > DUMP_VERSION)
+  if (version > TALLY_DUMP_VERSION)
     columns_fail(columns, "the dump has format %d, but this tally reads up to %d; use a newer one",
-                 (int)version, DUMP_VERSION);
+                 (int)version, TALLY_DUMP_VERSION);
   columns_end(columns);
   reader->place = AFTER_HEADER;
   return !columns->failed || reject(reader);
@@ -80,14 +81,14 @@ static bool read_runs(struct reader *reader, char *line) {
   if (columns->failed)
     return reject(reader);
   reader->place = IN_DUMP;
-  if (reader->parser.replay)
-    replay_begin(reader->parser.replay);
+  if (reader->parser.cache)
+    line_cache_begin(reader->parser.cache);
   return true;
 }
 
 static bool finish_dump(struct reader *reader) {
-  if (reader->parser.replay)
-    replay_commit(reader->parser.replay, &reader->parser.dump);
+  if (reader->parser.cache)
+    line_cache_commit(reader->parser.cache, &reader->parser.dump);
   bool delivered = source_deliver(reader->source, &reader->parser.dump);
   dump_parser_clear(&reader->parser);
   return delivered;
@@ -129,8 +130,8 @@ static bool read_line(struct reader *reader, char *line) {
 static bool read_to_end(struct reader *reader) {
   struct lines *lines = &reader->source->lines;
   for (;;) {
-    if (reader->place == IN_DUMP && reader->parser.replay)
-      replay_lines(reader->parser.replay, lines);
+    if (reader->place == IN_DUMP && reader->parser.cache)
+      line_cache_take(reader->parser.cache, lines);
     char *line = lines_next(lines);
     if (!line)
       break;
@@ -150,7 +151,7 @@ static bool read_to_end(struct reader *reader) {
 }
 
 static bool read_dumps(struct source *source) {
-  struct reader reader = {.source = source, .parser.replay = source->replay};
+  struct reader reader = {.source = source, .parser.cache = source->cache};
   bool read = read_to_end(&reader);
   dump_parser_clear(&reader.parser);
   return read;

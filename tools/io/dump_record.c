@@ -1,54 +1,11 @@
-/* The lines of a dump that hold records. */
+/* Parses the lines of a dump that hold records, by the table in common/records.h. */
 #include "common/buckets.h"
-#include "common/name.h"
 #include "io/dump_parser.h"
-#include "io/replay.h"
+#include "io/line_cache.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct total_keys {
-  const char *value, *loose, *squares;
-};
-#define TOTAL_KEYS(key) (&(const struct total_keys){key, key ".loose", key ".squares"})
-
-static int64_t integer_field(struct columns *columns, const char *key, int64_t least,
-                             int64_t fallback) {
-  const char *text = columns_field(columns, key);
-  return text ? (int64_t)columns_parse(columns, key, text, least, INT64_MAX, fallback) : fallback;
-}
-
-static int64_t signed_field(struct columns *columns, const char *key) {
-  return integer_field(columns, key, INT64_MIN, 0);
-}
-
-static int64_t count_field(struct columns *columns, const char *key) {
-  return integer_field(columns, key, 0, 0);
-}
-
-static bool flag_field(struct columns *columns, const char *key) {
-  return columns_parse(columns, key, columns_field(columns, key), 0, 1, 0);
-}
-
-static struct total with_spread(struct dump_parser *parser, const struct total_keys *keys,
-                                int64_t value) {
-  struct columns *columns = &parser->columns;
-  int64_t runs = parser->dump.runs;
-  struct total total = {.value = value};
-  total.loose = integer_field(columns, keys->loose, INT64_MIN, runs == 0 ? value : 0);
-  uint128 rest = (uint128)((int128)value - total.loose);
-  total.squares = runs == 1 ? rest * rest : 0;
-  const char *squares = columns_field(columns, keys->squares);
-  if (squares && !parse_unsigned(squares, &total.squares))
-    columns_fail(columns, "the %s is '%.60s', not an integer from 0 to 2^128-1", keys->squares,
-                 squares);
-  return total;
-}
-
-static struct total total_field(struct dump_parser *parser, const struct total_keys *keys) {
-  return with_spread(parser, keys, signed_field(&parser->columns, keys->value));
-}
 
 static void parse_location(struct dump_parser *parser, struct record *record) {
   struct columns *columns = &parser->columns;
@@ -71,6 +28,7 @@ static int compare_buckets(const void *left, const void *right) {
 }
 
 static void parse_buckets(struct columns *columns, struct hist *hist, char *list) {
+  uint32_t split = (uint32_t)hist->split;
   size_t capacity = 0;
   while (list && *list && !columns->failed) {
     char *count = strsep(&list, ",");
@@ -79,8 +37,8 @@ static void parse_buckets(struct columns *columns, struct hist *hist, char *list
         .low = (int64_t)columns_parse(columns, "bucket", low, INT64_MIN, INT64_MAX, 0),
         .count =
             (int64_t)columns_parse(columns, "bucket's count", count ? count : "", 0, INT64_MAX, 0)};
-    if (tally_bucket_range(tally_bucket_of(bucket.low, hist->split), hist->split).low != bucket.low)
-      columns_fail(columns, "no bucket starts at %s with split=%u", low, hist->split);
+    if (tally_bucket_range(tally_bucket_of(bucket.low, split), split).low != bucket.low)
+      columns_fail(columns, "no bucket starts at %s with split=%u", low, split);
     hist->buckets = memory_reserve(hist->buckets, &capacity, hist->bucket_count + 1, sizeof bucket);
     if (bucket.count)
       hist->buckets[hist->bucket_count++] = bucket;
@@ -89,96 +47,97 @@ static void parse_buckets(struct columns *columns, struct hist *hist, char *list
     qsort(hist->buckets, hist->bucket_count, sizeof *hist->buckets, compare_buckets);
 }
 
-static void parse_hist(struct dump_parser *parser, struct record *record) {
-  struct columns *columns = &parser->columns;
-  struct hist *hist = record->hist;
-  record->number = with_spread(parser, TOTAL_KEYS("count"), record->number.value);
-  hist->sum = total_field(parser, TOTAL_KEYS("sum"));
-  hist->min = signed_field(columns, "min");
-  hist->max = signed_field(columns, "max");
-  hist->ticks = flag_field(columns, "ticks");
-  hist->bounds = flag_field(columns, "bounds");
-  hist->split = (uint32_t)columns_parse(columns, "split", columns_field(columns, "split"), 1,
-                                        TALLY_MAX_SPLIT, TALLY_DEFAULT_SPLIT);
-  parse_buckets(columns, hist, columns_field(columns, "buckets"));
+static void check_samples(struct columns *columns, const struct record *record) {
   int128 samples = 0;
-  for (uint32_t i = 0; i < hist->bucket_count; i++)
-    samples += hist->buckets[i].count;
+  for (uint32_t i = 0; i < record->hist->bucket_count; i++)
+    samples += record->hist->buckets[i].count;
   bool saturated = record->overflow && record->number.value == INT64_MAX && samples > 0;
   if (samples != record->number.value && !saturated)
     columns_fail(columns, "the buckets hold %s samples, but the count is %" PRId64,
                  integer_text(samples).text, record->number.value);
 }
 
-static void parse_gauge(struct dump_parser *parser, struct gauge *gauge) {
+static void parse_spread(struct dump_parser *parser, const struct record_field *field,
+                         struct total *total) {
   struct columns *columns = &parser->columns;
-  gauge->max = signed_field(columns, "max");
-  gauge->capacity = signed_field(columns, "capacity");
-  gauge->inherited = signed_field(columns, "inherited");
-  gauge->ticks = count_field(columns, "ticks");
-  gauge->level_sum = signed_field(columns, "level_sum");
-  gauge->full = count_field(columns, "full");
-  gauge->bounds = flag_field(columns, "bounds");
-  int64_t peaks =
-      integer_field(columns, "peaks", INT64_MIN, parser->dump.runs == 1 ? gauge->max : 0);
-  gauge->peaks = with_spread(parser, TOTAL_KEYS("peaks"), peaks);
+  int64_t runs = parser->dump.runs;
+  total->loose =
+      (int64_t)columns_parse(columns, field->loose_key, columns_field(columns, field->loose_key),
+                             INT64_MIN, INT64_MAX, default_loose(total, runs));
+  total->squares = default_squares(total, runs);
+  const char *squares = columns_field(columns, field->squares_key);
+  if (squares && !parse_unsigned(squares, &total->squares))
+    columns_fail(columns, "the %s is '%.60s', not an integer from 0 to 2^128-1", field->squares_key,
+                 squares);
 }
 
-static void parse_timer(struct dump_parser *parser, struct record *record) {
+static void parse_parent(struct dump_parser *parser, struct timer *timer, int64_t id) {
+  timer->parent = (struct record *)dump_resolve_id(parser, TIMER_IDS, id);
+  dump_check_parent(parser, timer->parent);
+}
+
+static void parse_value(struct dump_parser *parser, struct record *record,
+                        const struct record_field *field, char *text) {
   struct columns *columns = &parser->columns;
-  struct timer *timer = record->timer;
-  record->number = with_spread(parser, TOTAL_KEYS("calls"), record->number.value);
-  timer->total_ns = total_field(parser, TOTAL_KEYS("total_ns"));
-  timer->self_ns = total_field(parser, TOTAL_KEYS("self_ns"));
-  timer->cost_ns = signed_field(columns, "cost_ns");
-  const struct record *parent = dump_resolve_id(parser, TIMER_IDS, count_field(columns, "parent"));
-  timer->parent = parent ? parser->dump.records[parent->index] : NULL;
-  if (parent && parent->timer->depth + 1 == PROFILE_MAX_DEPTH)
-    columns_fail(columns, "timers nest deeper than the limit of %d", PROFILE_MAX_DEPTH);
+  const char *key = field->key;
+  record->has_integers |= field->absent == TALLY_ABSENT_NO_INTEGERS;
+  record->has_reals |= field->absent == TALLY_ABSENT_NO_REALS;
+  switch (field->type) {
+  case TALLY_TYPE_INTEGER:
+  case TALLY_TYPE_TOTAL:
+    field_set(record, field, columns_parse(columns, key, text, INT64_MIN, INT64_MAX, 0));
+    break;
+  case TALLY_TYPE_COUNT:
+  case TALLY_TYPE_ID:
+    field_set(record, field, columns_parse(columns, key, text, 0, INT64_MAX, 0));
+    break;
+  case TALLY_TYPE_WIDE:
+    field_set(record, field, columns_parse(columns, key, text, INT64_MIN, UINT64_MAX, 0));
+    break;
+  case TALLY_TYPE_FLAG:
+    field_set(record, field, columns_parse(columns, key, text, 0, 1, 0));
+    break;
+  case TALLY_TYPE_SPLIT:
+    field_set(record, field, columns_parse(columns, key, text, 1, TALLY_MAX_SPLIT, 1));
+    break;
+  case TALLY_TYPE_REAL:
+    if (!parse_real(text, field_place(record, field)))
+      columns_fail(columns, "the %s is '%.60s', not a number", key, text);
+    break;
+  case TALLY_TYPE_BUCKETS:
+    parse_buckets(columns, record->hist, text);
+    break;
+  case TALLY_TYPE_PARENT:
+    parse_parent(parser, record->timer,
+                 (int64_t)columns_parse(columns, key, text, 0, INT64_MAX, 0));
+    break;
+  case TALLY_TYPE_CONTEXT:
+    record->event->context = dump_resolve_id(
+        parser, CONTEXT_IDS, (int64_t)columns_parse(columns, key, text, 0, INT64_MAX, 0));
+    break;
+  }
 }
 
-static int128 event_integer(struct columns *columns, const char *key, bool *present) {
-  const char *text = columns_field(columns, key);
-  *present |= text != NULL;
-  return columns_parse(columns, key, text, INT64_MIN, UINT64_MAX, 0);
-}
-
-static double event_real(struct columns *columns, const char *key, bool *present) {
-  const char *text = columns_field(columns, key);
-  double value = 0;
-  *present |= text != NULL;
-  if (text && !parse_real(text, &value))
-    columns_fail(columns, "the %s is '%.60s', not a number", key, text);
-  return value;
-}
-
-static void parse_event(struct dump_parser *parser, struct record *record) {
+/* Returns whether the record's number is all that the line adds. The other fields of such a line
+ * change nothing when they are merged for a second time. */
+static bool parse_fields(struct dump_parser *parser, struct record *record) {
   struct columns *columns = &parser->columns;
-  struct event *event = record->event;
-  record->number = with_spread(parser, TOTAL_KEYS("count"), record->number.value);
-  event->context = dump_resolve_id(parser, CONTEXT_IDS, count_field(columns, "context"));
-  event->sum = event_integer(columns, "sum", &event->has_integers);
-  event->min = event_integer(columns, "min", &event->has_integers);
-  event->max = event_integer(columns, "max", &event->has_integers);
-  event->real_sum = event_real(columns, "real_sum", &event->has_reals);
-  event->real_min = event_real(columns, "real_min", &event->has_reals);
-  event->real_max = event_real(columns, "real_max", &event->has_reals);
-  event->bounds = flag_field(columns, "bounds");
-}
-
-static void parse_common(struct dump_parser *parser, struct record *record) {
-  struct columns *columns = &parser->columns;
-  bool may_be_negative = record->kind == KIND_COUNT || record->kind == KIND_GAUGE;
-  record->name = columns_text(columns, "name");
-  if (strlen(record->name) > TALLY_MAX_NAME)
-    columns_fail(columns, "the name is longer than the limit of %d bytes", TALLY_MAX_NAME);
-  record->number.value =
-      columns_integer(columns, "value", may_be_negative ? INT64_MIN : 0, INT64_MAX);
-  columns_end(columns);
-  parse_location(parser, record);
-  record->sites = integer_field(columns, "static", 0, record->file != NULL);
-  record->module_sites = count_field(columns, "module_static");
-  record->overflow = flag_field(columns, "overflow");
+  const struct record_field *number = record_fields[record->kind];
+  bool adds_more = false;
+  for (const struct record_field *field = number; field->key; field++) {
+    size_t taken = columns->fields_taken;
+    char *text = field == number ? NULL : columns_field(columns, field->key);
+    if (text) {
+      parse_value(parser, record, field, text);
+    } else if (field->absent != TALLY_ABSENT_ZERO && field->absent < TALLY_ABSENT_NO_SAMPLES) {
+      struct tally_defaults defaults = record_defaults(record, parser->dump.runs);
+      field_set(record, field, tally_default(field->absent, &defaults));
+    }
+    if (field->type == TALLY_TYPE_TOTAL)
+      parse_spread(parser, field, field_place(record, field));
+    adds_more |= columns->fields_taken > taken && field->merge != TALLY_MERGE_GREATEST;
+  }
+  return !adds_more && !record->overflow;
 }
 
 /* NULL after any mistake in the line. */
@@ -192,48 +151,26 @@ static struct record *store(struct dump_parser *parser, const struct record *par
   return record;
 }
 
-static void read_counter(struct dump_parser *parser, struct record parsed) {
-  size_t fields_before = parser->columns.fields_taken;
-  parsed.number = with_spread(parser, TOTAL_KEYS("value"), parsed.number.value);
-  bool plain =
-      parser->columns.fields_taken == fields_before && !parsed.module_sites && !parsed.overflow;
-  struct record *record = store(parser, &parsed);
-  if (record && plain && parser->replay)
-    replay_saw_counter(parser->replay, record, parsed.number.value);
-}
-
-static void read_hist(struct dump_parser *parser, struct record parsed) {
-  parsed.hist = &(struct hist){0};
-  parse_hist(parser, &parsed);
-  store(parser, &parsed);
-  free(parsed.hist->buckets);
-}
-
-static void read_gauge(struct dump_parser *parser, struct record parsed) {
-  parsed.gauge = &(struct gauge){0};
-  parse_gauge(parser, parsed.gauge);
-  store(parser, &parsed);
-}
-
-static void read_timer(struct dump_parser *parser, struct record parsed) {
-  parsed.timer = &(struct timer){0};
-  parse_timer(parser, &parsed);
-  int64_t id = count_field(&parser->columns, "id");
-  const struct record *record = store(parser, &parsed);
-  if (record && id)
-    dump_define_id(parser, TIMER_IDS, id, record);
-}
-
-static void read_event(struct dump_parser *parser, struct record parsed) {
-  parsed.event = &(struct event){0};
-  parse_event(parser, &parsed);
-  store(parser, &parsed);
-}
-
 void dump_parse_record(struct dump_parser *parser, enum kind kind) {
-  static void (*const readers[KINDS])(struct dump_parser *, struct record) = {
-      read_counter, read_hist, read_gauge, read_timer, read_event};
-  struct record parsed = {.kind = (uint8_t)kind};
-  parse_common(parser, &parsed);
-  readers[kind](parser, parsed);
+  struct columns *columns = &parser->columns;
+  union any_details details;
+  memset(&details, 0, sizeof details);
+  struct record parsed = {.kind = (uint8_t)kind, .details = &details};
+  parsed.name = dump_parse_name(parser);
+  const char *number = columns->rest;
+  parsed.number.value = columns_integer(columns, "value", kind_least_number(kind), INT64_MAX);
+  columns_end(columns);
+  parse_location(parser, &parsed);
+  bool only_number_adds = parse_fields(parser, &parsed);
+  if (kind == KIND_HIST)
+    check_samples(columns, &parsed);
+
+  struct record *record = store(parser, &parsed);
+  if (kind == KIND_HIST)
+    free(details.hist.buckets);
+  if (record && kind == KIND_TIMER && details.timer.id)
+    dump_define_id(parser, TIMER_IDS, details.timer.id, record);
+  if (record && kind == KIND_COUNT && only_number_adds && parser->cache)
+    line_cache_saw_counter(parser->cache, record, parsed.number.value,
+                           (size_t)(number - columns->line), strlen(number));
 }

@@ -1,152 +1,79 @@
-#include "common/buckets.h"
+/* Gives a profile to the dump's writer, in the one order that makes equal profiles equal bytes. */
+#include "common/dump_writer.h"
 #include "io/dump.h"
-#include "support/text.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 struct writer {
-  FILE *stream;
+  struct tally_out *out;
   const struct profile *profile;
   struct remarks files;  /* each path's ID */
   uint32_t *context_ids; /* by index; 0 for a context that no event needs */
   size_t first_timer;
 };
 
-static void write_text(const struct writer *writer, const char *text) {
-  putc('\t', writer->stream);
-  text_write(writer->stream, text, ESCAPE_DUMP);
-}
-
-static void write_integer(const struct writer *writer, int64_t value) {
-  putc('\t', writer->stream);
-  fputs(integer_text(value).text, writer->stream);
-}
-
-static void write_field(const struct writer *writer, const char *key, int128 value) {
-  fprintf(writer->stream, "\t%s=%s", key, integer_text(value).text);
-}
-
-static void write_unless(const struct writer *writer, const char *key, int64_t value,
-                         int64_t usual) {
-  if (value != usual)
-    write_field(writer, key, value);
-}
-
-static void write_real(const struct writer *writer, const char *key, double value) {
-  fprintf(writer->stream, "\t%s=%s", key, isnan(value) ? "nan" : real_text(value).text);
-}
-
-static void write_spread(const struct writer *writer, const char *key, const struct total *total) {
-  int64_t runs = writer->profile->runs;
-  if (total->loose != (runs == 0 ? total->value : 0))
-    fprintf(writer->stream, "\t%s.loose=%" PRId64, key, total->loose);
-  uint128 rest = (uint128)((int128)total->value - total->loose);
-  if (total->squares != (runs == 1 ? rest * rest : 0))
-    fprintf(writer->stream, "\t%s.squares=%s", key, unsigned_text(total->squares).text);
-}
-
-static void write_total(const struct writer *writer, const char *key, const struct total *total) {
-  write_unless(writer, key, total->value, 0);
-  write_spread(writer, key, total);
-}
-
-static void write_counter(const struct writer *writer, const struct record *record) {
-  write_spread(writer, "value", &record->number);
-}
-
-static void write_hist(const struct writer *writer, const struct record *record) {
-  const struct hist *hist = record->hist;
-  write_spread(writer, "count", &record->number);
-  write_total(writer, "sum", &hist->sum);
-  if (hist->bucket_count) {
-    write_field(writer, "min", hist->min);
-    write_field(writer, "max", hist->max);
-  }
-  write_unless(writer, "split", hist->split, TALLY_DEFAULT_SPLIT);
-  for (uint32_t i = 0; i < hist->bucket_count; i++)
-    fprintf(writer->stream, "%s%" PRId64 ":%" PRId64, i ? "," : "\tbuckets=", hist->buckets[i].low,
-            hist->buckets[i].count);
-  write_unless(writer, "ticks", hist->ticks, 0);
-  write_unless(writer, "bounds", hist->bounds, 0);
-}
-
-static void write_gauge(const struct writer *writer, const struct record *record) {
-  const struct gauge *gauge = record->gauge;
-  write_unless(writer, "max", gauge->max, 0);
-  write_unless(writer, "capacity", gauge->capacity, 0);
-  write_unless(writer, "inherited", gauge->inherited, 0);
-  write_unless(writer, "ticks", gauge->ticks, 0);
-  write_unless(writer, "level_sum", gauge->level_sum, 0);
-  write_unless(writer, "full", gauge->full, 0);
-  write_unless(writer, "peaks", gauge->peaks.value, writer->profile->runs == 1 ? gauge->max : 0);
-  write_spread(writer, "peaks", &gauge->peaks);
-  write_unless(writer, "bounds", gauge->bounds, 0);
-}
-
 static int64_t timer_id(const struct writer *writer, const struct record *timer) {
   return timer ? (int64_t)(timer->index - writer->first_timer) + 1 : 0;
-}
-
-static void write_timer(const struct writer *writer, const struct record *record) {
-  const struct timer *timer = record->timer;
-  write_field(writer, "id", timer_id(writer, record));
-  write_unless(writer, "parent", timer_id(writer, timer->parent), 0);
-  write_spread(writer, "calls", &record->number);
-  write_total(writer, "total_ns", &timer->total_ns);
-  write_total(writer, "self_ns", &timer->self_ns);
-  write_unless(writer, "cost_ns", timer->cost_ns, 0);
 }
 
 static uint32_t context_id(const struct writer *writer, const struct context *context) {
   return context ? writer->context_ids[context->index] : 0;
 }
 
-static void write_event(const struct writer *writer, const struct record *record) {
-  const struct event *event = record->event;
-  write_unless(writer, "context", context_id(writer, event->context), 0);
-  write_spread(writer, "count", &record->number);
-  if (event->has_integers) {
-    write_field(writer, "sum", event->sum);
-    write_field(writer, "min", event->min);
-    write_field(writer, "max", event->max);
+static void write_spread(struct tally_line *line, const struct record *record,
+                         const struct record_field *field) {
+  const struct total *total = field_place(record, field);
+  if (field->type != TALLY_TYPE_TOTAL)
+    return;
+  if (total->loose != default_loose(total, line->defaults.runs))
+    tally_out_field(tally_line_key(line, field->id, ".loose"), "", total->loose);
+  if (total->squares != default_squares(total, line->defaults.runs))
+    tally_out_text(tally_line_key(line, field->id, ".squares"), unsigned_text(total->squares).text);
+}
+
+static void write_field(const struct writer *writer, struct tally_line *line,
+                        const struct record *record, const struct record_field *field) {
+  if (field->type == TALLY_TYPE_ID) {
+    tally_line_field(line, field->id, timer_id(writer, record));
+  } else if (field->type == TALLY_TYPE_PARENT) {
+    tally_line_field(line, field->id, timer_id(writer, record->timer->parent));
+  } else if (field->type == TALLY_TYPE_CONTEXT) {
+    tally_line_field(line, field->id, context_id(writer, record->event->context));
+  } else if (field->type == TALLY_TYPE_BUCKETS) {
+    for (uint32_t i = 0; i < record->hist->bucket_count; i++)
+      tally_line_bucket(line, record->hist->buckets[i].low, record->hist->buckets[i].count);
+  } else if (field->type == TALLY_TYPE_REAL) {
+    double real = *(const double *)field_place(record, field);
+    tally_out_text(tally_line_key(line, field->id, ""), isnan(real) ? "nan" : real_text(real).text);
+  } else {
+    tally_line_field(line, field->id, field_get(record, field));
+    write_spread(line, record, field);
   }
-  if (event->has_reals) {
-    write_real(writer, "real_sum", event->real_sum);
-    write_real(writer, "real_min", event->real_min);
-    write_real(writer, "real_max", event->real_max);
-  }
-  write_unless(writer, "bounds", event->bounds, 0);
 }
 
 static void write_record(const struct writer *writer, const struct record *record) {
-  static void (*const write_details[KINDS])(const struct writer *, const struct record *) = {
-      write_counter, write_hist, write_gauge, write_timer, write_event};
-  fputs(kind_name(record->kind), writer->stream);
-  write_text(writer, record->name);
-  write_integer(writer, record->number.value);
-  write_details[record->kind](writer, record);
+  struct tally_line line = {.out = writer->out,
+                            .defaults = record_defaults(record, writer->profile->runs)};
+  const struct record_field *number = record_fields[record->kind], *field = number + 1;
+  tally_line_start(&line, record->kind, record->name, record->name_length);
+  tally_line_number(&line, record->number.value);
+  for (; field->merge == TALLY_MERGE_IDENTITY; field++)
+    write_field(writer, &line, record, field);
+  write_spread(&line, record, number);
+  for (; field->in_details; field++)
+    if (field_has_value(record, field))
+      write_field(writer, &line, record, field);
   if (record->file)
-    fprintf(writer->stream, "\t%s=%" PRId64 ":%" PRIu32, record->local ? "in" : "at",
-            remarks_find(&writer->files, record->file)->number, record->line);
-  write_unless(writer, "static", record->sites, record->file != NULL);
-  write_unless(writer, "module_static", record->module_sites, 0);
-  write_unless(writer, "overflow", record->overflow, 0);
-  putc('\n', writer->stream);
+    tally_line_location(&line, record->local,
+                        (uint64_t)remarks_find(&writer->files, record->file)->number, record->line);
+  for (; field->key; field++)
+    write_field(writer, &line, record, field);
+  tally_line_end(&line);
 }
 
-static void write_remark(const struct writer *writer, const char *word, const char *text,
-                         int64_t number) {
-  fputs(word, writer->stream);
-  write_text(writer, text);
-  write_integer(writer, number);
-  putc('\n', writer->stream);
-}
-
-static void write_preamble(const struct writer *writer) {
-  const struct profile *profile = writer->profile;
-  fprintf(writer->stream, "tally-dump\t%d\nruns\t%" PRId64 "\n", DUMP_VERSION, profile->runs);
+static void write_preamble(struct tally_out *out, const struct profile *profile) {
+  tally_write_start(out, profile->runs);
   const struct remark meta[] = {{"elapsed_ns", profile->elapsed_ns},
                                 {"cpu_ns", profile->cpu_ns},
                                 {"atomic_updates", profile->atomic_updates},
@@ -155,12 +82,13 @@ static void write_preamble(const struct writer *writer) {
                                 {"window", profile->window}};
   for (size_t i = 0; i < sizeof meta / sizeof *meta; i++)
     if (meta[i].number)
-      write_remark(writer, "meta", meta[i].text, meta[i].number);
+      tally_write_entry(out, "meta", meta[i].text, meta[i].number);
   for (size_t i = 0; i < profile->rules.count; i++)
-    write_remark(writer, "rule", profile->rules.items[i]->text, profile->rules.items[i]->number);
+    tally_write_entry(out, "rule", profile->rules.items[i]->text, profile->rules.items[i]->number);
   for (size_t i = 0; i < profile->notes.count; i++)
     if (profile->notes.items[i]->number)
-      write_remark(writer, "note", profile->notes.items[i]->text, profile->notes.items[i]->number);
+      tally_write_entry(out, "note", profile->notes.items[i]->text,
+                        profile->notes.items[i]->number);
 }
 
 static void write_files(struct writer *writer) {
@@ -174,9 +102,7 @@ static void write_files(struct writer *writer) {
   remarks_sort(&writer->files);
   for (size_t i = 0; i < writer->files.count; i++) {
     writer->files.items[i]->number = (int64_t)i + 1;
-    fprintf(writer->stream, "file\t%zu", i + 1);
-    write_text(writer, writer->files.items[i]->text);
-    putc('\n', writer->stream);
+    tally_write_file(writer->out, i + 1, writer->files.items[i]->text);
   }
 }
 
@@ -193,26 +119,31 @@ static void write_contexts(struct writer *writer) {
     if (!writer->context_ids[i])
       continue;
     writer->context_ids[i] = ++id;
-    fprintf(writer->stream, "context\t%" PRIu32 "\t%" PRIu32, id,
-            context_id(writer, context->parent));
-    write_text(writer, context->key);
-    write_text(writer, context->value);
-    putc('\n', writer->stream);
+    tally_write_context(writer->out, id, context_id(writer, context->parent), context->key,
+                        context->value);
   }
+}
+
+static int send_to_stream(void *stream, const char *text, size_t size) {
+  fwrite(text, 1, size, stream);
+  return 0;
 }
 
 void dump_write(FILE *stream, struct profile *profile) {
   profile_sort(profile);
-  struct writer writer = {.stream = stream,
+  char buffer[1 << 16];
+  struct tally_out out = {buffer, buffer, buffer + sizeof buffer, send_to_stream, stream, 0};
+  struct writer writer = {.out = &out,
                           .profile = profile,
                           .context_ids = memory_new(profile->context_count, sizeof(uint32_t)),
                           .first_timer = profile_first_timer(profile)};
-  write_preamble(&writer);
+  write_preamble(&out, profile);
   write_files(&writer);
   write_contexts(&writer);
   for (size_t i = 0; i < profile->record_count; i++)
     write_record(&writer, profile->records[i]);
-  fputs("end\n", stream);
+  tally_write_end(&out);
+  tally_out_flush(&out);
   remarks_free(&writer.files);
   free(writer.context_ids);
 }

@@ -3,7 +3,7 @@
  * damage to report, its work is thrown away and the half is read in turn. */
 #include "io/input.h"
 
-#include "io/replay.h"
+#include "io/line_cache.h"
 #include "io/source.h"
 
 #include <pthread.h>
@@ -30,7 +30,7 @@ static void *read_ahead(void *state) {
   struct read_ahead *ahead = state;
   struct failure failure;
   struct source source = source_begin(&ahead->merged, NULL, &failure);
-  replay_expect_many(source.replay);
+  line_cache_expect_many(source.cache);
   while (ahead->done < ahead->count && !ahead->abandoned &&
          can_be_read_twice(ahead->paths[ahead->done]) &&
          source_read_path(&source, ahead->paths[ahead->done]))
@@ -43,7 +43,7 @@ static void *read_ahead(void *state) {
 static bool adds_in_any_order(struct profile *into, const struct profile *later) {
   for (size_t i = 0; i < later->record_count; i++) {
     const struct record *record = later->records[i];
-    if (record->overflow || (record->kind == KIND_EVENT && record->event->has_reals))
+    if (record->overflow || record->has_reals)
       return false;
     if (record->kind != KIND_HIST)
       continue;
@@ -89,8 +89,8 @@ static bool read_list(struct source *source, const struct input_list *list) {
 bool input_read(struct profile *into, const struct input_list *list,
                 const struct input_hooks *hooks, struct failure *failure) {
   struct source source = source_begin(into, hooks, failure);
-  if (source.replay && list->count > 2)
-    replay_expect_many(source.replay);
+  if (source.cache && list->count > 2)
+    line_cache_expect_many(source.cache);
   bool read = read_list(&source, list);
   source_end(&source);
   return read;

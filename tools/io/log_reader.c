@@ -1,6 +1,5 @@
 /* The full event log of docs/format.md. Lines that it shares with a dump go to the dump's parser.
  */
-#include "common/name.h"
 #include "io/dump_parser.h"
 #include "io/logs.h"
 
@@ -47,13 +46,6 @@ static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
 }
 
-static const char *parse_name(struct columns *columns) {
-  const char *name = columns_text(columns, "name");
-  if (strlen(name) > TALLY_MAX_NAME)
-    columns_fail(columns, "the name is longer than the limit of %d bytes", TALLY_MAX_NAME);
-  return name;
-}
-
 static struct record *parse_timer(struct dump_parser *parser, const char *what, int64_t least) {
   int64_t id = columns_integer(&parser->columns, what, least, INT64_MAX);
   return (struct record *)dump_resolve_id(parser, TIMER_IDS, id);
@@ -63,10 +55,9 @@ static void parse_path(struct dump_parser *parser) {
   struct columns *columns = &parser->columns;
   int64_t id = columns_integer(columns, "ID", 1, INT64_MAX);
   struct record_key key = {.kind = KIND_TIMER, .parent = parse_timer(parser, "parent", 0)};
-  key.name = parse_name(columns);
+  key.name = dump_parse_name(parser);
   columns_end(columns);
-  if (key.parent && key.parent->timer->depth + 1 == PROFILE_MAX_DEPTH)
-    columns_fail(columns, "timers nest deeper than the limit of %d", PROFILE_MAX_DEPTH);
+  dump_check_parent(parser, key.parent);
   if (!columns->failed)
     dump_define_id(parser, TIMER_IDS, id, profile_record(&parser->dump, &key));
 }
@@ -86,7 +77,7 @@ static void parse_circumstances(struct log_reader *reader, struct occurrence *oc
 
 static void parse_event(struct log_reader *reader) {
   struct columns *columns = &reader->parser.columns;
-  struct occurrence event = {.kind = KIND_EVENT, .name = parse_name(columns)};
+  struct occurrence event = {.kind = KIND_EVENT, .name = dump_parse_name(&reader->parser)};
   const char *value = columns_text(columns, "value");
   columns->failed = columns->failed || !log_parse_value(value, &event.value, columns->failure);
   parse_circumstances(reader, &event);

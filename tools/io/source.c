@@ -3,8 +3,8 @@
 
 #include "image/live_file.h"
 #include "io/dump.h"
+#include "io/line_cache.h"
 #include "io/logs.h"
-#include "io/replay.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -131,11 +131,11 @@ struct source source_begin(struct profile *into, const struct input_hooks *hooks
   static const struct input_hooks no_hooks = {0};
   struct source source = {.hooks = hooks ? hooks : &no_hooks, .into = into, .failure = failure};
   if (into && !source.hooks->visit)
-    source.replay = replay_new(into);
+    source.cache = line_cache_new(into);
   return source;
 }
 
 void source_end(struct source *source) {
-  replay_free(source->replay);
+  line_cache_free(source->cache);
   lines_free(&source->lines);
 }

@@ -10,7 +10,7 @@ struct source {
   struct lines lines;
   const struct input_hooks *hooks;
   struct profile *into;
-  struct replay *replay;
+  struct line_cache *cache;
   struct failure *failure;
 };
 

@@ -59,27 +59,17 @@ static const char *intern_file(struct profile *profile, const char *file) {
 
 static void add_details(struct profile *profile, struct record *record,
                         const struct record_key *key) {
-  struct pool *pool = &profile->pool;
-  switch (key->kind) {
-  case KIND_COUNT:
-    break;
-  case KIND_HIST:
-    record->hist = pool_new(pool, sizeof *record->hist);
-    profile->has_histograms = true;
-    break;
-  case KIND_GAUGE:
-    record->gauge = pool_new(pool, sizeof *record->gauge);
-    break;
-  case KIND_TIMER:
-    record->timer = pool_new(pool, sizeof *record->timer);
+#define DETAILS_SIZE(constant, word, ...) sizeof(struct word),
+  static const size_t sizes[] = {TALLY_KINDS(DETAILS_SIZE)};
+  if (sizes[key->kind])
+    record->details = pool_new(&profile->pool, sizes[key->kind]);
+  profile->has_histograms |= key->kind == KIND_HIST;
+  if (key->parent) {
     record->timer->parent = key->parent;
-    record->timer->depth = key->parent ? key->parent->timer->depth + 1 : 0;
-    break;
-  case KIND_EVENT:
-    record->event = pool_new(pool, sizeof *record->event);
-    record->event->context = key->context;
-    break;
+    record->timer->depth = key->parent->timer->depth + 1;
   }
+  if (key->context)
+    record->event->context = key->context;
 }
 
 struct record *profile_record(struct profile *profile, const struct record_key *key) {

@@ -6,9 +6,56 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *kind_name(enum kind kind) {
-  static const char *const names[KINDS] = {"count", "hist", "gauge", "timer", "event"};
-  return names[kind];
+#define ROW(id, key, type, merge, absent, in_details, offset)                                      \
+  {key,                                                                                            \
+   key ".loose",                                                                                   \
+   key ".squares",                                                                                 \
+   id,                                                                                             \
+   TALLY_TYPE_##type,                                                                              \
+   TALLY_MERGE_##merge,                                                                            \
+   TALLY_ABSENT_##absent,                                                                          \
+   in_details,                                                                                     \
+   offset},
+#define OWN_ROW(kind, member, key, type, merge, absent, report)                                    \
+  ROW(TALLY_FIELD_##kind##_##member, key, type, merge, absent, true, offsetof(struct kind, member))
+#define SHARED_ROW(kind, member, key, type, merge, absent, report)                                 \
+  ROW(TALLY_FIELD_record_##member, key, type, merge, absent, false, offsetof(struct record, member))
+#define KIND_ROWS(constant, word, plural, key, type, ...)                                          \
+  (const struct record_field[]){ROW(TALLY_FIELD_##word##_number, key, type, SUM, ZERO, false,      \
+                                    offsetof(struct record, number))                               \
+                                    TALLY_FIELDS_##word(OWN_ROW, TALLY_NOTHING)                    \
+                                        TALLY_SHARED_FIELDS(SHARED_ROW){0}},
+const struct record_field *const record_fields[KINDS] = {TALLY_KINDS(KIND_ROWS)};
+
+int64_t kind_least_number(enum kind kind) {
+#define LEAST(constant, word, plural, key, type, least, report) least,
+  static const int64_t numbers[] = {TALLY_KINDS(LEAST)};
+  return numbers[kind];
+}
+
+int128 field_get(const struct record *record, const struct record_field *field) {
+  const void *place = field_place(record, field);
+  if (field->type == TALLY_TYPE_FLAG)
+    return *(const bool *)place;
+  return field->type == TALLY_TYPE_WIDE ? *(const int128 *)place : *(const int64_t *)place;
+}
+
+void field_set(struct record *record, const struct record_field *field, int128 value) {
+  void *place = field_place(record, field);
+  if (field->type == TALLY_TYPE_FLAG)
+    *(bool *)place = value;
+  else if (field->type == TALLY_TYPE_WIDE)
+    *(int128 *)place = value;
+  else
+    *(int64_t *)place = (int64_t)value;
+}
+
+bool field_has_value(const struct record *record, const struct record_field *field) {
+  if (field->absent < TALLY_ABSENT_NO_SAMPLES)
+    return true;
+  if (field->absent == TALLY_ABSENT_NO_SAMPLES)
+    return record->hist->bucket_count > 0;
+  return field->absent == TALLY_ABSENT_NO_REALS ? record->has_reals : record->has_integers;
 }
 
 struct total total_of(int64_t value, int64_t runs) {
@@ -43,8 +90,6 @@ void total_add(struct total *into, const struct total *from, bool *overflow) {
     into->squares = ~(uint128)0;
 }
 
-static int64_t greater(int64_t a, int64_t b) { return a > b ? a : b; }
-
 static void add_buckets(struct hist *into, const struct hist *from, bool *overflow) {
   struct bucket *sum = memory_new((size_t)into->bucket_count + from->bucket_count, sizeof *sum);
   uint32_t count = 0;
@@ -62,112 +107,105 @@ static void add_buckets(struct hist *into, const struct hist *from, bool *overfl
   into->bucket_count = count;
 }
 
-static void add_hist(struct hist *into, const struct hist *from, bool *overflow) {
-  total_add(&into->sum, &from->sum, overflow);
-  into->split = from->split;
-  into->ticks |= from->ticks;
-  into->bounds |= from->bounds;
-  if (from->bucket_count == 0)
-    return;
-  if (into->bucket_count == 0 || from->min < into->min)
-    into->min = from->min;
-  if (into->bucket_count == 0 || from->max > into->max)
-    into->max = from->max;
-  add_buckets(into, from, overflow);
-}
-
-static void add_gauge(struct gauge *into, const struct gauge *from, bool *overflow) {
-  total_add(&into->peaks, &from->peaks, overflow);
-  into->ticks = add_saturating(into->ticks, from->ticks, overflow);
-  into->level_sum = add_saturating(into->level_sum, from->level_sum, overflow);
-  into->full = add_saturating(into->full, from->full, overflow);
-  into->capacity = into->measured ? greater(into->capacity, from->capacity) : from->capacity;
-  into->max = into->measured ? greater(into->max, from->max) : from->max;
-  into->inherited = into->measured ? greater(into->inherited, from->inherited) : from->inherited;
-  into->measured = true;
-  into->bounds |= from->bounds;
-}
-
-static void add_timer(struct timer *into, const struct timer *from, bool *overflow) {
-  total_add(&into->total_ns, &from->total_ns, overflow);
-  total_add(&into->self_ns, &from->self_ns, overflow);
-  into->cost_ns = add_saturating(into->cost_ns, from->cost_ns, overflow);
-}
-
 /* fmin and fmax may return either zero, which would make a merge depend on its order. */
 static double lesser_real(double a, double b) {
   if (a == b)
     return signbit(a) ? a : b;
   return fmin(a, b);
 }
-static double greater_real(double a, double b) { return -lesser_real(-a, -b); }
 
-static void add_event(struct event *into, const struct event *from, bool *overflow) {
-  into->bounds |= from->bounds;
-  if (from->has_integers) {
-    into->sum = add_within(into->sum, from->sum, INT64_MIN, UINT64_MAX, overflow);
-    if (!into->has_integers || from->min < into->min)
-      into->min = from->min;
-    if (!into->has_integers || from->max > into->max)
-      into->max = from->max;
-    into->has_integers = true;
+static double merged_real(enum tally_merge merge, double a, double b) {
+  if (merge == TALLY_MERGE_LEAST)
+    return lesser_real(a, b);
+  return merge == TALLY_MERGE_GREATEST ? -lesser_real(-a, -b) : a + b;
+}
+
+/* Is the field of `into` still empty, so that it has no least or greatest value yet? */
+static bool is_unset(const struct record *into, const struct record_field *field) {
+  if (field->absent < TALLY_ABSENT_NO_SAMPLES)
+    return !into->filled && field->type != TALLY_TYPE_FLAG;
+  return !field_has_value(into, field);
+}
+
+static void add_integer(struct record *into, const struct record_field *field, int128 theirs) {
+  int128 ours = field_get(into, field);
+  int128 most = field->type == TALLY_TYPE_WIDE ? UINT64_MAX : INT64_MAX;
+  switch (field->merge) {
+  case TALLY_MERGE_SUM:
+  case TALLY_MERGE_RISING:
+    if (theirs != 0)
+      field_set(into, field, add_within(ours, theirs, INT64_MIN, most, &into->overflow));
+    break;
+  case TALLY_MERGE_LEAST:
+    if (theirs < ours || (theirs > ours && is_unset(into, field)))
+      field_set(into, field, theirs);
+    break;
+  case TALLY_MERGE_GREATEST:
+  case TALLY_MERGE_SAME:
+    if (theirs > ours || (theirs < ours && is_unset(into, field)))
+      field_set(into, field, theirs);
+    break;
+  case TALLY_MERGE_IDENTITY:
+    break;
   }
-  if (from->has_reals) {
-    bool first = !into->has_reals;
-    into->real_sum = first ? from->real_sum : into->real_sum + from->real_sum;
-    into->real_min = first ? from->real_min : lesser_real(into->real_min, from->real_min);
-    into->real_max = first ? from->real_max : greater_real(into->real_max, from->real_max);
-    into->has_reals = true;
-  }
+}
+
+static void add_field(struct record *into, const struct record *from,
+                      const struct record_field *field) {
+  void *ours = field_place(into, field);
+  const void *theirs = field_place(from, field);
+  if (field->type == TALLY_TYPE_TOTAL)
+    total_add(ours, theirs, &into->overflow);
+  else if (field->type == TALLY_TYPE_BUCKETS)
+    add_buckets(into->hist, from->hist, &into->overflow);
+  else if (field->type != TALLY_TYPE_REAL)
+    add_integer(into, field, field_get(from, field));
+  else if (is_unset(into, field))
+    *(double *)ours = *(const double *)theirs;
+  else
+    *(double *)ours = merged_real(field->merge, *(double *)ours, *(const double *)theirs);
 }
 
 bool record_add(struct record *into, const struct record *from, struct failure *failure) {
   if (into->kind == KIND_HIST && into->hist->split && into->hist->split != from->hist->split)
-    return fail(failure, "histogram '%.200s' cannot merge: it has buckets=%u here and %u before",
-                into->name, from->hist->split, into->hist->split);
-  bool *overflow = &into->overflow;
-  *overflow |= from->overflow;
-  total_add(&into->number, &from->number, overflow);
-  into->sites = greater(into->sites, from->sites);
-  into->module_sites = add_saturating(into->module_sites, from->module_sites, overflow);
-  if (into->kind == KIND_HIST)
-    add_hist(into->hist, from->hist, overflow);
-  else if (into->kind == KIND_GAUGE)
-    add_gauge(into->gauge, from->gauge, overflow);
-  else if (into->kind == KIND_TIMER)
-    add_timer(into->timer, from->timer, overflow);
-  else if (into->kind == KIND_EVENT)
-    add_event(into->event, from->event, overflow);
+    return fail(failure, "histogram '%.200s' cannot merge: it has buckets=%d here and %d before",
+                into->name, (int)from->hist->split, (int)into->hist->split);
+  into->overflow |= from->overflow;
+  for (const struct record_field *field = record_fields[into->kind]; field->key; field++)
+    if (field->merge != TALLY_MERGE_IDENTITY && field_has_value(from, field))
+      add_field(into, from, field);
+  into->has_integers |= from->has_integers;
+  into->has_reals |= from->has_reals;
+  into->filled = true;
   return true;
 }
 
 void record_add_event(struct record *event, struct number value) {
-  struct event one = {.has_integers = value.type == NUMBER_INTEGER,
-                      .has_reals = value.type == NUMBER_REAL};
-  one.sum = one.min = one.max = value.integer;
-  one.real_sum = one.real_min = one.real_max = value.real;
-  event->number.value = add_saturating(event->number.value, 1, &event->overflow);
-  add_event(event->event, &one, &event->overflow);
+  struct event values = {0};
+  values.sum = values.min = values.max = value.integer;
+  values.real_sum = values.real_min = values.real_max = value.real;
+  struct record one = {.number.value = 1,
+                       .event = &values,
+                       .has_integers = value.type == NUMBER_INTEGER,
+                       .has_reals = value.type == NUMBER_REAL};
+  record_add(event, &one, NULL);
 }
 
 size_t record_totals(struct record *record, struct total *totals[RECORD_MAX_TOTALS]) {
   size_t count = 0;
-  totals[count++] = record->kind == KIND_GAUGE ? &record->gauge->peaks : &record->number;
-  if (record->kind == KIND_HIST)
-    totals[count++] = &record->hist->sum;
-  if (record->kind == KIND_TIMER) {
-    totals[count++] = &record->timer->total_ns;
-    totals[count++] = &record->timer->self_ns;
-  }
+  for (const struct record_field *field = record_fields[record->kind]; field->key; field++)
+    if (field->type == TALLY_TYPE_TOTAL)
+      totals[count++] = field_place(record, field);
   return count;
 }
 
 int64_t record_sites(const struct record *record) {
-  return greater(record->sites, record->module_sites);
+  return record->sites > record->module_sites ? record->sites : record->module_sites;
 }
 
 int64_t bucket_high(const struct hist *hist, const struct bucket *bucket) {
-  return tally_bucket_range(tally_bucket_of(bucket->low, hist->split), hist->split).high;
+  uint32_t split = (uint32_t)hist->split;
+  return tally_bucket_range(tally_bucket_of(bucket->low, split), split).high;
 }
 
 bool record_has_bounds(const struct record *record) {

@@ -1,17 +1,15 @@
-/* The five kinds of record, and how two of them add. docs/format.md gives each field's meaning. */
+/* A record in memory, and how two of them merge. Its fields come from common/records.h. */
 #ifndef TALLY_PROFILE_RECORD_H
 #define TALLY_PROFILE_RECORD_H
 
+#include "common/records.h"
 #include "support/failure.h"
 #include "support/number.h"
 
 #include <stddef.h>
 
-enum kind { KIND_COUNT, KIND_HIST, KIND_GAUGE, KIND_TIMER, KIND_EVENT };
-enum { KINDS = KIND_EVENT + 1 };
-
 /* "count", "hist", … */
-const char *kind_name(enum kind kind);
+static inline const char *kind_name(enum kind kind) { return tally_kind_name(kind); }
 
 /* A sum over runs, with its spread. */
 struct total {
@@ -24,30 +22,6 @@ struct bucket {
   int64_t low, count;
 };
 
-struct hist {
-  struct total sum;
-  int64_t min, max;       /* meaningless without samples */
-  struct bucket *buckets; /* those that are not empty, ascending */
-  uint32_t bucket_count;
-  uint32_t split;
-  bool ticks, bounds;
-};
-
-struct gauge {
-  struct total peaks;
-  int64_t max, capacity, inherited;
-  int64_t ticks, level_sum, full;
-  bool measured; /* `max` and `inherited` have been set */
-  bool bounds;
-};
-
-struct timer {
-  struct total total_ns, self_ns;
-  int64_t cost_ns;
-  struct record *parent; /* NULL for a root */
-  uint32_t depth;        /* 0 for a root */
-};
-
 /* Unique within its profile, so equal contexts are equal pointers. */
 struct context {
   const struct context *parent; /* NULL if outermost */
@@ -56,11 +30,36 @@ struct context {
   uint32_t index; /* in profile->contexts */
 };
 
-struct event {
-  int128 sum, min, max;
-  double real_sum, real_min, real_max;
-  const struct context *context; /* NULL if none */
-  bool has_integers, has_reals, bounds;
+/* The members that hold a field of each type. */
+#define MEMBER_INTEGER(name) int64_t name;
+#define MEMBER_COUNT(name) int64_t name;
+#define MEMBER_TOTAL(name) struct total name;
+#define MEMBER_WIDE(name) int128 name;
+#define MEMBER_REAL(name) double name;
+#define MEMBER_FLAG(name) bool name;
+#define MEMBER_SPLIT(name) int64_t name;
+#define MEMBER_ID(name) int64_t name;                    /* used only while a line is parsed */
+#define MEMBER_CONTEXT(name) const struct context *name; /* NULL if none */
+#define MEMBER_BUCKETS(name)                                                                       \
+  struct bucket *name; /* those that are not empty, ascending */                                   \
+  uint32_t bucket_count;
+#define MEMBER_PARENT(name)                                                                        \
+  struct record *name; /* NULL for a root */                                                       \
+  uint32_t depth;      /* 0 for a root */
+#define MEMBER(kind, member, key, type, ...) MEMBER_##type(member)
+
+/* Defines struct hist, struct gauge, struct timer and struct event, with a member for each field.
+ */
+#define DETAILS_STRUCT(constant, word, ...)                                                        \
+  struct word {                                                                                    \
+    TALLY_FIELDS_##word(MEMBER, TALLY_NOTHING)                                                     \
+  };
+TALLY_KINDS(DETAILS_STRUCT)
+
+#define DETAILS_POINTER(constant, word, ...) struct word *word;
+#define DETAILS_VALUE(constant, word, ...) struct word word;
+union any_details {
+  TALLY_KINDS(DETAILS_VALUE)
 };
 
 struct record {
@@ -68,44 +67,86 @@ struct record {
    * the last through gauge_level. */
   struct total number;
   const char *name;
-  const char *file;            /* NULL if unknown; equal paths in a profile are equal pointers */
-  int64_t sites, module_sites; /* read through record_sites */
-  union {                      /* by kind; a counter has none */
-    struct hist *hist;
-    struct gauge *gauge;
-    struct timer *timer;
-    struct event *event;
+  const char *file; /* NULL if unknown; equal paths in a profile are equal pointers */
+  union {           /* the fields of its kind: record->hist, record->gauge, … */
+    void *details;
+    TALLY_KINDS(DETAILS_POINTER)
   };
+  TALLY_SHARED_FIELDS(MEMBER)   /* read the two counts of sites through record_sites */
+  uint8_t kind;                 /* enum kind */
+  bool local;                   /* `file` is part of its identity */
+  bool has_integers, has_reals; /* among an event's values */
+  bool filled;                  /* another record has been added to it, so its extremes are set */
   uint32_t name_length;
   uint32_t line;  /* 0 if unknown */
   uint32_t index; /* in profile->records */
-  uint8_t kind;   /* enum kind */
-  bool local;     /* `file` is part of its identity */
-  bool overflow;
 };
+
+/* A row of the table in common/records.h, and where a record keeps that field. */
+struct record_field {
+  const char *key;
+  const char *loose_key, *squares_key; /* of a total */
+  enum tally_field id;
+  enum tally_field_type type;
+  enum tally_merge merge;
+  enum tally_absence absent;
+  bool in_details; /* `offset` is into `details`, and not into the record itself */
+  size_t offset;
+};
+
+/* For each kind: its number, its own fields, the shared ones, and a row with a NULL key. */
+extern const struct record_field *const record_fields[KINDS];
+
+/* The least that the number of a record of this kind may be. */
+int64_t kind_least_number(enum kind kind);
+
+/* The address of the member that holds the field. */
+static inline void *field_place(const struct record *record, const struct record_field *field) {
+  return (char *)(field->in_details ? record->details : record) + field->offset;
+}
+
+/* For a field that holds an integer, a flag or a total. */
+int128 field_get(const struct record *record, const struct record_field *field);
+void field_set(struct record *record, const struct record_field *field, int128 value);
+
+/* False for a field such as the least of no samples. */
+bool field_has_value(const struct record *record, const struct record_field *field);
 
 /* What a total is when a dump of so many runs says nothing of its spread. */
 struct total total_of(int64_t value, int64_t runs);
+
+/* What a dump of so many runs means by leaving out a total's spread, or another field. */
+static inline int64_t default_loose(const struct total *total, int64_t runs) {
+  return runs == 0 ? total->value : 0;
+}
+static inline uint128 default_squares(const struct total *total, int64_t runs) {
+  uint128 rest = (uint128)((int128)total->value - total->loose);
+  return runs == 1 ? rest * rest : 0;
+}
+static inline struct tally_defaults record_defaults(const struct record *record, int64_t runs) {
+  return (struct tally_defaults){runs, record->kind == KIND_GAUGE ? record->gauge->max : 0,
+                                 record->file != NULL};
+}
 
 /* Sums stop at the limits of 64 bits and set `*overflow`; once it is set, a limit is never left. */
 int64_t add_saturating(int64_t a, int64_t b, bool *overflow);
 void total_add(struct total *into, const struct total *from, bool *overflow);
 
 /* Adds all but the identity and the location. Fails, changing nothing, for histograms with
- * different buckets. */
+ * different buckets; for other kinds `failure` may be NULL. */
 bool record_add(struct record *into, const struct record *from, struct failure *failure);
 
 /* Counts one occurrence of an event; profile_settle then gives the count its spread. */
 void record_add_event(struct record *event, struct number value);
 
 /* The totals that carry a spread. Returns how many. */
-enum { RECORD_MAX_TOTALS = 3 };
+enum { RECORD_MAX_TOTALS = 1 + sizeof(union any_details) / sizeof(struct total) };
 size_t record_totals(struct record *record, struct total *totals[RECORD_MAX_TOTALS]);
 
 /* Are its extremes only bounds? */
 bool record_has_bounds(const struct record *record);
 
-/* The static twin. */
+/* How many places in the source feed it. */
 int64_t record_sites(const struct record *record);
 
 /* The greatest value of a bucket. */

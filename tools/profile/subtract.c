@@ -34,10 +34,12 @@ static bool subtract_buckets(struct hist *later, const struct hist *earlier) {
   return taken == earlier->bucket_count;
 }
 
-/* An extreme that moved was set in between. Any other is only known to lie in its bucket. */
+/* A least or greatest value that changed was sampled between the snapshots, so it is exact. Of one
+ * that did not, only the outermost bucket of the new samples is known. */
 static void narrow_extremes(struct hist *later, const struct hist *earlier) {
   const struct bucket *first = later->buckets, *last = first + later->bucket_count - 1;
-  bool min_moved = later->min<earlier->min, max_moved = later->max> earlier->max;
+  bool min_moved = later->min < earlier->min;
+  bool max_moved = later->max > earlier->max;
   if (later->min < first->low)
     later->min = first->low;
   if (later->max > bucket_high(later, last))
@@ -47,78 +49,79 @@ static void narrow_extremes(struct hist *later, const struct hist *earlier) {
   later->bounds |= !(min_known && max_known) && later->min != later->max;
 }
 
-static bool subtract_hist(struct hist *later, const struct hist *earlier, bool *overflow) {
+static bool subtract_hist(struct hist *later, const struct hist *earlier) {
   if (later->split != earlier->split || !subtract_buckets(later, earlier))
     return false;
-  take(&later->sum.value, earlier->sum.value, overflow);
   if (later->bucket_count && earlier->bucket_count)
     narrow_extremes(later, earlier);
   return true;
 }
 
-static bool subtract_gauge(struct record *record, const struct record *before, bool whole_runs) {
+/* The level that the earlier snapshot accounts for becomes inherited. */
+static void rebase_gauge(struct record *record, const struct record *before, bool whole_runs) {
   struct gauge *later = record->gauge;
-  const struct gauge *earlier = before->gauge;
-  take(&later->ticks, earlier->ticks, &record->overflow);
-  take(&later->level_sum, earlier->level_sum, &record->overflow);
-  take(&later->full, earlier->full, &record->overflow);
-  take(&later->peaks.value, earlier->peaks.value, &record->overflow);
   later->inherited =
       add_saturating(whole_runs ? 0 : later->inherited, before->number.value, &record->overflow);
   bool at_peak = later->max == later->inherited ||
                  later->max == (int128)later->inherited + record->number.value;
-  later->bounds |= later->max <= earlier->max && !at_peak;
-  return later->ticks >= 0;
+  later->bounds |= later->max <= before->gauge->max && !at_peak;
 }
 
-/* The clock's calibration improves between snapshots, so an idle timer may seem to lose a little.
- */
-static void subtract_timer(struct timer *later, const struct timer *earlier) {
-  take_to_zero(&later->total_ns.value, earlier->total_ns.value);
-  take_to_zero(&later->self_ns.value, earlier->self_ns.value);
-  take_to_zero(&later->cost_ns, earlier->cost_ns);
-}
-
-static void subtract_event(struct record *record, const struct event *earlier) {
+/* An event's extremes stay exact only if both changed, or are one and the same value. */
+static void mark_event_bounds(struct record *record, const struct record *before) {
   struct event *later = record->event;
-  if (record->number.value == 0) {
-    *later = (struct event){.context = later->context};
-    return;
-  }
-  if (earlier->has_integers && later->has_integers) {
-    int128 sum = record->overflow ? later->sum : later->sum - earlier->sum;
-    record->overflow |= sum < INT64_MIN || sum > UINT64_MAX;
-    later->sum = sum < INT64_MIN ? INT64_MIN : sum;
-    later->sum = later->sum > UINT64_MAX ? UINT64_MAX : later->sum;
+  const struct event *earlier = before->event;
+  if (before->has_integers && record->has_integers)
     later->bounds |=
         later->min != later->max && (later->min >= earlier->min || later->max <= earlier->max);
-  }
-  if (earlier->has_reals && later->has_reals) {
-    later->real_sum -= earlier->real_sum;
+  if (before->has_reals && record->has_reals)
     later->bounds |= later->real_min != later->real_max &&
                      (later->real_min >= earlier->real_min || later->real_max <= earlier->real_max);
-  }
-  later->bounds |= later->has_integers && later->has_reals;
+  later->bounds |= record->has_integers && record->has_reals;
 }
 
+static void take_wide(int128 *from, int128 amount, bool *overflow) {
+  int128 rest = *overflow ? *from : *from - amount;
+  *from = rest < INT64_MIN ? INT64_MIN : rest > UINT64_MAX ? UINT64_MAX : rest;
+  *overflow |= *from != rest;
+}
+
+static void subtract_sum(struct record *later, const struct record *earlier,
+                         const struct record_field *field) {
+  void *place = field_place(later, field);
+  if (field->type == TALLY_TYPE_REAL)
+    *(double *)place -= *(const double *)field_place(earlier, field);
+  else if (field->type == TALLY_TYPE_WIDE)
+    take_wide(place, field_get(earlier, field), &later->overflow);
+  else if (field->merge == TALLY_MERGE_RISING)
+    take_to_zero(place, (int64_t)field_get(earlier, field));
+  else if (field->type != TALLY_TYPE_BUCKETS)
+    take(place, (int64_t)field_get(earlier, field), &later->overflow);
+}
+
+/* False if `earlier` holds more than `later` of something that only grows. */
 static bool subtract_record(struct record *later, const struct record *earlier, bool whole_runs) {
-  take(&later->number.value, earlier->number.value, &later->overflow);
-  take_to_zero(&later->module_sites, earlier->module_sites);
-  switch ((enum kind)later->kind) {
-  case KIND_COUNT:
-    return true;
-  case KIND_HIST:
-    return subtract_hist(later->hist, earlier->hist, &later->overflow);
-  case KIND_GAUGE:
-    return subtract_gauge(later, earlier, whole_runs);
-  case KIND_TIMER:
-    subtract_timer(later->timer, earlier->timer);
-    break;
-  case KIND_EVENT:
-    subtract_event(later, earlier->event);
-    break;
+  const struct record_field *field = record_fields[later->kind];
+  subtract_sum(later, earlier, field);
+  bool no_events = later->kind == KIND_EVENT && later->number.value == 0;
+  if (no_events) {
+    *later->event = (struct event){.context = later->event->context};
+    later->has_integers = later->has_reals = false;
   }
-  return later->number.value >= 0;
+  while ((++field)->key) {
+    if ((field->merge == TALLY_MERGE_SUM || field->merge == TALLY_MERGE_RISING) &&
+        field_has_value(later, field) && field_has_value(earlier, field))
+      subtract_sum(later, earlier, field);
+  }
+  if (later->kind == KIND_HIST)
+    return subtract_hist(later->hist, earlier->hist);
+  if (later->kind == KIND_GAUGE) {
+    rebase_gauge(later, earlier, whole_runs);
+    return later->gauge->ticks >= 0;
+  }
+  if (later->kind == KIND_EVENT)
+    mark_event_bounds(later, earlier);
+  return later->number.value >= kind_least_number(later->kind);
 }
 
 static bool subtract_records(struct profile *later, const struct profile *earlier,

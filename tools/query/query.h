@@ -7,12 +7,17 @@
 struct field {
   const char *name;
   struct number (*read)(const struct profile *profile, const struct record *record);
+  enum tally_field_type type;
 };
 
 /* A kind's numeric fields, the default first, up to one with a NULL name. */
 const struct field *kind_fields(enum kind kind);
 /* NULL if the kind has no such field. */
 const struct field *kind_field(enum kind kind, const char *name);
+
+/* Lists the fields of all kinds, each name once, and returns how many there are. */
+enum { MAX_FIELD_NAMES = 2 * TALLY_FIELDS };
+size_t all_field_names(const char *names[MAX_FIELD_NAMES]);
 
 int64_t gauge_level(const struct profile *profile, const struct record *gauge);
 

@@ -32,7 +32,7 @@ static struct number field_of(const struct record *event, const char *name) {
 
 static void add_values(struct table *table, const struct record *record) {
   const struct event *event = record->event;
-  if (!event->has_integers && !event->has_reals)
+  if (!record->has_integers && !record->has_reals)
     return;
   struct number sum = field_of(record, "sum");
   if (record->overflow) {

@@ -69,7 +69,21 @@ bool parse_unsigned(const char *text, uint128 *value) {
   return true;
 }
 
+size_t scan_int64(const char *text, int64_t *value) {
+  const char *first = text + (*text == '-'), *end = first;
+  uint64_t magnitude = 0;
+  for (; *end >= '0' && *end <= '9'; end++)
+    magnitude = 10 * magnitude + (uint64_t)(*end - '0');
+  *value = (int64_t)(first > text ? -magnitude : magnitude);
+  return end == first || end - first > 18 ? 0 : (size_t)(end - text);
+}
+
 bool parse_integer(const char *text, int128 least, int128 most, int128 *value) {
+  int64_t narrow = 0;
+  size_t length = scan_int64(text, &narrow);
+  *value = narrow;
+  if (length > 0)
+    return !text[length] && least <= narrow && narrow <= most;
   bool negative = *text == '-';
   uint128 magnitude = 0;
   if (!parse_unsigned(text + negative, &magnitude) || magnitude >> 127)

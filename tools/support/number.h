@@ -3,6 +3,7 @@
 #define TALLY_SUPPORT_NUMBER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef __int128 int128;
@@ -36,5 +37,9 @@ bool parse_unsigned(const char *text, uint128 *value);
 bool parse_integer(const char *text, int128 least, int128 most, int128 *value);
 bool parse_int64(const char *text, int64_t *value);
 bool parse_real(const char *text, double *value);
+
+/* Reads the decimal integer that starts `text`, and returns its length. That is 0 if there is none,
+ * or if it has more than the 18 digits that always fit. */
+size_t scan_int64(const char *text, int64_t *value);
 
 #endif

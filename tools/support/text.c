@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include "common/out.h"
 #include "support/memory.h"
 
 #include <ctype.h>
@@ -11,40 +12,16 @@ enum { LONGEST_ESCAPE = sizeof "\\xHH" - 1 };
 
 static const char short_escapes[] = "\\tnr", short_escaped[] = "\\\t\n\r";
 
-/* The length of the UTF-8 character of several bytes at `text`, or 0. mbrtowc will not do: a dump's
- * bytes may not depend on the locale. */
-static size_t decode(const unsigned char *text, uint32_t *code) {
-  static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-  if (text[0] < 0xC0 || text[0] >= 0xF8)
-    return 0;
-  size_t length = 2 + (text[0] >= 0xE0) + (text[0] >= 0xF0);
-  *code = text[0] & (0x7FU >> length);
-  for (size_t i = 1; i < length; i++) {
-    if ((text[i] & 0xC0) != 0x80)
-      return 0;
-    *code = *code << 6 | (text[i] & 0x3FU);
-  }
-  bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-  return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
-}
-
-/* C0 and C1 controls, line separators, and the marks that change the direction of text. */
-static bool is_control(uint32_t code) {
-  return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
-         (code >= 0x2066 && code <= 0x2069);
-}
-
 /* How many of the first bytes may stand as they are. */
 static size_t plain_length(const char *text, enum escaping escaping) {
-  const unsigned char *next = (const unsigned char *)text;
-  for (;;) {
+  for (const char *next = text;;) {
     while (*next >= ' ' && *next <= '~' && *next != '\\')
       next++;
-    uint32_t code = *next;
-    size_t length = code < 0x80 ? code != 0 : decode(next, &code);
-    if (length == 0 || (escaping >= ESCAPE_CONTROLS && is_control(code)) ||
+    uint32_t code = 0;
+    size_t length = *next ? tally_utf8_decode(next, &code) : 0;
+    if (length == 0 || (escaping >= ESCAPE_CONTROLS && tally_is_control(code)) ||
         (escaping == ESCAPE_DUMP && code == '\\'))
-      return (size_t)((const char *)next - text);
+      return (size_t)(next - text);
     next += length;
   }
 }

@@ -1,0 +1,94 @@
+#include "common/dump_writer.h"
+
+#define FIELD(kind, member, key, type, merge, absent, report)                                      \
+  {key, TALLY_TYPE_##type, TALLY_ABSENT_##absent},
+#define KIND(constant, word, plural, key, type, ...)                                               \
+  {key, TALLY_TYPE_##type, TALLY_ABSENT_ZERO}, TALLY_FIELDS_##word(FIELD, TALLY_NOTHING)
+static const struct {
+  const char *key;
+  uint8_t type, absent;
+} fields[TALLY_FIELDS] = {TALLY_KINDS(KIND) TALLY_SHARED_FIELDS(FIELD)};
+
+void tally_write_start(struct tally_out *out, int64_t runs) {
+  tally_out_field(out, "tally-dump\t", TALLY_DUMP_VERSION);
+  tally_out_field(out, "\nruns\t", runs);
+  tally_out_char(out, '\n');
+}
+
+void tally_write_entry(struct tally_out *out, const char *word, const char *text, int64_t number) {
+  tally_out_text(out, word);
+  tally_out_escaped(out, "\t", text);
+  tally_out_field(out, "\t", number);
+  tally_out_char(out, '\n');
+}
+
+void tally_write_file(struct tally_out *out, uint64_t id, const char *path) {
+  tally_out_field(out, "file\t", id);
+  tally_out_escaped(out, "\t", path);
+  tally_out_char(out, '\n');
+}
+
+void tally_write_context(struct tally_out *out, uint32_t id, uint32_t parent, const char *key,
+                         const char *value) {
+  tally_out_field(out, "context\t", id);
+  tally_out_field(out, "\t", parent);
+  tally_out_escaped(out, "\t", key);
+  tally_out_escaped(out, "\t", value);
+  tally_out_char(out, '\n');
+}
+
+void tally_write_end(struct tally_out *out) { tally_out_text(out, "end\n"); }
+
+static __int128_t saturate(struct tally_line *line, __int128_t value, uint64_t most) {
+  __int128_t kept = value < INT64_MIN ? INT64_MIN : value > most ? (__int128_t)most : value;
+  line->overflow |= kept != value;
+  return kept;
+}
+
+void tally_line_start(struct tally_line *line, enum kind kind, const char *name, size_t length) {
+  line->overflow = line->has_buckets = line->defaults.located = false;
+  tally_out_text(line->out, tally_kind_name(kind));
+  tally_out_char(line->out, '\t');
+  tally_out_escaped_bytes(line->out, name, length);
+}
+
+void tally_line_number(struct tally_line *line, __int128_t number) {
+  tally_out_field(line->out, "\t", saturate(line, number, INT64_MAX));
+}
+
+struct tally_out *tally_line_key(struct tally_line *line, enum tally_field field,
+                                 const char *suffix) {
+  tally_out_char(line->out, '\t');
+  tally_out_text(line->out, fields[field].key);
+  tally_out_text(line->out, suffix);
+  tally_out_char(line->out, '=');
+  return line->out;
+}
+
+void tally_line_field(struct tally_line *line, enum tally_field field, __int128_t value) {
+  enum tally_absence absent = fields[field].absent;
+  if (absent < TALLY_ABSENT_NO_SAMPLES && value == tally_default(absent, &line->defaults))
+    return;
+  uint64_t most = fields[field].type == TALLY_TYPE_WIDE ? UINT64_MAX : INT64_MAX;
+  tally_out_field(tally_line_key(line, field, ""), "", saturate(line, value, most));
+}
+
+void tally_line_bucket(struct tally_line *line, int64_t low, __int128_t count) {
+  if (!line->has_buckets)
+    tally_line_key(line, TALLY_FIELD_hist_buckets, "");
+  tally_out_field(line->out, line->has_buckets ? "," : "", low);
+  tally_out_field(line->out, ":", saturate(line, count, INT64_MAX));
+  line->has_buckets = true;
+}
+
+void tally_line_location(struct tally_line *line, bool local, uint64_t file_id, uint32_t number) {
+  tally_out_field(line->out, local ? "\tin=" : "\tat=", file_id);
+  tally_out_field(line->out, ":", number);
+  line->defaults.located = true;
+}
+
+void tally_line_end(struct tally_line *line) {
+  if (line->overflow)
+    tally_line_field(line, TALLY_FIELD_record_overflow, 1);
+  tally_out_char(line->out, '\n');
+}
