@@ -25,15 +25,14 @@ struct cell {
 struct table_row {
   struct table_row *next;
   uint32_t indent, dim_length;
-  bool escaped;
   struct cell cells[];
 };
 
 static size_t greater(size_t a, size_t b) { return a > b ? a : b; }
 static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
-static char *keep_escaped(struct table *table, const char *text) {
-  char *copy = pool_copy_text(&table->pool, text, strlen(text));
+static char *keep_escaped(struct table *table, const char *text, size_t length) {
+  char *copy = pool_copy_text(&table->pool, text, length);
   if (text_is_plain(copy, ESCAPE_CONTROLS))
     return copy;
   char *escaped = text_escape(copy, ESCAPE_CONTROLS);
@@ -47,31 +46,33 @@ static struct table_row *new_row(struct table *table) {
                   sizeof(struct table_row) + table->column_count * sizeof(struct cell));
 }
 
-void table_row(struct table *table, enum style style, size_t indent, const char *format, ...) {
-  char *name = NULL;
-  va_list arguments;
-  va_start(arguments, format);
-  if (vasprintf(&name, format, arguments) < 0)
-    memory_exhausted();
-  va_end(arguments);
+void table_named_row(struct table *table, enum style style, size_t indent, const char *name,
+                     size_t length, size_t dim_length) {
   struct table_row *row = new_row(table);
   *(table->last ? &table->last->next : &table->first) = row;
   table->last = row;
-  char *text = keep_escaped(table, name);
+  char *text = keep_escaped(table, name, length);
   row->indent = (uint32_t)indent;
-  row->escaped = strcmp(text, name) != 0;
-  free(name);
+  row->dim_length = strlen(text) == length ? (uint32_t)dim_length : 0;
   row->cells[0] = (struct cell){.text = text, .style = (uint8_t)style};
   table->widths[0] = greater(table->widths[0], greater(1, indent + terminal_columns(text)));
 }
 
-void table_dim_prefix(struct table *table, size_t length) {
-  table->last->dim_length = table->last->escaped ? 0 : (uint32_t)length;
+void table_row(struct table *table, enum style style, size_t indent, const char *format, ...) {
+  char *name = NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&name, format, arguments);
+  va_end(arguments);
+  if (length < 0)
+    memory_exhausted();
+  table_named_row(table, style, indent, name, (size_t)length, 0);
+  free(name);
 }
 
 void table_styled(struct table *table, size_t column, enum style style, const char *text) {
   struct cell *cell = &table->last->cells[column];
-  *cell = (struct cell){.text = keep_escaped(table, text), .style = (uint8_t)style};
+  *cell = (struct cell){.text = keep_escaped(table, text, strlen(text)), .style = (uint8_t)style};
   table->widths[column] = greater(table->widths[column], terminal_columns(cell->text));
 }
 

@@ -34,11 +34,12 @@ struct table {
   struct pool pool;
 };
 
-/* Starts a row, whose name is given as to printf. */
+/* Each starts a row: with `length` bytes of `name`, of which the first `dim_length` are dimmed, or
+ * with a name that is given as to printf. */
+void table_named_row(struct table *table, enum style style, size_t indent, const char *name,
+                     size_t length, size_t dim_length);
 void table_row(struct table *table, enum style style, size_t indent, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-/* Dims the first bytes of the last row's name, unless the name had to be escaped. */
-void table_dim_prefix(struct table *table, size_t length);
 
 /* Each fills a cell of the last row. */
 void table_text(struct table *table, size_t column, const char *text);

@@ -124,9 +124,8 @@ static void add_sites(struct counters *counters, int64_t value, bool overflow, i
 
 static void add_node_row(struct counters *counters, const struct name_node *node) {
   struct table *table = &counters->table;
-  table_row(table, node->parent || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD, 0, "%.*s",
-            (int)node->length, node->name);
-  table_dim_prefix(table, node->component);
+  table_named_row(table, node->parent || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD, 0, node->name,
+                  node->length, node->component);
   counters->sum_overflowed |= node->overflow;
   if (!node->counted) {
     table_text(table, TOTAL, "-");

@@ -32,7 +32,7 @@ void section_walk(struct report *report, struct outline *outline,
 }
 
 void section_row(struct table *table, size_t indent, const struct record *record) {
-  table_row(table, STYLE_PLAIN, indent, "%s", record->name);
+  table_named_row(table, STYLE_PLAIN, indent, record->name, record->name_length, 0);
 }
 
 void section_rest_row(struct table *table, size_t indent, const struct outline_rest *rest) {
