@@ -131,13 +131,14 @@ static void compare_pair(struct comparison *comparison, const struct pair *pair)
   if (match && !tally_pattern_matches_record(match, record->name))
     return;
   comparison->diff.selected++;
+  const struct measure *first = measures[record->kind];
   for (int side = 0; side < SIDES; side++)
     if (pair->records[side] && pair->records[side]->number.value)
       comparison->has_rare_records |=
           !in_every_run(&pair->records[side]->number, comparison->diff.runs[side]);
-  if (!is_frequent(comparison, pair, measures[record->kind]))
+  if (!is_frequent(comparison, pair, first))
     return;
-  for (const struct measure *measure = measures[record->kind]; measure->read; measure++)
+  for (const struct measure *measure = first; measure->read; measure++)
     if (!repeats_total(pair, measure))
       compare_totals(comparison, pair, measure);
   if (record->kind == KIND_EVENT)

@@ -11,7 +11,7 @@ static const double false_alarm_rate = 0.001;
  * given less, or it could hardly ever fail. */
 static const double variance_allowance = 4, single_count_allowance = 1.5;
 /* The tails that are assumed of a single run's time, which one interruption can lengthen. */
-static const double single_time_degrees = 4;
+static const double single_time_degrees = 10;
 /* Added to a row's size, so that small counts do not rank as wildly noisy when they move by 1. */
 static const double small_count = 20;
 
