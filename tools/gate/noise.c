@@ -7,11 +7,11 @@
 /* The chance that the gate fails two sets of runs of one program. */
 static const double false_alarm_rate = 0.001;
 /* How much more one side's variance may exceed the other's than is usual among the rows. It is also
- * the margin for skewed and discrete noise. A single run of a count that varies over many steps is
+ * the margin for skewed and discrete noise. A single run of a row that varies over many steps is
  * given less, or it could hardly ever fail. */
-static const double variance_allowance = 4, single_count_allowance = 1.5;
+static const double variance_allowance = 4, single_run_allowance = 1.5;
 /* The tails that are assumed of a single run's time, which one interruption can lengthen. */
-static const double single_time_degrees = 10;
+static const double single_time_degrees = 6;
 /* Added to a row's size, so that small counts do not rank as wildly noisy when they move by 1. */
 static const double small_count = 20;
 
@@ -112,11 +112,13 @@ static struct allowance allowance_for(const struct varying_rows *varying, const 
   }
   /* By noise alone, half the rows fall. Two more, of ratio 1, keep a lone fall from deciding. */
   double falls = fmax(varying->fall_count, varying->count / 2) + 2;
-  bool is_smooth_count = !row->is_time && greater_deviation(row) > 3 * row->step;
+  enum side higher = row->sides[AFTER].mean > row->sides[BEFORE].mean ? AFTER : BEFORE;
+  bool may_be_delayed = row->is_time && row->sides[higher].deviation < 0;
+  bool is_smooth = !may_be_delayed && greater_deviation(row) > 3 * row->step;
   allowance.ratios[BEFORE] = allowance.ratios[AFTER] =
-      (is_smooth_count ? single_count_allowance : variance_allowance) *
+      (is_smooth ? single_run_allowance : variance_allowance) *
       fmax(1, exp(varying->fall_log_sum / falls));
-  if (row->is_time)
+  if (may_be_delayed)
     allowance.most_degrees = single_time_degrees;
   return allowance;
 }
