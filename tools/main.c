@@ -28,7 +28,7 @@
 VERBS(DECLARE)
 static const struct verb *const verbs[] = {VERBS(LIST) NULL};
 
-/* Lines before it only set the scene. */
+/* Prints the first line of the examples that runs tally. */
 static void print_first_example(FILE *stream, const struct verb *verb) {
   const char *line = verb->examples;
   while (strncmp(line, "tally ", strlen("tally ")) != 0 && strchr(line, '\n'))

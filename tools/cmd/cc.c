@@ -59,8 +59,8 @@ static int compile(const struct verb *verb, const char *variable, const char *fa
   }
   struct given_rules rules = {0};
   struct words given = {0}, compiler = {0}, arguments = {0};
-  for (int i = 1; i < argc; i++)
-    arguments_expand(&given, argv[i]);
+  words_append(&given, (const char *const *)argv + 1, (size_t)argc - 1);
+  given = arguments_expand_all(&given);
   for (size_t i = 0; i < given.count; i++) {
     const char *word = given.items[i], *value = NULL;
     int key = take_option(verb, given.items, &i, &value);

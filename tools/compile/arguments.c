@@ -33,6 +33,15 @@ static void expand(struct words *expanded, const char *word, int depth) {
 
 void arguments_expand(struct words *expanded, const char *word) { expand(expanded, word, 0); }
 
+struct words arguments_expand_all(const struct words *arguments) {
+  if (words_contain(arguments, "--rsp-quoting=windows"))
+    return *arguments;
+  struct words expanded = {0};
+  for (size_t i = 0; i < arguments->count; i++)
+    arguments_expand(&expanded, arguments->items[i]);
+  return expanded;
+}
+
 const char *arguments_as_response_file(const struct words *words) {
   int descriptor = memfd_create("arguments", 0);
   FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");

@@ -11,6 +11,9 @@
  * read, or that is in UTF-16, is left for clang. Fails by exiting if files include each other. */
 void arguments_expand(struct words *expanded, const char *word);
 
+/* The same for each of clang's arguments, unless they ask for Windows' rules of quoting. */
+struct words arguments_expand_all(const struct words *arguments);
+
 /* Returns `@FILE` for a response file that holds `words`. It lasts as long as this process and the
  * programs that it runs. */
 const char *arguments_as_response_file(const struct words *words);

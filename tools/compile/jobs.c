@@ -64,8 +64,8 @@ static char *output_of(const struct words *command) {
 struct jobs jobs_ask(const struct words *compiler, const struct words *arguments) {
   struct words command = jobs_command(compiler, arguments);
   WORDS_ADD(&command, "-###", "-L" LINK_MARK);
-  struct jobs jobs = {0};
-  for (char *rest = output_of(&command), *line; (line = strsep(&rest, "\n"));) {
+  struct jobs jobs = {.answer = output_of(&command)};
+  for (char *rest = jobs.answer, *line; (line = strsep(&rest, "\n"));) {
     if (starts_with(line, "Target: "))
       jobs.target = line + strlen("Target: ");
     if (!starts_with(line, " \""))

@@ -6,6 +6,7 @@
 #include "compile/words.h"
 
 struct jobs {
+  char *answer;       /* what clang printed, into which the other members point */
   const char *target; /* the triple, or NULL if the compiler did not answer as clang does */
   struct words link;  /* the linker's command line; empty if nothing is linked */
   bool names_remark_format;

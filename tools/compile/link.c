@@ -49,7 +49,7 @@ static bool is_built_for(const char *library, const char *target) {
   return true;
 }
 
-/* Tally's own runtime is for glibc. One that the user built may be for any C library. */
+/* Returns NULL if there is none for the target. Tally's own is for 64-bit Linux with glibc. */
 static const char *find_runtime(const struct jobs *jobs) {
   if (!matches("*-linux*", jobs->target) || matches("*@(x32|ilp32|abin32)", jobs->target))
     return NULL;
@@ -82,9 +82,11 @@ struct link link_choose_runtime(const struct jobs *jobs) {
     return (struct link){.runtime = installation_runtime()};
   bool has_libc = false, has_libgcc = false, is_partial = false;
   for (size_t i = 1; i < jobs->link.count; i++) {
-    has_libc |= names_libc(jobs->link.items[i - 1], jobs->link.items[i]);
-    has_libgcc |= matches("@(-lgcc?(_s)|*/libclang_rt.builtins*)", jobs->link.items[i]);
-    is_partial |= is_among(jobs->link.items[i], " -r -i -Ur -relocatable --relocatable ");
+    const char *previous = jobs->link.items[i - 1], *word = jobs->link.items[i];
+    has_libc |= names_libc(previous, word);
+    has_libgcc |= matches("@(-lgcc?(_s)|*/libclang_rt.builtins*)", word);
+    is_partial |=
+        is_among(word, " -r -i -Ur -relocatable --relocatable ") && strcmp(previous, "-o") != 0;
   }
   if (jobs->link.count == 0 || is_partial)
     return (struct link){0};
