@@ -31,7 +31,7 @@ lit = $(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) $(LIT_FLAGS)
 
 # Regular expressions over the tests' paths: those of `make quick`, and the exceptions to them.
 QUICK = unit/|passes/|e2e/rules/|e2e/build/wrapper|tools/(reading|annotate)/|runtime/(api|exec|fork|keys|paths)[.]
-NOT_QUICK = coroutines|fat-lto|many-rules|other-passes|sanitizers
+NOT_QUICK = coroutines|links-when-optimized|many-rules|other-(instrumentation|passes)|sanitizers
 
 .PHONY: all demo install deb quick test test-integration lint fuzz bench clean test-build
 .NOTPARALLEL:
