@@ -52,8 +52,9 @@ foreach(major IN LISTS TALLY_LLVMS)
   add_library(TallyPass-${major} MODULE ${pass_sources})
   target_include_directories(TallyPass-${major} SYSTEM PRIVATE ${TALLY_LLVM_${major}_INCLUDEDIR})
   target_compile_definitions(TallyPass-${major} PRIVATE TALLY_VERSION="${PROJECT_VERSION}")
+  # A switch that lacks a case for a new op, point or action must not compile.
   # gcc's guesses at uninitialised values misfire inside LLVM's headers.
-  target_compile_options(TallyPass-${major} PRIVATE -fno-rtti -fno-exceptions
+  target_compile_options(TallyPass-${major} PRIVATE -fno-rtti -fno-exceptions -Werror=switch
     $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   target_link_libraries(TallyPass-${major} PRIVATE tally_rules tally_common)
   # LLVM's headers are most of what each file costs to compile.

@@ -12,9 +12,22 @@ uint32_t cellsOf(const ProbeDescriptor &Desc, const Plan &P) {
     return TALLY_SUM_CELLS;
   case TALLY_OP_HIST:
     return TALLY_HIST_BUCKETS + tally_bucket_count(P.Rules.settings().buckets);
-  default:
-    return 0;
+  case TALLY_OP_STATIC:
+  case TALLY_OP_GAUGE:
+  case TALLY_OP_CAPACITY:
+  case TALLY_OP_PULSE:
+  case TALLY_OP_TICK:
+  case TALLY_OP_EVENT_INT:
+  case TALLY_OP_EVENT_UINT:
+  case TALLY_OP_EVENT_DOUBLE:
+  case TALLY_OP_BEGIN:
+  case TALLY_OP_END:
+  case TALLY_OP_TIMER:
+  case TALLY_OP_CONTEXT_TEXT:
+  case TALLY_OP_CONTEXT_INT:
+    break;
   }
+  return 0;
 }
 
 Layout::Layout(const Plan &P, ArrayRef<DescriptorId> Marked)

@@ -17,8 +17,9 @@
 namespace tally {
 namespace {
 
-/// A module with no probe still has to tell of a rule that matched only exclusions, of its targets
-/// and, so that a program in which nothing matched can say so, of its rules if it holds `main`.
+/// A module with no probe still needs a table if it names targets for `by target`, or if an
+/// exclusion matched in it. The one with `main` always lists the rules, so that the report can warn
+/// of rules that matched nothing.
 bool needsTable(const Module &M, const Plan &P, const IndirectTargets &Targets) {
   const Function *Main = M.getFunction("main");
   const bool HoldsMain =
@@ -74,13 +75,16 @@ void Lowering::update(Marker &Call, Value *Cells, bool Unlocked) {
     return Code.count(Call.operand());
   case TALLY_OP_SUM:
     return Code.sum(Call.operand());
-  default:
+  case TALLY_OP_HIST:
     return Code.sample(Call.operand(), P.Rules.settings().buckets);
+  default:
+    report_fatal_error("tally: cellsOf() gives cells to an op that has no inline code");
   }
 }
 
 void Lowering::lower(Function &F, bool Sharded) {
-  // Elsewhere the update would be three instructions, which a signal handler could come between.
+  // Only optimised x86-64 code makes one instruction of the load, add and store. With three, a
+  // signal handler could run between them, and its update would be lost.
   const bool Unlocked = Sharded && IsX64 && !F.hasOptNone();
 
   // The pointer is loaded anew in each block and after each call. That is cheaper than a register

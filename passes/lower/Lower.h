@@ -9,7 +9,7 @@ namespace tally {
 /// Gives each `by body` marker the descriptor of the function that now holds it.
 void resolveBodies(Module &M, Plan &P);
 
-/// Returns whether the module changed. One with nothing to say is left as it is.
+/// Returns whether the module changed. A module that needs no table is left as it is.
 bool lowerModule(Module &M, Plan &P);
 
 } // namespace tally

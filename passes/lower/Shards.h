@@ -7,9 +7,9 @@
 
 namespace tally {
 
-/// Decides which functions update the thread's own cells, and which must first see that the thread
-/// has some. A function that only such functions call needs no test of its own, which keeps most
-/// leaves as they were.
+/// Decides which functions update the thread's own cells (its shard), and which of those must first
+/// check that the thread has a shard. A local function needs no check if all its callers use the
+/// shard, so most leaf functions have none.
 class ShardUse {
 public:
   /// `Updating` lists the functions with inline code.

@@ -13,9 +13,10 @@ namespace {
 bool isRealCall(const Instruction &I) { return isa<CallBase>(I) && !isa<IntrinsicInst>(I); }
 
 bool awaitsPragma(const Loop *Cycle) {
-  return is_contained({hasVectorizeTransformation(Cycle), hasDistributeTransformation(Cycle),
-                       hasUnrollTransformation(Cycle), hasUnrollAndJamTransformation(Cycle)},
-                      TM_ForcedByUser);
+  return hasVectorizeTransformation(Cycle) == TM_ForcedByUser ||
+         hasDistributeTransformation(Cycle) == TM_ForcedByUser ||
+         hasUnrollTransformation(Cycle) == TM_ForcedByUser ||
+         hasUnrollAndJamTransformation(Cycle) == TM_ForcedByUser;
 }
 
 } // namespace

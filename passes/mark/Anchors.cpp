@@ -14,10 +14,12 @@
 namespace tally {
 namespace {
 
-/// Keys of anchors that are on no edge.
+/// Stand in for a successor's index in the key of an anchor that is not on an edge.
 constexpr unsigned AtStart = ~0U - 2, AfterCall = ~0U - 3;
 
-/// The inliner will not mix personalities, so one that the module has is best. Any runs cleanups.
+/// The personality routine for a function that gets its first landing pad. Every routine can run a
+/// cleanup, but LLVM will not inline between functions whose routines differ, so reuse the
+/// module's.
 Constant *personalityFor(Module &M) {
   for (const StringRef Name : {"__gxx_personality_v0", "rust_eh_personality"})
     if (Function *Known = M.getFunction(Name))
@@ -55,8 +57,8 @@ void moveLabel(IndirectBrInst &Jump, BasicBlock *Label, BasicBlock *Between) {
 
 } // namespace
 
-/// Placeholders stand as early as they can, so what goes before them precedes any probe that is
-/// added before one of the program's own instructions.
+/// A placeholder is a dummy instruction that serves as an anchor. It is put as early as possible,
+/// so that its probes run before those that are anchored at the program's own instructions.
 Instruction *Anchors::placeholderBefore(Instruction *Next) {
   IRBuilder<> Builder(Next);
   return Placeholders.emplace_back(Builder.Insert(new FreezeInst(Builder.getFalse())));

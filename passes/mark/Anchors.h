@@ -8,8 +8,8 @@
 namespace tally {
 
 /// Makes places for probes in one function, splitting edges and adding landing pads as needed. Code
-/// goes before an anchor; the same question gives the same anchor, so code stays in the order that
-/// it was added. No instruction of the program is replaced before finish().
+/// goes before an anchor; asking twice for a place gives one anchor, so code stays in the order
+/// that it was added. No instruction of the program is replaced before finish().
 class Anchors {
 public:
   explicit Anchors(Function &F) : F(F) {}

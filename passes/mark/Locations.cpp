@@ -36,7 +36,7 @@ void checkLocations(const Module &M, const RuleSet &Rules) {
 }
 
 bool dropUnusedLocations(Module &M, const RuleSet &Rules) {
-  // The range leaves out units that emit nothing.
+  // debug_compile_units() skips the units whose lines are tracked but not emitted.
   const bool OnlyTracked = M.getNamedMetadata("llvm.dbg.cu") && M.debug_compile_units().empty();
   const bool RulesAreDone =
       !Rules.all().empty() && none_of(Rules.all(), [](const tally_rule &Rule) {

@@ -85,7 +85,7 @@ bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library
     if (F->isDeclaration() || Copies.isUnused(*F))
       continue;
     Chooser.announce(*F, Chosen);
-    // A function's late sites are not its early ones.
+    // Each phase counts as another owner, so that a function's late sites add to its early ones.
     if (!Chosen.Choices.empty())
       markFunction(*F, Chosen.Choices, Names.ownerOf(*F) + uint64_t(When), P);
     if (HasScopes)

@@ -39,7 +39,7 @@ Span functionSpan(Function &F, Anchors &Places) {
   Out.Begins = {Places.entry()};
   Out.Ends = returnsAndUnwinds(Places);
   if (F.isPresplitCoroutine()) {
-    // What follows coro.end runs only in the first call.
+    // A resumed coroutine returns at coro.end, and never reaches the function's own returns.
     append_range(Out.Ends, callsOf(F, "llvm.coro.end"));
     for (Instruction *Suspend : callsOf(F, "llvm.coro.suspend"))
       addSuspension(Out, *Suspend, Places);

@@ -39,16 +39,16 @@ bool Barriers::isBarrier(const Instruction &I, unsigned Depth) {
     return false;
   const auto *Call = dyn_cast<CallInst>(&I);
   const Function *Callee = Call && !Call->isMustTailCall() ? Call->getCalledFunction() : nullptr;
-  return !Callee || !isBrief(*Callee, Depth);
+  return !Callee || !isBarrierFree(*Callee, Depth);
 }
 
-bool Barriers::isBrief(const Function &F, unsigned Depth) {
-  const bool IsTheOneThatRuns =
+bool Barriers::isBarrierFree(const Function &F, unsigned Depth) {
+  const bool HasKnownBody =
       !F.isDeclaration() && !F.isInterposable() && (F.isDSOLocal() || F.hasLinkOnceODRLinkage());
-  if (!IsTheOneThatRuns || Depth > MaxDepth)
+  if (!HasKnownBody || Depth > MaxDepth)
     return false;
   // The answer starts as no, which is right for a function that calls itself.
-  if (auto [Known, IsNew] = Brief.try_emplace(&F, false); !IsNew)
+  if (auto [Known, IsNew] = BarrierFree.try_emplace(&F, false); !IsNew)
     return Known->second;
   if (hasNItemsOrMore(F, MaxBlocks))
     return false;
@@ -58,7 +58,7 @@ bool Barriers::isBrief(const Function &F, unsigned Depth) {
   const bool Result = BackEdges.empty() && none_of(instructions(F), [&](const Instruction &I) {
                         return isBarrier(I, Depth + 1);
                       });
-  return Brief[&F] = Result;
+  return BarrierFree[&F] = Result;
 }
 
 } // namespace tally

@@ -23,10 +23,10 @@ public:
   bool isBarrier(const Instruction &I, unsigned Depth = 0);
 
 private:
-  bool isBrief(const Function &F, unsigned Depth);
+  bool isBarrierFree(const Function &F, unsigned Depth);
 
   const TargetLibraryInfo &Library;
-  DenseMap<const Function *, bool> Brief;
+  DenseMap<const Function *, bool> BarrierFree;
 };
 
 } // namespace tally

@@ -30,8 +30,8 @@ namespace {
 using Tail = DescriptorId;
 constexpr Tail Empty = ~0U - 2;
 
-/// A counter on a critical edge also costs a block and a jump. The bias, too, keeps counters where
-/// the markers were unless the estimate is clear.
+/// A counter on a critical edge also costs a block and a jump. The factor also keeps counters where
+/// the markers were, unless moving them is clearly cheaper.
 constexpr double CriticalEdgeCost = 2;
 
 /// Part of a block, up to a barrier or the block's end.
@@ -44,8 +44,8 @@ struct BlockState {
   SmallVector<Segment, 1> Segments;
   bool StartsRegion = false;
   /// Every way to the block's end passes a marker in its region, so some counter runs anyway.
-  bool Paid = false;
-  Tail AtTop = Empty; ///< As its predecessors see it.
+  bool HasCounter = false;
+  Tail AtTop = Empty; ///< The tail from the block's start; empty if the block starts a region.
 };
 
 struct EdgeCounter {
@@ -107,9 +107,10 @@ void Deriver::scan(BasicBlock &Block) {
     else if (!I.isTerminator() && Stops.isBarrier(I))
       State.Segments.push_back({{}, I.getNextNode()});
   }
-  State.Paid = !State.Segments.back().Markers.empty() ||
-               (State.Segments.size() == 1 && !State.StartsRegion &&
-                all_of(predecessors(&Block), [&](BasicBlock *From) { return States[From].Paid; }));
+  State.HasCounter =
+      !State.Segments.back().Markers.empty() ||
+      (State.Segments.size() == 1 && !State.StartsRegion &&
+       all_of(predecessors(&Block), [&](BasicBlock *From) { return States[From].HasCounter; }));
   States[&Block] = std::move(State);
 }
 
@@ -129,7 +130,7 @@ Tail Deriver::extend(const Segment &Part, Tail Rest) {
   return Longer;
 }
 
-/// For each run of `From`.
+/// The expected cost of a counter on the edge, for each run of `From`.
 double Deriver::costOfCounter(BasicBlock &From, unsigned Successor) {
   const BranchProbability Chance = Probabilities.getEdgeProbability(&From, Successor);
   const bool IsCritical = !From.getTerminator()->getSuccessor(Successor)->getUniquePredecessor();
@@ -148,13 +149,13 @@ Tail Deriver::chooseDefault(BasicBlock &Block) {
     return Savings.front().first;
 
   // Any tail but the empty one needs a counter further up, unless there is one already.
-  const double Debt = States[&Block].Paid ? 0 : 1;
+  const double ExtraCost = States[&Block].HasCounter ? 0 : 1;
   Tail Best = Empty;
   double MostSaved = Savings.lookup(Empty);
   for (const auto &[Candidate, Saved] : Savings) {
-    if (Candidate != Empty && Saved - Debt > MostSaved) {
+    if (Candidate != Empty && Saved - ExtraCost > MostSaved) {
       Best = Candidate;
-      MostSaved = Saved - Debt;
+      MostSaved = Saved - ExtraCost;
     }
   }
   return Best;

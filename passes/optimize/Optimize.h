@@ -1,4 +1,4 @@
-// Fewer and cheaper markers. Nothing here changes what a run that reaches its next barrier counts.
+// Makes markers fewer and cheaper. Whenever a thread reaches a barrier, its counts are unchanged.
 #ifndef TALLY_OPTIMIZE_OPTIMIZE_H
 #define TALLY_OPTIMIZE_OPTIMIZE_H
 
@@ -14,7 +14,7 @@ bool deriveCounts(Function &F, Plan &P, Barriers &Stops);
 /// Keeps the counts of loops that hold no barrier in registers, and adds them at the exits.
 bool promoteCounts(Function &F, Plan &P, const Barriers &Stops);
 
-/// False where the user or the function rules both out.
+/// Whether the settings and the function allow deriveCounts() and promoteCounts().
 inline bool mayOptimize(const Function &F, const Plan &P) {
   // Until a coroutine is split, its control flow is not what runs.
   return P.Rules.settings().optimize && !F.isDeclaration() && !F.hasOptNone() &&

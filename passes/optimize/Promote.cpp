@@ -101,13 +101,13 @@ void Promoter::multiplyOut(Loop &Cycle, ScalarEvolution &Evolution) {
   BasicBlock *Exit = Cycle.getExitBlock();
   if (!Latch || !Exit || Cycle.getExitingBlock() != Latch)
     return;
-  SmallVector<Marker *, 4> Steady;
+  SmallVector<Marker *, 4> OnEveryTrip;
   for (BasicBlock *Block : Cycle.blocks())
     if (Loops.getLoopFor(Block) == &Cycle && Dominators.dominates(Block, Latch))
       for (Instruction &I : *Block)
         if (isCount(I) && isa<ConstantInt>(cast<Marker>(I).operand()))
-          Steady.push_back(cast<Marker>(&I));
-  if (Steady.empty())
+          OnEveryTrip.push_back(cast<Marker>(&I));
+  if (OnEveryTrip.empty())
     return;
 
   const SCEV *Repeats = Evolution.getBackedgeTakenCount(&Cycle);
@@ -120,7 +120,7 @@ void Promoter::multiplyOut(Loop &Cycle, ScalarEvolution &Evolution) {
   if (!Expanded)
     return;
   Value *Trips = Builder.CreateAdd(Expanded, Builder.getInt64(1));
-  for (Marker *Call : Steady) {
+  for (Marker *Call : OnEveryTrip) {
     Marker::create(Builder, Call->descriptor(), Builder.CreateMul(Trips, Call->operand()));
     Call->eraseFromParent();
   }

@@ -80,7 +80,7 @@ public:
   RuleSet Rules;
   /// Whether the module is optimised differently than without Tally.
   bool HindersOptimizer = false;
-  /// Functions whose markers are as cheap as they will get.
+  /// Functions whose counts have been derived and promoted since they were last marked.
   SmallPtrSet<const Function *, 16> Optimized;
 
 private:

@@ -30,7 +30,7 @@ public:
   /// Such as "rules.txt:3:1: 'count f'", to begin a message.
   std::string describe(const tally_rule &Rule) const;
 
-  /// Of what the rules say, not of their layout; 0 without any.
+  /// A hash of the rules that ignores spacing and comments; 0 if there are no rules.
   uint64_t hash() const;
 
 private:

@@ -13,7 +13,7 @@ std::string whyUnsupported(const Module &M) {
 
   const Triple Target(M.getTargetTriple());
   const bool IsDevice = Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() ||
-                        Target.isSPIRV() || Target.isBPF() || Target.isWasm();
+                        Target.isSPIRV() || Target.getArch() == Triple::bpfel || Target.isWasm();
   const bool HasGlibc = Target.isOSLinux() && !Target.isAndroid() && !Target.isMusl();
   // The table is written as the compiling machine lays out its structs.
   const DataLayout &Layout = M.getDataLayout();
