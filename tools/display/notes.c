@@ -22,7 +22,8 @@ static const struct known_note {
      "no end, so the last events may be missing: the process was killed, or still runs"},
     {"lost-window", "window is", "windows are",
      "left out, because counts fell meanwhile, as tally_reset makes them"},
-    {"lost-process", "process is", "processes are", "left out, because of a damaged live file"},
+    {"lost-process", "process is", "processes are",
+     "left out, because the counts could not be written or gathered"},
     {"late-marker", "text of --between was", "texts of --between were",
      "seen only together with the one before, so counts fell into the wrong windows or none"},
     {"mixed-rules", "process", "processes",
@@ -33,6 +34,8 @@ static const struct known_note {
     {"killed-in-timer", "timer was", "timers were",
      "innermost when a process was killed; the time since the last timer opened or closed is "
      "missing"},
+    {"ended-in-timer", "thread", "threads",
+     "ended inside a timer; the time since the last timer opened or closed there is missing"},
     {"no-memory", "update was", "updates were",
      "dropped, or not kept apart by thread, because memory ran out"},
     {"other-abi", "module was", "modules were",
