@@ -21,7 +21,7 @@ if(NOT TARGET Tally::tally)
   set_target_properties(Tally::runtime PROPERTIES
     IMPORTED_LOCATION "${_tally_prefix}/lib/libtally.a"
     INTERFACE_LINK_LIBRARIES Tally::headers
-    INTERFACE_LINK_OPTIONS "LINKER:-u,__tally_register,--wrap=_exit")
+    INTERFACE_LINK_OPTIONS "LINKER:-u,__tally_register,-u,__tally_runtime,--wrap=_exit")
 
   add_library(Tally::shared SHARED IMPORTED)
   set_target_properties(Tally::shared PROPERTIES

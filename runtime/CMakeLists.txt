@@ -3,64 +3,78 @@
 set(runtime_options -fno-builtin -fno-plt -fno-strict-aliasing $<$<CONFIG:Release>:-Os>)
 
 add_subdirectory(common)
-
-# Every instrumented program carries the runtime, so only what runs for each probe or each byte
-# of a dump is built for speed.
-set_source_files_properties(core/index.c records/action.c records/scope.c
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-
 add_subdirectory(os)
 add_subdirectory(image)
 
 set(runtime_sources
-  api.c
-  core/arena.c
-  core/index.c
-  core/lock.c
-  core/process.c
-  core/thread.c
-  life/copy.c
-  life/departure.c
-  life/fork.c
-  life/start.c
-  output/append.c
-  output/dump.c
-  output/legacy.c
-  output/log.c
-  output/reading.c
-  output/target.c
-  records/action.c
-  records/clock.c
-  records/context.c
-  records/counter.c
-  records/event.c
-  records/event_filter.c
-  records/frame.c
-  records/gauge.c
-  records/group.c
-  records/keyed.c
-  records/label.c
-  records/module.c
-  records/pulse.c
-  records/scope.c
-  records/stack.c
-  records/timer.c
+  os/builtins.c os/hooks.c os/libc.c os/process.c os/residence.c os/thread.c
+  core/arena.c core/heap.c core/index.c core/label.c core/lock.c core/process.c core/thread.c
+  files/append.c files/losses.c files/path.c files/target.c
+  log/event_filter.c log/log.c
+  scopes/clock.c scopes/context.c scopes/fast_path.c scopes/frame.c scopes/named.c scopes/stack.c
+  scopes/timer.c
+  records/action.c records/counter.c records/event.c records/gauge.c records/group.c records/pulse.c
+  modules/keyed.c modules/module.c
+  dump/dump.c dump/increments.c dump/live.c dump/pre_exec.c dump/reset.c dump/snapshot.c
+  life/process.c life/start.c
+  entry/api.c entry/probes.c entry/scopes.c
 )
 
-function(tally_runtime target type visibility never_unloaded)
-  add_library(${target} ${type} ${runtime_sources} $<TARGET_OBJECTS:tally_image>
-                                $<TARGET_OBJECTS:tally_os> $<TARGET_OBJECTS:tally_common>)
-  target_include_directories(${target} PRIVATE . include)
+# Every instrumented program carries the runtime, so only what runs for each probe is built for speed.
+set_source_files_properties(core/index.c core/thread.c entry/probes.c entry/scopes.c records/action.c
+                            scopes/fast_path.c scopes/named.c
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+
+file(GLOB_RECURSE all_files CONFIGURE_DEPENDS *.c *.h)
+add_custom_command(OUTPUT source_hash.h DEPENDS ${all_files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${all_files}" -DOUTPUT=source_hash.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/SourceHash.cmake)
+add_custom_target(tally_source_hash DEPENDS source_hash.h)
+
+set(intercepted daemon execl execle execlp execv execve execveat execvp execvpe fexecve)
+list(JOIN intercepted "," intercepted_list)
+foreach(binding IN ITEMS WEAK STRONG)
+  foreach(name IN LISTS intercepted)
+    set(file ${CMAKE_CURRENT_BINARY_DIR}/${binding}_${name}.c)
+    file(CONFIGURE OUTPUT ${file} CONTENT
+         "#define ${binding}\n#define INTERCEPT_${name}\n#include \"os/interceptors.c\"\n")
+    list(APPEND ${binding}_interceptors ${file})
+  endforeach()
+endforeach()
+
+function(tally_runtime_options target visibility is_shared)
+  add_dependencies(${target} tally_source_hash)
+  target_include_directories(${target} PRIVATE . include ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_options(${target} PRIVATE ${runtime_options})
-  target_compile_definitions(${target} PRIVATE TALLY_RELEASE="${PROJECT_VERSION}"
-                             TALLY_VISIBILITY_="${visibility}" TALLY_NEVER_UNLOADED=${never_unloaded})
+  target_compile_definitions(${target} PRIVATE TALLY_VISIBILITY_="${visibility}"
+                             TALLY_SHARED_LIBRARY=${is_shared} TALLY_INTERCEPTED="${intercepted_list}")
   set_target_properties(${target} PROPERTIES OUTPUT_NAME tally
                         ARCHIVE_OUTPUT_DIRECTORY ${TALLY_LIB_DIR}
                         LIBRARY_OUTPUT_DIRECTORY ${TALLY_LIB_DIR})
 endfunction()
 
-tally_runtime(tally_static STATIC protected false)
-tally_runtime(tally_shared SHARED default true)
+set(lower_layers $<TARGET_OBJECTS:tally_image> $<TARGET_OBJECTS:tally_os> $<TARGET_OBJECTS:tally_common>)
+
+add_library(tally_shared SHARED ${runtime_sources} ${WEAK_interceptors} ${lower_layers})
+tally_runtime_options(tally_shared default true)
+target_compile_options(tally_shared PRIVATE -ftls-model=initial-exec)
 target_link_options(tally_shared PRIVATE -Wl,-z,nodelete)
+
+# The archive holds the runtime as one object, in which only the entry points are global. So any of them
+# brings in the whole, and a program may use every other name. It may use those of <tally.h> too, which
+# are weak.
+add_library(tally_objects OBJECT ${runtime_sources})
+tally_runtime_options(tally_objects protected false)
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name OUTPUT_VARIABLE compiler_runtime
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(objects $<TARGET_OBJECTS:tally_objects> ${lower_layers})
+add_custom_command(OUTPUT runtime.o DEPENDS tally_objects tally_image ${objects}
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o linked.o ${objects} ${compiler_runtime}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden linked.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --globalize-symbol=__tally_* --weaken-symbol=tally_* linked.o
+          runtime.o
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(tally_static STATIC runtime.o ${WEAK_interceptors} ${STRONG_interceptors})
+tally_runtime_options(tally_static protected false)
 
 configure_file(include/tally.h ${TALLY_INCLUDE_DIR}/tally.h COPYONLY)

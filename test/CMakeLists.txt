@@ -6,5 +6,6 @@ configure_file(lit.in ${PROJECT_BINARY_DIR}/lit @ONLY
                FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
                                 WORLD_READ WORLD_EXECUTE)
 
+add_subdirectory(runtime)
 add_subdirectory(unit)
 add_subdirectory(fuzz)

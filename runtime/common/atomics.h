@@ -22,7 +22,4 @@
 /* Keeps accesses in order as a signal handler on this thread sees them. */
 #define TALLY_SIGNAL_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
-/* Reaching such a variable never allocates, so it is safe in malloc and in signal handlers. */
-#define TALLY_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
-
 #endif

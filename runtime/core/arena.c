@@ -1,7 +1,10 @@
 #include "core/arena.h"
 
+#include "common/atomics.h"
+#include "common/bytes.h"
 #include "core/process.h"
 #include "image/image.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,11 +12,46 @@
 /* A multiple of every page size. */
 enum { GRAIN = 1 << 16 };
 
-void tally_arena_set(uint64_t *word, uint64_t value) {
-  struct tally_arena *arena = &tally_process->arena;
-  TALLY_PUBLISH(*word, value);
-  if (arena->mirror && !arena->growth_error)
+static struct {
+  struct tally_image_header header;
+  struct tally_segment *open[TALLY_SEGMENT_KINDS];
+  uint32_t last_id, total_count;
+
+  enum tally_live_state live;
+  struct tally_image_header *mirror; /* the live file's header */
+  const char *path;
+  struct stat file;
+  uint64_t file_size;
+} *arena;
+
+void tally_arena_attach(struct tally_shared *shared) {
+  arena = tally_shared_take(shared, sizeof *arena);
+}
+
+uint64_t *tally_arena_create(void) {
+  tally_bytes_copy(arena->header.magic, TALLY_LIVE_MAGIC, sizeof arena->header.magic);
+  arena->header.version = TALLY_LAYOUT_VERSION;
+  arena->header.runs = 1;
+  struct tally_record_block notes = {.block.kind = TALLY_BLOCK_NOTES,
+                                     .number = TALLY_NOTE_KINDS - TALLY_FIRST_NOTES};
+  return tally_arena_record_cells(notes, NULL);
+}
+
+const struct tally_image_header *tally_arena_header(void) { return &arena->header; }
+
+void tally_arena_set(const uint64_t *word, uint64_t value) {
+  TALLY_PUBLISH(*(uint64_t *)word, value);
+  if (arena->live == TALLY_LIVE_CURRENT)
     TALLY_PUBLISH(((uint64_t *)arena->mirror)[word - (uint64_t *)&arena->header], value);
+}
+
+enum tally_live_state tally_arena_live_state(void) { return TALLY_LOAD(arena->live); }
+
+void tally_arena_after_fork(void) {
+  struct tally_image_header *header = &arena->header;
+  header->runs = header->baseline = header->stop_ns = header->exec_identity = 0;
+  header->forked = 1;
+  arena->live = TALLY_LIVE_NONE;
 }
 
 /* Disk space is reserved first: a write to a hole on a full disk would be a SIGBUS. */
@@ -25,13 +63,13 @@ static int map_part(int fd, uint64_t offset, uint64_t size, void **memory) {
 }
 
 /* The file is opened anew, because programs close descriptors that they do not know. */
-static int extend_file(struct tally_arena *arena, uint64_t size, void **memory) {
+static int extend_file(uint64_t size, void **memory) {
   int fd = tally_os_open(arena->path, O_RDWR);
   if (fd < 0)
     return -fd;
   struct stat status;
   int error = tally_os_fstat(fd, &status);
-  if (!error && (status.st_ino != arena->file.st_ino || status.st_dev != arena->file.st_dev))
+  if (!error && !tally_os_same_file(&status, &arena->file))
     error = ESTALE;
   if (!error)
     error = map_part(fd, arena->file_size, size, memory);
@@ -39,16 +77,17 @@ static int extend_file(struct tally_arena *arena, uint64_t size, void **memory) 
   return error;
 }
 
-static struct tally_segment *add_segment(struct tally_arena *arena, uint64_t kind, uint64_t need) {
+static struct tally_segment *add_segment(uint64_t kind, uint64_t need) {
   uint64_t count = arena->header.segment_count;
   uint64_t size = arena->open[kind] ? arena->open[kind]->size / 2 * 3 : 0;
   size = ((size > need ? size : need) + GRAIN - 1) / GRAIN * GRAIN;
   void *memory = NULL;
   if (count == TALLY_MAX_SEGMENTS)
     return NULL;
-  if (arena->mirror && !arena->growth_error &&
-      (arena->growth_error = extend_file(arena, size, &memory)))
+  if (arena->live == TALLY_LIVE_CURRENT && extend_file(size, &memory) != 0) {
+    TALLY_STORE(arena->live, TALLY_LIVE_BEHIND);
     tally_note(TALLY_NOTE_LIVE_INCOMPLETE);
+  }
   if (!memory && map_part(-1, 0, size, &memory) != 0)
     return NULL;
   if (kind == TALLY_SEGMENT_CELLS)
@@ -65,9 +104,9 @@ static struct tally_segment *add_segment(struct tally_arena *arena, uint64_t kin
 }
 
 static struct tally_segment *segment_with_room(uint64_t kind, uint64_t need) {
-  struct tally_segment *segment = tally_process->arena.open[kind];
+  struct tally_segment *segment = arena->open[kind];
   if (!segment || segment->size - segment->used < need)
-    segment = add_segment(&tally_process->arena, kind, need);
+    segment = add_segment(kind, need);
   if (!segment)
     tally_note(TALLY_NOTE_NO_MEMORY);
   return segment;
@@ -99,7 +138,6 @@ const void *tally_arena_append(void *head, size_t head_size, const void *tail, s
 }
 
 uint32_t tally_arena_totals(uint32_t count) {
-  struct tally_arena *arena = &tally_process->arena;
   if (count >= UINT32_MAX - arena->total_count) {
     tally_note(TALLY_NOTE_NO_MEMORY);
     return UINT32_MAX;
@@ -115,7 +153,7 @@ const struct tally_record_block *tally_arena_record(struct tally_record_block re
     return NULL;
   record.first_total =
       tally_arena_totals(tally_image_record_cells(record.block.kind, record.number));
-  record.id = ++tally_process->arena.last_id;
+  record.id = ++arena->last_id;
   if (record.first_total == UINT32_MAX)
     return NULL;
   return tally_arena_append(&record, sizeof record, text, length);
@@ -157,11 +195,10 @@ static int move_segment(struct tally_segment *segment, int fd, uint64_t offset, 
 }
 
 int tally_arena_move(int fd, const char *path, bool keep_cells) {
-  struct tally_arena *arena = &tally_process->arena;
   if (arena->mirror)
     tally_os_unmap(arena->mirror, GRAIN);
   arena->mirror = NULL;
-  arena->growth_error = 0;
+  TALLY_STORE(arena->live, TALLY_LIVE_NONE);
   arena->file_size = GRAIN;
   for (uint64_t i = 0; i < arena->header.segment_count; i++) {
     int error = move_segment(&arena->header.segments[i], fd, arena->file_size, keep_cells);
@@ -178,5 +215,6 @@ int tally_arena_move(int fd, const char *path, bool keep_cells) {
   tally_bytes_copy(mirror, &arena->header, sizeof arena->header);
   arena->mirror = mirror;
   arena->path = path;
+  TALLY_STORE(arena->live, TALLY_LIVE_CURRENT);
   return 0;
 }

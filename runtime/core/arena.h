@@ -1,31 +1,32 @@
 /* The memory that holds all that a dump is made from, laid out as in image/layout.h. It never moves
  * and is never unmapped, but it can change between private memory and a live file.
  *
- * All of these need TALLY_LOCK_STATE. Those that allocate note a failure. */
+ * Those that change it need TALLY_LOCK_STATE, and those that allocate note a failure. */
 #ifndef TALLY_CORE_ARENA_H
 #define TALLY_CORE_ARENA_H
 
+#include "core/shared.h"
 #include "image/layout.h"
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/stat.h>
 
-struct tally_arena {
-  /* Private, so that a child sees it as it was at the fork. */
-  struct tally_image_header header;
-  struct tally_segment *open[TALLY_SEGMENT_KINDS];
-  uint32_t last_id, total_count;
+void tally_arena_attach(struct tally_shared *shared);
+/* Returns the cells of the notes, or NULL. */
+uint64_t *tally_arena_create(void);
 
-  struct tally_image_header *mirror; /* the live file's header; NULL if there is no such file */
-  const char *path;
-  struct stat file;
-  uint64_t file_size;
-  int growth_error; /* why the file stopped following the arena, if it has */
-};
-
+/* The header is private to the process, so a child sees it as it was at the fork. Its words may be
+ * loaded without the lock. */
+const struct tally_image_header *tally_arena_header(void);
 /* Sets a word of the header, in the live file too. */
-void tally_arena_set(uint64_t *word, uint64_t value);
+#define TALLY_ARENA_SET(field, value) tally_arena_set(&tally_arena_header()->field, value)
+void tally_arena_set(const uint64_t *word, uint64_t value);
+
+/* Whether there is a live file, and whether it has fallen behind because it could not grow. */
+enum tally_live_state { TALLY_LIVE_NONE, TALLY_LIVE_CURRENT, TALLY_LIVE_BEHIND };
+enum tally_live_state tally_arena_live_state(void);
+/* Makes the header a forked child's, and leaves the parent's live file as it is. */
+void tally_arena_after_fork(void);
 
 uint64_t *tally_arena_cells(size_t count);
 

@@ -1,6 +1,9 @@
 #include "core/index.h"
 
-#include "core/process.h"
+#include "common/atomics.h"
+#include "common/bytes.h"
+#include "core/heap.h"
+#include "core/lock.h"
 
 enum { FIRST_SIZE = 256 };
 
@@ -10,13 +13,19 @@ struct tally_index {
   struct tally_entry *places[];
 };
 
+static struct tally_index **current;
+
+void tally_index_attach(struct tally_shared *shared) {
+  current = tally_shared_take(shared, sizeof(void *));
+}
+
 static uint64_t hash_of(const struct tally_entry *key) {
   uint64_t hash = tally_bytes_mix(tally_bytes_mix(key->kind, (uintptr_t)key->owner), key->number);
   return key->length ? tally_bytes_hash(hash, key->text, key->length) : tally_bytes_mix(hash, 0);
 }
 
 void *tally_index_find(const struct tally_entry *key) {
-  const struct tally_index *index = TALLY_ACQUIRE(tally_process->index);
+  const struct tally_index *index = TALLY_ACQUIRE(*current);
   if (!index)
     return NULL;
   for (uint64_t hash = hash_of(key);; hash++) {
@@ -37,7 +46,7 @@ static void place(struct tally_index *index, struct tally_entry *entry) {
 }
 
 static bool make_room(void) {
-  struct tally_index *old = tally_process->index;
+  struct tally_index *old = *current;
   if (old && old->count < old->mask / 2)
     return true;
   size_t size = old ? 2 * (old->mask + 1) : FIRST_SIZE;
@@ -48,7 +57,7 @@ static bool make_room(void) {
   for (size_t i = 0; old && i <= old->mask; i++)
     if (old->places[i])
       place(index, old->places[i]);
-  TALLY_PUBLISH(tally_process->index, index);
+  TALLY_PUBLISH(*current, index);
   return true;
 }
 
@@ -61,7 +70,7 @@ void *tally_index_get(const struct tally_entry *key, size_t size, tally_entry_ma
   if (!(entry = tally_index_find(key)) && (entry = tally_allocate(size))) {
     *entry = *key;
     if ((!make || make(entry, detail)) && make_room())
-      place(tally_process->index, entry);
+      place(*current, entry);
     else
       entry = NULL;
   }

@@ -3,9 +3,9 @@
 #ifndef TALLY_CORE_INDEX_H
 #define TALLY_CORE_INDEX_H
 
+#include "core/shared.h"
+
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 enum tally_entry_kind {
   TALLY_ENTRY_LABEL,
@@ -35,6 +35,8 @@ struct tally_entry {
 /* Completes a zeroed entry that has its key, under TALLY_LOCK_STATE. It must point `text` at a copy
  * that lasts. Returns false to give up. */
 typedef bool tally_entry_maker(void *entry, const void *detail);
+
+void tally_index_attach(struct tally_shared *shared);
 
 void *tally_index_find(const struct tally_entry *key);
 

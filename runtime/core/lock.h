@@ -7,7 +7,9 @@
 #ifndef TALLY_CORE_LOCK_H
 #define TALLY_CORE_LOCK_H
 
-#include <stdint.h>
+#include "core/shared.h"
+
+#include <stdbool.h>
 
 /* In the order in which they are taken. */
 enum tally_lock_name {
@@ -16,20 +18,19 @@ enum tally_lock_name {
   TALLY_LOCKS,
 };
 
-struct tally_lock {
-  uint32_t word; /* 0 free, 1 held, 2 held and awaited */
-  uint32_t depth;
-  uintptr_t holder;
-  uint64_t signal_mask;
-};
-
-/* A page that a child gets as zeros. */
-struct tally_locks {
-  uint32_t inhabited;
-  struct tally_lock named[TALLY_LOCKS];
-};
+/* A child that bypassed fork's handlers is noticed when it first takes a lock. `on_unseen_fork`
+ * then runs, with signals blocked, and must call tally_lock_after_fork. */
+void tally_lock_attach(struct tally_shared *shared, void (*on_unseen_fork)(void));
+bool tally_lock_create(void);
+/* Whether the caller is a child that has not called tally_lock_after_fork, as far as the kernel
+ * tells. */
+bool tally_lock_shows_fork(void);
+void tally_lock_after_fork(void);
 
 void tally_lock(enum tally_lock_name name);
 void tally_unlock(enum tally_lock_name name);
+
+/* Waits for the present holder, if any, to let go. Makes no system call if there is none. */
+void tally_lock_await_holder(enum tally_lock_name name);
 
 #endif

@@ -132,6 +132,7 @@ static bool check_record(struct checker *checker, const struct tally_record_bloc
                        : record->label != 0) ||
       (record->parent && !refers_to(checker, record->parent, shape.parent)) ||
       (shape.feeds == KIND_HIST && !is_split(record->number)) ||
+      (kind == TALLY_BLOCK_NOTES && record->number > TALLY_NOTE_KINDS - TALLY_FIRST_NOTES) ||
       !claim_totals(checker, record->first_total, tally_image_record_cells(kind, record->number)))
     return false;
   uint32_t file_length = kind == TALLY_BLOCK_LABEL ? checker->records[record->parent].length : 0;

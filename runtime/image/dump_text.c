@@ -36,7 +36,8 @@ static void write_notes(struct tally_out *out, const struct tally_totals *totals
 #define NOTE_KEY(name, key) key,
   static const char keys[][24] = {TALLY_NOTES(NOTE_KEY)};
   const struct tally_record_block *notes = totals->id_count > 1 ? totals->records[1] : NULL;
-  for (int i = 0; notes && notes->block.kind == TALLY_BLOCK_NOTES && i < TALLY_NOTE_KINDS; i++)
+  bool has_notes = notes && notes->block.kind == TALLY_BLOCK_NOTES;
+  for (uint32_t i = 0; has_notes && i < TALLY_FIRST_NOTES + notes->number; i++)
     write_entry(out, "note", keys[i], totals->words[notes->first_total + i]);
   bool killed = span->writer == TALLY_WRITER_KILLED;
   write_entry(out, "note", "running", span->writer == TALLY_WRITER_RUNS);

@@ -61,7 +61,7 @@ struct tally_block_shape tally_image_shape(enum tally_block_kind kind) {
   case TALLY_BLOCK_GROUP:
     return (shape){TALLY_NO_KIND, kind, 1, false};
   case TALLY_BLOCK_NOTES:
-    return (shape){TALLY_NO_KIND, kind, TALLY_NOTE_KINDS, false};
+    return (shape){TALLY_NO_KIND, kind, TALLY_FIRST_NOTES, false};
   case TALLY_BLOCK_LABEL:
   case TALLY_BLOCK_MODULE:
   case TALLY_BLOCK_SHARD:
@@ -74,6 +74,8 @@ struct tally_block_shape tally_image_shape(enum tally_block_kind kind) {
 
 uint32_t tally_image_record_cells(uint32_t kind, uint64_t number) {
   struct tally_block_shape shape = tally_image_shape(kind);
+  if (kind == TALLY_BLOCK_NOTES)
+    return shape.cells + (uint32_t)number;
   bool has_buckets = shape.feeds == KIND_HIST && shape.cells > 0;
   return shape.cells + (has_buckets ? tally_bucket_count((uint32_t)number) : 0);
 }

@@ -35,7 +35,6 @@ enum tally_clock_kind {
   TALLY_CLOCK_UNUSED,
   TALLY_CLOCK_CPU,
   TALLY_CLOCK_MONOTONIC,
-  TALLY_CLOCK_FAKE,
 };
 
 struct tally_image_header {
@@ -67,7 +66,7 @@ enum tally_block_kind {
   TALLY_BLOCK_LEGACY,
   /* The rest are a struct tally_record_block. */
   TALLY_BLOCK_LABEL,   /* the name `text`; if it is file-local, in the label `parent` at `number` */
-  TALLY_BLOCK_NOTES,   /* a cell for each enum tally_note */
+  TALLY_BLOCK_NOTES,   /* a cell for each of the first TALLY_FIRST_NOTES + `number` notes */
   TALLY_BLOCK_COUNT,   /* a sum */
   TALLY_BLOCK_HIST,    /* a histogram whose split is `number` */
   TALLY_BLOCK_PULSE,   /* the same, where the other ticks of the group `parent` are zeros */
@@ -174,7 +173,13 @@ enum {
   NOTE(LOG_DROPPED, "log-dropped")                                                                 \
   NOTE(LIVE_INCOMPLETE, "live-incomplete")                                                         \
   NOTE(UNSEEN_FORK, "unseen-fork")                                                                 \
-  NOTE(REPLACED, "replaced")
+  NOTE(REPLACED, "replaced")                                                                       \
+  NOTE(LOST_PROCESS, "lost-process")                                                               \
+  NOTE(ENDED_IN_TIMER, "ended-in-timer")
+
+/* The notes that every live file has cells for. New ones go last, so that older files stay
+ * readable. */
+enum { TALLY_FIRST_NOTES = 18 };
 
 #define TALLY_NOTE_CONSTANT(name, key) TALLY_NOTE_##name,
 enum tally_note { TALLY_NOTES(TALLY_NOTE_CONSTANT) TALLY_NOTE_KINDS };

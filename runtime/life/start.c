@@ -1,98 +1,142 @@
-/* The first copy of the runtime creates the process's state, and later ones join it. */
-#include "life/life.h"
+/* The first copy of the runtime creates the process's state, later ones join it, and the last to
+ * leave writes the dump. */
+#include "life/start.h"
 
-#include "common/buckets.h"
-#include "image/live_file.h"
-#include "os/proc.h"
-#include "records/stack.h"
+#include "core/arena.h"
+#include "core/heap.h"
+#include "core/lock.h"
+#include "core/process.h"
+#include "dump/dump.h"
+#include "files/losses.h"
+#include "files/target.h"
+#include "life/process.h"
+#include "log/event_filter.h"
+#include "modules/module.h"
+#include "records/gauge.h"
+#include "records/pulse.h"
+#include "scopes/clock.h"
+#include "scopes/frame.h"
+#include "source_hash.h"
 
 #include <errno.h>
-#include <sched.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-/* Copies of other releases have other layouts, and so keep to themselves. */
-#define MARKER "tally-" TALLY_RELEASE "@"
+/* Copies share state only if they were built from the same source, and so have the same layout. */
+#define STATE_NAME "tally-" TALLY_SOURCE_HASH "@"
 
-/* Calls that came before libc could serve them. */
-static uint64_t early_calls;
+/* The linker is asked for this name, which no library exports, so each file gets its own copy. */
+const char __tally_runtime = 0;
+
+bool tally_started;
+static bool constructed;
+static uint64_t early_calls; /* that came before the C library could serve them */
+static uint32_t *copies;     /* that have started and not yet left */
+
+/* Hands each module its part of the state at `address`, and returns where the parts end. */
+static uintptr_t attach(uintptr_t address) {
+  struct tally_shared shared = {address};
+  copies = tally_shared_take(&shared, sizeof *copies);
+  tally_process_attach(&shared);
+  tally_lock_attach(&shared, tally_life_start_unseen_child);
+  tally_heap_attach(&shared);
+  tally_index_attach(&shared);
+  tally_clock_attach(&shared);
+  tally_context_attach(&shared);
+  tally_timer_attach(&shared);
+  tally_stack_attach(&shared, tally_frame_close_own);
+  tally_gauge_attach(&shared);
+  tally_pulse_attach(&shared);
+  tally_module_attach(&shared);
+  tally_arena_attach(&shared);
+  tally_thread_attach(&shared);
+  tally_losses_attach(&shared);
+  tally_target_attach(&shared);
+  tally_dump_attach(&shared);
+  tally_log_attach(&shared);
+  return shared.next;
+}
 
 static bool create(void) {
-  struct tally_process *process = tally_os_map(sizeof *process);
-  if (!process || !(process->locks = tally_os_map(sizeof *process->locks)))
+  void *state = tally_os_map(attach(0));
+  if (!state)
     return false;
-  tally_os_wipe_on_fork(process->locks, sizeof *process->locks);
-  process->locks->inhabited = 1;
-  process->id = tally_os_process_id();
-  process->threads.has_key = pthread_key_create(&process->threads.key, NULL) == 0;
-  process->modules.split = TALLY_DEFAULT_SPLIT;
-  tally_bytes_copy(process->arena.header.magic, TALLY_LIVE_MAGIC, TALLY_LIVE_MAGIC_SIZE);
-  process->arena.header.version = TALLY_LAYOUT_VERSION;
-  process->arena.header.runs = 1;
-  tally_process = process;
-  process->notes =
-      tally_arena_record_cells((struct tally_record_block){.block.kind = TALLY_BLOCK_NOTES}, NULL);
-  if (!process->notes)
+  attach((uintptr_t)state);
+  tally_process_create();
+  uint64_t *notes = tally_lock_create() ? tally_arena_create() : NULL;
+  if (!notes) {
+    tally_warn("nothing is counted", NULL, ENOMEM);
     return false;
-  tally_dump_configure();
-  tally_log_configure();
-  tally_proc_post(MARKER, process);
+  }
+  tally_process_keep_notes(notes);
+  tally_target_create();
+  tally_dump_create();
+  tally_module_create(tally_dump_is_live());
+  tally_log_create();
+  tally_os_publish(STATE_NAME, state);
   return true;
 }
 
 static bool join(void) {
-  if (!(tally_process = tally_proc_find(MARKER)) && !create()) {
-    tally_warn("nothing is counted", NULL, ENOMEM);
+  tally_os_find_libc();
+  void *state = tally_os_find_published(STATE_NAME);
+  if (state)
+    attach((uintptr_t)state);
+  else if (!create())
     return false;
-  }
   /* The process may have forked while it held no copy. */
-  if (tally_process->id != tally_os_process_id() && tally_process->copies == 0)
-    tally_fork_start_child(true);
-  tally_lock(TALLY_LOCK_OUTPUT);
-  if (tally_process->copies++ == 0) {
-    tally_dump_begin();
-    tally_log_begin();
-  }
-  tally_unlock(TALLY_LOCK_OUTPUT);
-  TALLY_ADD(tally_process->notes[TALLY_NOTE_TOO_EARLY], early_calls);
-  pthread_atfork(NULL, NULL, tally_fork_handler);
-  at_quick_exit(tally_process_end);
+  if (TALLY_LOAD(*copies) == 0)
+    tally_life_hooks.in_child();
+  tally_thread_start();
+  tally_stack_start_watching();
+  if (TALLY_ADD(*copies, 1) == 1)
+    tally_life_hooks.resume();
+  tally_note_add(TALLY_NOTE_TOO_EARLY, (int64_t)early_calls);
   return true;
 }
 
-bool tally_process_start(void) {
-  enum { UNTRIED, TRYING, TRIED };
+bool tally_start(void) {
+  enum { UNTRIED, TRYING, TRIED, PAUSE_NS = 20000 };
   static int stage;
-  static TALLY_THREAD_LOCAL volatile bool starting;
-  if (!environ && !tally_constructed && stage == UNTRIED) {
+  if (TALLY_ACQUIRE(stage) == TRIED)
+    return TALLY_ACQUIRE(tally_started);
+  if (!constructed && !tally_os_libc_is_ready()) {
     early_calls++;
     return false;
   }
-  /* Starting calls libc, which may call the host's instrumented functions. */
-  if (starting || TALLY_ACQUIRE(stage) == TRIED)
-    return TALLY_ACQUIRE(tally_started);
   uint64_t signal_mask = tally_os_block_signals();
-  int saved = errno, untried = UNTRIED;
-  starting = true;
+  int untried = UNTRIED;
   if (TALLY_REPLACE(stage, untried, TRYING)) {
     TALLY_PUBLISH(tally_started, join());
     TALLY_PUBLISH(stage, TRIED);
+    /* Only now, since this may call a malloc that has probes. */
+    if (tally_started)
+      tally_os_add_hooks(&tally_life_hooks);
   }
   while (TALLY_ACQUIRE(stage) != TRIED)
-    sched_yield();
-  starting = false;
-  errno = saved;
+    tally_os_sleep(PAUSE_NS);
   tally_os_restore_signals(signal_mask);
   return tally_started;
 }
 
-void tally_process_end(void) {
-  if (!tally_started || !tally_process_is_caller())
-    return;
-  if (tally_process->log.on)
-    tally_stack_close_own();
-  tally_lock(TALLY_LOCK_OUTPUT);
-  tally_log_end();
-  tally_dump_end();
-  tally_unlock(TALLY_LOCK_OUTPUT);
+static void construct(void) {
+  constructed = true;
+  if (tally_ready())
+    tally_event_filter_prepare(TALLY_LOAD(*copies) == 1);
 }
+
+static void leave(void *unused) {
+  (void)unused;
+  if (TALLY_ADD(*copies, -1) == 0)
+    tally_life_hooks.end();
+}
+
+static void destruct(void) {
+  if (!tally_started || (tally_os_stays_loaded() && tally_os_after_destructors(leave)))
+    return;
+  tally_stack_stop_watching();
+  tally_os_remove_hooks();
+  leave(NULL);
+}
+
+/* Priority 0, which the attributes refuse: the first constructor and the last destructor. */
+__attribute__((used, section(".init_array.00000"))) static void (*constructor)(void) = construct;
+__attribute__((used, section(".fini_array.00000"))) static void (*destructor)(void) = destruct;

@@ -1,13 +1,33 @@
 #include "records/action.h"
 
-#include "records/cells.h"
 #include "records/counter.h"
 #include "records/event.h"
 #include "records/gauge.h"
 #include "records/group.h"
-#include "records/keyed.h"
 #include "records/pulse.h"
-#include "records/scope.h"
+#include "scopes/named.h"
+
+static void *make_tick(struct tally_label *label, uint32_t split) {
+  (void)split;
+  return tally_group_named(label);
+}
+
+/* The reader works out the samples of 0, so an idle pulse costs no write, and one that appears late
+ * has its earlier ticks. */
+static void tick(struct tally_label *label) {
+  struct tally_group *group = tally_label_facet(label, TALLY_FACET_TICK, make_tick, 0);
+  struct tally_thread *thread = tally_thread();
+  if (!group || !thread)
+    return;
+  TALLY_ADD(*group->ticks, 1);
+  tally_pulse_thread_ticks(thread);
+  for (struct tally_member *member = TALLY_ACQUIRE(group->members); member; member = member->next) {
+    if (member->facet == TALLY_FACET_GAUGE)
+      tally_gauge_sample(member->record);
+    else
+      tally_pulse_sample(member->record, thread);
+  }
+}
 
 void tally_act(enum tally_op op, struct tally_label *label, int64_t value, uint32_t split,
                uintptr_t sp) {
@@ -31,7 +51,7 @@ void tally_act(enum tally_op op, struct tally_label *label, int64_t value, uint3
     tally_pulse_add(label, split, value);
     break;
   case TALLY_OP_TICK:
-    tally_group_tick(label);
+    tick(label);
     break;
   case TALLY_OP_EVENT_INT:
   case TALLY_OP_EVENT_UINT:
@@ -39,10 +59,10 @@ void tally_act(enum tally_op op, struct tally_label *label, int64_t value, uint3
     tally_event_record(label, op, (uint64_t)value, sp);
     break;
   case TALLY_OP_BEGIN:
-    tally_scope_begin_named(label, sp);
+    tally_named_begin(label, sp);
     break;
   case TALLY_OP_END:
-    tally_scope_end_named(label, sp);
+    tally_named_end(label, sp);
     break;
   case TALLY_OP_STATIC:
   case TALLY_OP_TIMER:
@@ -50,32 +70,4 @@ void tally_act(enum tally_op op, struct tally_label *label, int64_t value, uint3
   case TALLY_OP_CONTEXT_INT:
     break;
   }
-}
-
-static __attribute__((noinline)) void find_and_act(struct tally_module *module, uint32_t probe,
-                                                   int64_t value, int64_t key, uintptr_t sp) {
-  struct tally_module_state *state = tally_module_state(module);
-  if (!state)
-    return;
-  const struct tally_probe *about = tally_module_probe(state, probe);
-  struct tally_label *label = tally_keyed_label(state, probe, key, sp);
-  if (label && about->key != TALLY_KEY_NONE && about->op == TALLY_OP_GAUGE)
-    tally_gauge_declare(label, about->capacity);
-  tally_act(about->op, label, value, state->table->buckets, sp);
-}
-
-TALLY_EXPORT void __tally_apply(struct tally_module *module, uint32_t probe, int64_t value,
-                                int64_t key) {
-  struct tally_module_state *state =
-      TALLY_ACQUIRE(tally_started) ? TALLY_ACQUIRE(module->state) : NULL;
-  struct tally_label *label = state ? TALLY_ACQUIRE(state->probes[probe].label) : NULL;
-  const struct tally_probe *about = label ? tally_module_probe(state, probe) : NULL;
-  if (about && about->key == TALLY_KEY_NONE)
-    tally_act(about->op, label, value, state->table->buckets, TALLY_CALLER_SP());
-  else
-    find_and_act(module, probe, value, key, TALLY_CALLER_SP());
-}
-
-TALLY_EXPORT void __tally_sample(int64_t *hist_cells, uint32_t buckets, int64_t value) {
-  tally_cells_sample((uint64_t *)hist_cells, buckets, value);
 }

@@ -2,7 +2,7 @@
 #ifndef TALLY_RECORDS_ACTION_H
 #define TALLY_RECORDS_ACTION_H
 
-#include "records/label.h"
+#include "core/label.h"
 #include "tally_abi.h"
 
 /* Does nothing if `label` is NULL. `sp` is the entry point's TALLY_CALLER_SP. */

@@ -1,6 +1,7 @@
 #include "records/counter.h"
 
-#include "core/process.h"
+#include "core/arena.h"
+#include "core/heap.h"
 #include "records/cells.h"
 
 struct hist {

@@ -1,14 +1,13 @@
 #include "records/event.h"
 
+#include "core/arena.h"
 #include "core/process.h"
 #include "image/totals.h"
+#include "log/event_filter.h"
+#include "os/os.h"
 #include "records/cells.h"
-#include "records/event_filter.h"
-#include "records/stack.h"
+#include "scopes/frame.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 struct event {
@@ -81,23 +80,6 @@ static void log_event(struct tally_stack *stack, const struct tally_label *label
   tally_log_end_line(stack->log, &line);
 }
 
-/* For people: the fewest decimal digits that read back exactly, with a point in any locale. */
-static void write_decimal(struct tally_out *out, double value) {
-  enum { SAFE_DIGITS = 15, ALL_DIGITS = 17 };
-  char text[48];
-  int saved = errno;
-  for (int digits = SAFE_DIGITS; digits <= ALL_DIGITS; digits++)
-    if (snprintf(text, sizeof text, "%.*g", digits, value) < 0 || strtod(text, NULL) == value)
-      break;
-  errno = saved;
-  for (const char *at = text; *at; at++) {
-    bool plain =
-        (*at >= '0' && *at <= '9') || (*at >= 'a' && *at <= 'z') || *at == '-' || *at == '+';
-    if (plain || (at[-1] >= '0' && at[-1] <= '9'))
-      tally_out_char(out, plain ? *at : '.');
-  }
-}
-
 static void echo(const struct tally_label *label, const struct tally_context *context,
                  enum tally_op op, uint64_t bits) {
   char buffer[1024];
@@ -106,7 +88,7 @@ static void echo(const struct tally_label *label, const struct tally_context *co
   tally_out_escaped(&out, "tally: ", label->entry.text);
   tally_out_text(&out, " = ");
   if (op == TALLY_OP_EVENT_DOUBLE)
-    write_decimal(&out, tally_real_of(bits));
+    tally_os_write_decimal(&out, tally_real_of(bits));
   else
     write_value(&out, "", op, bits);
   for (uint32_t depth = 1; context && depth <= context->depth; depth++) {
@@ -120,8 +102,9 @@ static void echo(const struct tally_label *label, const struct tally_context *co
 }
 
 void tally_event_record(struct tally_label *label, enum tally_op op, uint64_t bits, uintptr_t sp) {
-  unsigned verdict = tally_event_filter_verdict(label);
-  bool kept = verdict & TALLY_VERDICT_KEEP, logged = kept && tally_process->log.on;
+  struct tally_thread *thread = tally_thread();
+  unsigned verdict = thread ? tally_event_filter_verdict(label, thread) : 0;
+  bool kept = verdict & TALLY_VERDICT_KEEP, logged = kept && tally_log_is_on();
   bool echoed = verdict & TALLY_VERDICT_ECHO;
   struct tally_stack *stack = kept || echoed ? tally_stack_enter(sp) : NULL;
   if (!stack)
@@ -131,7 +114,7 @@ void tally_event_record(struct tally_label *label, enum tally_op op, uint64_t bi
     sum_up(label, stack->top->context, op, bits);
   if (logged)
     log_event(stack, label, op, bits, paused_at);
-  if (echoed)
+  if (echoed && tally_stderr_is_safe())
     echo(label, stack->top->context, op, bits);
   if (logged || echoed)
     tally_stack_resume(stack, stack->node, paused_at);

@@ -2,7 +2,7 @@
 #ifndef TALLY_RECORDS_EVENT_H
 #define TALLY_RECORDS_EVENT_H
 
-#include "records/label.h"
+#include "core/label.h"
 #include "tally_abi.h"
 
 /* `op` is a TALLY_OP_EVENT_ and says what `bits` holds. `sp` is as for tally_stack_enter. */

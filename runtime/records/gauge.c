@@ -1,6 +1,7 @@
 #include "records/gauge.h"
 
-#include "core/process.h"
+#include "core/arena.h"
+#include "core/heap.h"
 #include "records/cells.h"
 #include "records/group.h"
 
@@ -11,6 +12,12 @@ struct tally_gauge {
   int64_t level, capacity;
 };
 
+static struct tally_gauge **newest;
+
+void tally_gauge_attach(struct tally_shared *shared) {
+  newest = tally_shared_take(shared, sizeof(void *));
+}
+
 static void *make_gauge(struct tally_label *label, uint32_t split) {
   (void)split;
   struct tally_group *group = tally_group_above(label);
@@ -19,8 +26,8 @@ static void *make_gauge(struct tally_label *label, uint32_t split) {
   struct tally_gauge *gauge = tally_allocate(sizeof *gauge);
   if (!gauge || !(gauge->cells = tally_arena_record_cells(record, NULL)))
     return NULL;
-  gauge->older = tally_process->newest_gauge;
-  TALLY_PUBLISH(tally_process->newest_gauge, gauge);
+  gauge->older = *newest;
+  TALLY_PUBLISH(*newest, gauge);
   tally_group_enrol(group, TALLY_FACET_GAUGE, gauge);
   return gauge;
 }
@@ -63,13 +70,12 @@ void tally_gauge_sample(struct tally_gauge *gauge) {
 }
 
 void tally_gauge_restart_peaks(void) {
-  for (struct tally_gauge *gauge = TALLY_ACQUIRE(tally_process->newest_gauge); gauge;
-       gauge = gauge->older)
+  for (struct tally_gauge *gauge = TALLY_ACQUIRE(*newest); gauge; gauge = gauge->older)
     TALLY_STORE(gauge->cells[TALLY_GAUGE_PEAK], (uint64_t)TALLY_LOAD(gauge->level));
 }
 
 void tally_gauge_after_fork(void) {
-  for (struct tally_gauge *gauge = tally_process->newest_gauge; gauge; gauge = gauge->older) {
+  for (struct tally_gauge *gauge = *newest; gauge; gauge = gauge->older) {
     uint64_t *cells = gauge->cells;
     cells[TALLY_GAUGE_INHERITED] = (uint64_t)gauge->level - cells[TALLY_GAUGE_CHANGE];
     cells[TALLY_GAUGE_CAPACITY] = (uint64_t)gauge->capacity;

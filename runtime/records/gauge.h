@@ -2,9 +2,11 @@
 #ifndef TALLY_RECORDS_GAUGE_H
 #define TALLY_RECORDS_GAUGE_H
 
-#include "records/label.h"
+#include "core/label.h"
 
 struct tally_gauge;
+
+void tally_gauge_attach(struct tally_shared *shared);
 
 /* Makes the gauge exist, with `capacity` if it has none yet. */
 void tally_gauge_declare(struct tally_label *label, int64_t capacity);

@@ -1,5 +1,7 @@
 #include "records/pulse.h"
 
+#include "core/arena.h"
+#include "core/heap.h"
 #include "core/process.h"
 #include "records/cells.h"
 #include "records/group.h"
@@ -12,9 +14,17 @@ struct tally_pulse {
 /* What a thread has added in its current tick. Only its signal handlers share it. */
 struct pending {
   struct tally_entry entry; /* `owner` is the pulse and `number` the thread */
-  uint64_t era;
+  uint64_t era; /* the thread's life and the number of discards, when `amount` was added */
   int64_t amount;
 };
+
+static uint32_t *discards;
+
+void tally_pulse_attach(struct tally_shared *shared) {
+  discards = tally_shared_take(shared, sizeof *discards);
+}
+
+void tally_pulse_discard_pending(void) { TALLY_ADD(*discards, 1); }
 
 static void *make_pulse(struct tally_label *label, uint32_t split) {
   struct tally_group *group = tally_group_above(label);
@@ -39,7 +49,7 @@ static struct pending *pending_of(struct tally_pulse *pulse, struct tally_thread
   struct tally_entry key = {
       .kind = TALLY_ENTRY_PENDING, .owner = pulse, .number = (uintptr_t)thread};
   struct pending *pending = tally_index_get(&key, sizeof *pending, NULL, NULL);
-  uint64_t era = (uint64_t)thread->life << 32 | TALLY_LOAD(tally_process->epoch);
+  uint64_t era = (uint64_t)thread->life << 32 | TALLY_LOAD(*discards);
   if (pending && pending->era != era) {
     TALLY_STORE(pending->amount, 0);
     pending->era = era;
@@ -62,7 +72,7 @@ void tally_pulse_add(struct tally_label *label, uint32_t split, int64_t delta) {
 /* The note stands only for threads that pulse and never tick. */
 void tally_pulse_thread_ticks(struct tally_thread *thread) {
   if (thread->has_pulsed && !thread->has_ticked)
-    TALLY_ADD(tally_process->notes[TALLY_NOTE_NO_TICKS], UINT64_MAX);
+    tally_note_add(TALLY_NOTE_NO_TICKS, -1);
   thread->has_ticked = true;
 }
 

@@ -7,9 +7,15 @@
 // RUN: %each --work $total --may-note in-flight --env TALLY_EVENTS=events.log p 2
 // RUN: %each --work $total --may-note in-flight --only plain --env TALLY_APPEND=1 --env TALLY_FILE=all.tally p 3
 //
-// RUN: %modes cc p %s -fsanitize=thread && %modes cc library.so %s -DLIBRARY -shared -fPIC -fsanitize=thread
-// RUN: %each --work $total --may-note in-flight --under 'setarch -R' --env TALLY_EVENTS=events.log \
-// RUN:   --env TSAN_OPTIONS=atexit_sleep_ms=0:report_signal_unsafe=0 p 4
+// Under ThreadSanitizer: with the runtime that users get, and with one whose own accesses are
+// checked. There the sanitizer would run handlers inside the runtime's locks, so that one gets no
+// signals.
+// RUN: check_races() { %modes cc p %s -fsanitize=thread "$@"; \
+// RUN:   %modes cc library.so %s -DLIBRARY -shared -fPIC -fsanitize=thread; \
+// RUN:   %each --work $total --may-note in-flight --under 'setarch -R' --env TALLY_EVENTS=events.log \
+// RUN:     --env TSAN_OPTIONS=atexit_sleep_ms=0:report_signal_unsafe=0 p 4; }
+// RUN: check_races
+// RUN: TALLY_RUNTIME=%build/test/libtally_tsan.a check_races -DSIGNAL=0
 
 #include "work.h"
 
@@ -23,6 +29,10 @@ void run(void) { work_times(7); }
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+
+#ifndef SIGNAL
+#define SIGNAL SIGUSR1
+#endif
 
 enum { WAVES = 3, THREADS = 4, STEPS = 300, FORKS = 3, LOADS = 6 };
 
@@ -77,7 +87,7 @@ static void *steps(void *seed) {
       loads--, use_library();
     if (rand_r(&state) % 150 == 0)
       REQUIRE(tally_dump(rand_r(&state) % 2 ? NULL : "snapshot") == 0);
-    pthread_kill(threads[rand_r(&state) % THREADS], SIGUSR1);
+    pthread_kill(threads[rand_r(&state) % THREADS], SIGNAL);
     tally_pop("choice");
   }
   pthread_barrier_wait(&barrier);

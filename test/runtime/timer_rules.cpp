@@ -1,6 +1,6 @@
 // Timers from rules, left by exceptions, by longjmp and by suspending.
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: env RULES='time one,two,three,outer,then,task' %modes c++ p %s -std=c++20
+// RUN: env TALLY_RUNTIME=%fake_clock RULES='time one,two,three,outer,then,task' %modes c++ p %s -std=c++20
 // RUN: run() { for mode in atomic sharded; do TALLY_FILE=$1.tally ./p.$mode $1 && \
 // RUN:   not grep ^note $1.tally && %records timer $1.tally | grep -v calls:0 | %exactly $2 %s \
 // RUN:   || return 1; done; }

@@ -1,6 +1,8 @@
 // Exact trees against a fake clock, through the C API.
-// RUN: rm -rf %t && mkdir %t && cd %t && %with_api %s -o p
-// RUN: run() { TALLY_FILE=$1.tally ./p $1 && %records timer $1*.tally | %exactly $2 %s; }
+// RUN: rm -rf %t && mkdir %t && cd %t && %with_fake_clock %s -o p
+// Each case runs on the general path, and then on the fast one that most processors take.
+// RUN: once() { rm -f $1*.tally; TALLY_FILE=$1.tally ./p $1; %records timer $1*.tally | %exactly $2 %s; }
+// RUN: run() { NO_COUNTER=1 once $1 $2; once $1 $2; }
 
 #ifdef REAL_CLOCK
 #define SPEND(ns) ((void)(ns))
@@ -198,7 +200,7 @@ static void deep(void) {
   }
 }
 
-// The processor's clock takes a shorter way through the runtime, to the same paths and calls.
+// The real clock gives the same paths and calls.
 // RUN: %with_api %s -DREAL_CLOCK -o real && calls() { %records timer $1 | grep -v calls:0 | cut -d' ' -f1,2; }
 // RUN: for case in tree threads recursion longjmp overlap unmatched; do TALLY_FILE=real.out ./real $case && \
 // RUN:   diff <(calls $case.tally) <(calls real.out) && \

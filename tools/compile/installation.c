@@ -63,7 +63,7 @@ const char *installation_runtime(void) {
  * sanitizer defines it too. The path goes straight to the linker: -L would change where other
  * libraries are found, and a bare path would be compiled as source after the user's `-x c`. */
 void installation_add_link_flags(struct words *words, const char *runtime) {
-  WORDS_ADD(words, "-Wl,-u,__tally_register,--wrap=_exit");
+  WORDS_ADD(words, "-Wl,-u,__tally_register,-u,__tally_runtime,--wrap=_exit");
   if (strchr(runtime, ','))
     WORDS_ADD(words, "-Xlinker", runtime);
   else

@@ -1,7 +1,7 @@
 // A sanitizer's checks are no sites, and it finds nothing wrong with the probes.
 // RUN: %counts %s -pthread -fsanitize=address,undefined -fno-sanitize-recover=all | %rows %s
 // RUN: %counts %s -pthread -fsanitize=undefined -fsanitize-trap=all --levels=1 | %rows %s
-// RUN: %counts %s -pthread -fsanitize=thread --levels=1 | %rows %s
+// RUN: TALLY_RUNTIME=%build/test/libtally_tsan.a %counts %s -pthread -fsanitize=thread --levels=1 | %rows %s
 // RULE: count branch:work; count call:* in work; hist trips at loop:work; time work
 #include <pthread.h>
 

@@ -1,0 +1,42 @@
+/* A name, kept once, through which its records are found. */
+#ifndef TALLY_CORE_LABEL_H
+#define TALLY_CORE_LABEL_H
+
+#include "core/index.h"
+
+enum tally_facet {
+  TALLY_FACET_COUNT,
+  TALLY_FACET_HIST,
+  TALLY_FACET_GAUGE,
+  TALLY_FACET_PULSE,
+  TALLY_FACET_TICK,
+  TALLY_FACETS,
+};
+
+struct tally_label {
+  struct tally_entry entry; /* `text` is the name; `owner` the file's label, if it is file-local */
+  uint32_t id, line;
+  uint32_t key_count; /* in the breakdown that it is the prefix of */
+  uint8_t verdict;    /* see event_filter.h */
+  void *facets[TALLY_FACETS];
+};
+
+/* Both return NULL, with a note, for a name that is null, empty or too long, or for want of memory.
+ */
+struct tally_label *tally_label(const char *name);
+struct tally_label *tally_label_in(const char *name, size_t length, struct tally_label *file,
+                                   uint32_t line);
+
+/* Makes one of a label's records, under TALLY_LOCK_STATE. Returns NULL on failure. */
+typedef void *tally_facet_maker(struct tally_label *label, uint32_t split);
+
+void *tally_label_make_facet(struct tally_label *label, enum tally_facet facet,
+                             tally_facet_maker *make, uint32_t split);
+
+static inline void *tally_label_facet(struct tally_label *label, enum tally_facet facet,
+                                      tally_facet_maker *make, uint32_t split) {
+  void *found = __atomic_load_n(&label->facets[facet], __ATOMIC_ACQUIRE);
+  return found ? found : tally_label_make_facet(label, facet, make, split);
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* The address that the processor keeps for each thread. No two live threads have the same, and the
+ * main program's thread-local variables lie at fixed distances from it. */
+#ifndef TALLY_OS_THREAD_POINTER_H
+#define TALLY_OS_THREAD_POINTER_H
+
+#include <stdint.h>
+
+static inline uintptr_t tally_os_thread_pointer(void) {
+  return (uintptr_t)__builtin_thread_pointer();
+}
+
+/* The distance to a thread-local pointer that starts as NULL, or 0 if this copy of the runtime is
+ * in a library other than libtally.so. There such a variable would either use up the little room
+ * that glibc reserves, so that dlopen fails, or be allocated with the program's malloc on first
+ * use. */
+intptr_t tally_os_thread_slot(void);
+
+#endif

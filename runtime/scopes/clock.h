@@ -1,0 +1,24 @@
+/* The timers' clock. It counts ticks, whose length is learnt as the program runs. */
+#ifndef TALLY_SCOPES_CLOCK_H
+#define TALLY_SCOPES_CLOCK_H
+
+#include "core/shared.h"
+
+#include <stdbool.h>
+
+void tally_clock_attach(struct tally_shared *shared);
+
+/* Chooses the clock, before the first timer. Returns whether this call did. */
+bool tally_clock_start(void);
+
+/* Whether it is the processor's own counter. */
+bool tally_clock_is_cpu(void);
+uint64_t tally_clock_ticks(void);
+
+/* Measures the scale again once the program has run twice as long. */
+void tally_clock_refine(uint64_t now);
+
+/* Measures it now, for a dump, and returns the time; 0 if no timer has run. */
+uint64_t tally_clock_settle(void);
+
+#endif
