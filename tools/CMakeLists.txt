@@ -121,7 +121,7 @@ add_executable(tally
   run/child.c
   run/folder.c
   run/recording.c
-  run/tap.c
+  run/relay.c run/run_link.c
   run/watch.c
 )
 target_compile_definitions(tally PRIVATE TALLY_VERSION="${PROJECT_VERSION}")

@@ -4,7 +4,7 @@
 #include "cli/output.h"
 #include "io/dump.h"
 #include "run/folder.h"
-#include "run/tap.h"
+#include "run/relay.h"
 #include "run/watch.h"
 #include "show/report.h"
 
@@ -29,8 +29,8 @@ extern const struct verb verb_run;
 static const char *parse_marker(const char *text) {
   if (!text || !*text || strcmp(text, "--") == 0)
     cli_fail_usage(&verb_run, "--between needs two texts, START and END");
-  if (strlen(text) > TAP_MAX_MARKER)
-    cli_fail("a text of --between is longer than %d bytes", TAP_MAX_MARKER);
+  if (strlen(text) > RELAY_MAX_MARKER)
+    cli_fail("a text of --between is longer than %d bytes", RELAY_MAX_MARKER);
   return text;
 }
 
@@ -118,7 +118,10 @@ static int run(int argc, char **argv) {
   }
   if (recording.failed)
     cli_fail("%s", recording.failure.text);
-  if (!recording.found_process)
+  if (!recording.found_process && recording.lost_process)
+    cli_say("an instrumented program ran, but its counts could not be gathered: it is set-user-ID, "
+            "was given another TALLY_FILE, or could not write to the run's folder");
+  else if (!recording.found_process)
     cli_say("no instrumented program ran; build one with 'tally cc --rules=RULES'");
 
   bool recorded = recording.found_process && recording.total.runs > 0;

@@ -1,14 +1,18 @@
 #include "run/folder.h"
 
 #include "cli/message.h"
+#include "run/run_link.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static char *folder;
+/* A process may become any user, so anyone may write in `folder`. Only the run's processes can find
+ * it, since its name is random and only the owner may list `outer`. */
+static char *outer, *folder;
 
 /* The value of TALLY_FILE, in which the folder's own `%` must stand for itself. */
 static char *file_pattern(void) {
@@ -24,6 +28,18 @@ static char *file_pattern(void) {
   return pattern;
 }
 
+static bool is_open_to_all(const char *path) {
+  char *ancestor = memory_copy_text(path);
+  struct stat status;
+  bool open = true;
+  for (char *end = strchr(ancestor, '\0'); open && end > ancestor; end = strrchr(ancestor, '/')) {
+    *end = '\0';
+    open = stat(ancestor, &status) == 0 && (status.st_mode & S_IXOTH);
+  }
+  free(ancestor);
+  return open;
+}
+
 void folder_create(void) {
   static bool registered;
   if (!registered)
@@ -33,12 +49,19 @@ void folder_create(void) {
     temporary = "/tmp";
   /* The command may change its working folder. */
   char *parent = realpath(temporary, NULL);
-  char *path = memory_format("%s/tally-run-XXXXXX", parent ? parent : temporary);
-  free(parent);
-  if (!mkdtemp(path))
+  if (parent)
+    temporary = parent;
+  /* Only root's processes can become other users, whom a private TMPDIR would shut out. */
+  if (parent && geteuid() == 0 && !is_open_to_all(parent) && access("/tmp", W_OK) == 0)
+    temporary = "/tmp";
+  outer = memory_format("%s/%s.d", temporary, run_link_open());
+  folder = memory_format("%s/XXXXXX", outer);
+  if (mkdir(outer, S_IRWXU) != 0 || chmod(outer, S_IRWXU | S_IXGRP | S_IXOTH) != 0 ||
+      !mkdtemp(folder) || chmod(folder, ACCESSPERMS) != 0)
     cli_fail("cannot make a folder in %s: %s", temporary, strerror(errno));
-  folder = path;
+  free(parent);
   char *pattern = file_pattern();
+  run_link_offer(pattern);
   if (setenv("TALLY_FILE", pattern, true) != 0 || setenv("TALLY_LIVE", "1", true) != 0)
     memory_exhausted();
   unsetenv("TALLY_APPEND");
@@ -46,15 +69,20 @@ void folder_create(void) {
 }
 
 void folder_remove(void) {
-  DIR *listing = folder ? opendir(folder) : NULL;
+  if (!folder)
+    return;
+  DIR *listing = opendir(folder);
   if (listing) {
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
       unlinkat(dirfd(listing), entry->d_name, 0);
     closedir(listing);
-    rmdir(folder);
   }
+  rmdir(folder);
+  rmdir(outer);
+  run_link_close();
   free(folder);
-  folder = NULL;
+  free(outer);
+  folder = outer = NULL;
 }
 
 static int is_dump(const struct dirent *entry) {

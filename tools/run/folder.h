@@ -1,4 +1,4 @@
-/* The private folder in which a run's processes keep their live files. There is one at a time, and
+/* The folder in which a run's processes keep their live files. There is one at a time, and
  * it is removed at exit at the latest. */
 #ifndef TALLY_RUN_FOLDER_H
 #define TALLY_RUN_FOLDER_H

@@ -5,6 +5,7 @@
 #include "io/dump.h"
 #include "profile/counterpart.h"
 #include "run/folder.h"
+#include "run/run_link.h"
 
 static void check(struct recording *recording, bool succeeded) {
   if (!succeeded)
@@ -164,6 +165,11 @@ bool recording_end_run(struct recording *recording) {
         take_snapshot(recording, &(struct input_hooks){.state = recording, .skip = skip_file});
   if (recording->is_open && !recording->failed)
     close_window(recording, &snapshot, now);
+  int64_t lost = run_link_count_lost();
+  if (lost > 0) {
+    profile_add_note(&recording->remarks, "lost-process", lost);
+    recording->lost_process = true;
+  }
   bool recorded = recording->latest.window && !recording->failed;
   if (recorded) {
     copy_notes(&recording->remarks, &snapshot);

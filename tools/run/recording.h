@@ -11,6 +11,7 @@ struct recording {
   FILE *windows;        /* if set, each window is written here as a dump */
   struct profile total; /* of the runs that have ended */
   bool found_process;   /* some instrumented process ran */
+  bool lost_process;    /* one ran whose counts could not be gathered */
   bool failed;          /* then nothing more is recorded */
   struct failure failure;
 

@@ -3,7 +3,8 @@
 #include "cli/clock.h"
 #include "cli/message.h"
 #include "run/folder.h"
-#include "run/tap.h"
+#include "run/relay.h"
+#include "run/run_link.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -19,7 +20,7 @@ struct watch {
   const struct schedule *schedule;
   struct child *child;
   struct recording *recording;
-  struct tap taps[2];
+  struct relay relays[2];
   bool between_markers;
   int64_t warm_at, next_cut_at, orphan_check_at; /* each NEVER while it is not awaited */
   int interruptions_at_exit;
@@ -60,28 +61,28 @@ static const char *awaited_marker(const struct watch *watch) {
 }
 
 /* If this fails, so do the command's own writes from now on, as they would have. */
-static void forward(const struct watch *watch, struct tap *tap) {
-  int error = tap_forward(tap);
+static void forward(const struct watch *watch, struct relay *relay) {
+  int error = relay_forward(relay);
   if (error == EPIPE && watch->child->pid)
     kill(watch->child->pid, SIGPIPE);
   else if (error && error != EPIPE)
     cli_say("cannot pass on the command's output: %s", strerror(error));
   if (error)
-    tap_close(tap);
+    relay_close(relay);
 }
 
 /* Output is passed on after the snapshot, so whoever sees a marker knows that it took effect. */
-static bool attend_tap(struct watch *watch, struct tap *tap) {
-  if (!tap_read(tap))
+static bool attend_relay(struct watch *watch, struct relay *relay) {
+  if (!relay_read(relay))
     return false;
-  for (size_t found = 0; tap_find(tap, awaited_marker(watch)); found++) {
+  for (size_t found = 0; relay_find(relay, awaited_marker(watch)); found++) {
     /* The program had passed this marker before the snapshot for the one before it. */
     if (found > 0 && watch->warm_at == NEVER)
       recording_note(watch->recording, "late-marker");
     watch->between_markers = !watch->between_markers;
     open_or_close(watch);
   }
-  forward(watch, tap);
+  forward(watch, relay);
   return true;
 }
 
@@ -126,12 +127,14 @@ static int64_t earlier(int64_t a, int64_t b) { return a < b ? a : b; }
 static void attend_until_over(struct watch *watch) {
   while (!is_over(watch)) {
     struct pollfd sources[] = {{.fd = watch->child->signals, .events = POLLIN},
-                               {.fd = watch->taps[0].reader, .events = POLLIN},
-                               {.fd = watch->taps[1].reader, .events = POLLIN}};
+                               {.fd = run_link_socket(), .events = POLLIN},
+                               {.fd = watch->relays[0].reader, .events = POLLIN},
+                               {.fd = watch->relays[1].reader, .events = POLLIN}};
     int64_t deadline = earlier(watch->warm_at, earlier(watch->next_cut_at, watch->orphan_check_at));
     poll(sources, sizeof sources / sizeof *sources, clock_timeout_ms(deadline));
-    attend_tap(watch, &watch->taps[0]);
-    attend_tap(watch, &watch->taps[1]);
+    attend_relay(watch, &watch->relays[0]);
+    attend_relay(watch, &watch->relays[1]);
+    run_link_count_lost(); /* the socket holds only a few reports */
     attend_clock(watch);
     child_attend(watch->child);
   }
@@ -145,24 +148,24 @@ int watch_run(char **command, const struct schedule *schedule, struct child *chi
   watch->recording = recording;
   watch->warm_at = schedule->warmup_ns ? clock_now() + schedule->warmup_ns : NEVER;
   watch->orphan_check_at = NEVER;
-  struct tap *taps = watch->taps;
-  taps[0].reader = taps[0].writer = taps[1].reader = taps[1].writer = -1;
+  struct relay *relays = watch->relays;
+  relays[0].reader = relays[0].writer = relays[1].reader = relays[1].writer = -1;
   if (schedule->start_text)
-    taps_open(taps);
+    relays_open(relays);
   if (should_record(watch))
     recording_open_at_start(recording);
   schedule_first_cut(watch);
 
-  int error = child_start(child, command, taps[0].writer,
-                          taps[1].writer >= 0 ? taps[1].writer : taps[0].writer);
-  tap_close_writer(&taps[0]);
-  tap_close_writer(&taps[1]);
+  int error = child_start(child, command, relays[0].writer,
+                          relays[1].writer >= 0 ? relays[1].writer : relays[0].writer);
+  relay_close_writer(&relays[0]);
+  relay_close_writer(&relays[1]);
   if (!error)
     attend_until_over(watch);
   for (size_t i = 0; i < 2; i++) {
-    for (size_t reads = 0; reads < MAX_LAST_READS && attend_tap(watch, &taps[i]);)
+    for (size_t reads = 0; reads < MAX_LAST_READS && attend_relay(watch, &relays[i]);)
       reads++;
-    tap_close(&taps[i]);
+    relay_close(&relays[i]);
   }
   free(watch);
   return error;
