@@ -24,7 +24,6 @@ add_library(tally_profile STATIC
   io/log_reader.c
   io/source.c
   profile/algebra.c
-  profile/counterpart.c
   profile/name_order.c
   profile/name_sort.c
   profile/occurrence.c
@@ -32,6 +31,7 @@ add_library(tally_profile STATIC
   profile/profile.c
   profile/record.c
   profile/record_index.c
+  profile/record_map.c
   profile/remarks.c
   profile/subtract.c
   query/fields.c

@@ -1,5 +1,5 @@
 /* The input is a file of dumps, sound or not. Besides crashes in reading, reporting and comparing,
- * this looks for a replay that differs from parsing, and for output that does not read back. */
+ * this looks for a line cache that differs from parsing, and for output that does not read back. */
 #include "gate/changes.h"
 #include "io/dump.h"
 #include "show/report.h"
@@ -62,20 +62,20 @@ static void report_on(struct profile *profile, const struct profile *first, size
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  struct profile replayed = {0}, parsed = {0}, first = {0};
-  struct input_hooks replaying = {.skip = ignore};
+  struct profile cached = {0}, parsed = {0}, first = {0};
+  struct input_hooks caching = {.skip = ignore};
   struct input_hooks parsing = {.state = &first, .skip = ignore, .visit = keep_first};
   struct failure failure;
-  bool read = input_read_memory(&replayed, (const char *)data, size, &replaying, &failure);
+  bool read = input_read_memory(&cached, (const char *)data, size, &caching, &failure);
   require(read == input_read_memory(&parsed, (const char *)data, size, &parsing, &failure));
   if (read) {
-    char *text = written(&replayed);
+    char *text = written(&cached);
     require_same(text, &parsed);
     require_round_trip(text);
     free(text);
-    report_on(&replayed, &first, size);
+    report_on(&cached, &first, size);
   }
-  profile_free(&replayed);
+  profile_free(&cached);
   profile_free(&parsed);
   profile_free(&first);
   return 0;

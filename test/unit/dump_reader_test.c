@@ -23,7 +23,7 @@ static void assert_lines_refused(const char *lines, int line, const char *cause)
   free(start);
 }
 
-/* The fourth dump of a program is replayed, and the first is parsed. */
+/* The fourth dump of a program comes from the line cache, and the first is parsed. */
 static void a_dump_cut_at_any_byte_is_refused_with_its_line(void **state) {
   (void)state;
   unsigned seed = 1;
@@ -91,7 +91,7 @@ static void a_malformed_line_is_refused_with_its_cause(void **state) {
   assert_refused(with_nul, sizeof with_nul - 1, "memory:3: the line holds a NUL byte");
 }
 
-static void a_replayed_line_still_needs_its_file(void **state) {
+static void a_cached_line_still_needs_its_file(void **state) {
   (void)state;
   char *good = dump_of(1, "file|1|a.c\ncount|a|1|in=1:2\n");
   char *text = joined(joined(good, good), dump_of(1, "count|a|1|in=1:2\n"));
@@ -149,7 +149,7 @@ int main(void) {
       cmocka_unit_test(a_dump_cut_at_any_byte_is_refused_with_its_line),
       cmocka_unit_test(a_dump_behind_a_cut_one_survives),
       cmocka_unit_test(a_malformed_line_is_refused_with_its_cause),
-      cmocka_unit_test(a_replayed_line_still_needs_its_file),
+      cmocka_unit_test(a_cached_line_still_needs_its_file),
       cmocka_unit_test(a_file_as_people_save_it_reads_the_same),
       cmocka_unit_test(limits_are_where_the_manual_says),
   };

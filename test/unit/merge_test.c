@@ -85,7 +85,7 @@ static bool visit(void *state, struct profile *dump, struct failure *failure) {
 }
 
 /* With a visitor, every line is parsed. */
-static void replaying_equals_parsing(void **state) {
+static void the_line_cache_equals_parsing(void **state) {
   for (unsigned number = 0; number < 3 * TRIALS; number++, dumps_release(state)) {
     struct trial trial = trial_of(number);
     char *text = cat(&trial, 0, DUMPS);
@@ -205,7 +205,7 @@ int main(void) {
       cmocka_unit_test(order_does_not_matter),
       cmocka_unit_test(grouping_does_not_matter),
       cmocka_unit_test(filtering_commutes_with_merging),
-      cmocka_unit_test(replaying_equals_parsing),
+      cmocka_unit_test(the_line_cache_equals_parsing),
       cmocka_unit_test(a_cut_dump_leaves_no_trace),
       cmocka_unit_test(spread_is_kept_as_integers),
       cmocka_unit_test(a_saturated_total_stays_so),

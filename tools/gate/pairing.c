@@ -1,6 +1,6 @@
 #include "gate/pairing.h"
 
-#include "profile/counterpart.h"
+#include "profile/record_map.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -163,20 +163,20 @@ static char *name_after(const struct pairing *pairing, enum side side, const cha
 }
 
 static void add_side(struct pairing *pairing, enum side side, const struct profile *profile) {
-  struct counterparts counterparts = counterparts_begin(&pairing->identities, profile);
+  struct record_map map = record_map_begin(&pairing->identities, profile);
   for (size_t i = 0; i < profile->record_count; i++) {
     const struct record *record = profile->records[i];
-    struct record_key key = counterpart_key(&counterparts, record);
+    struct record_key key = record_map_key(&map, record);
     bool name_is_shared = record->local && files_of(pairing, record)->several;
     char *renamed = name_after(pairing, side, record->name);
     key.local_file = name_is_shared ? path_after(pairing, side, record->file) : NULL;
     key.name = renamed ? renamed : key.name;
-    struct pair *pair = &pairing->pairs[counterpart_at(&counterparts, record, &key)->index];
+    struct pair *pair = &pairing->pairs[record_map_add_as(&map, record, &key)->index];
     pair->records[side] = record;
     pair->name_is_shared = name_is_shared;
     free(renamed);
   }
-  counterparts_end(&counterparts);
+  record_map_end(&map);
 }
 
 struct pair *pair_records(const struct profile *const profiles[SIDES], size_t *count) {

@@ -183,7 +183,10 @@ void line_cache_commit(struct line_cache *cache, const struct profile *dump) {
     cache->mode = MATCHING;
     return;
   }
+  enum { PREFETCH_DISTANCE = 24 };
   for (size_t i = 0; i < cache->taken_count; i++) {
+    if (i + PREFETCH_DISTANCE < cache->taken_count)
+      __builtin_prefetch(cache->taken[i + PREFETCH_DISTANCE].counter, 1);
     struct record *counter = cache->taken[i].counter;
     struct total share = total_of(cache->taken[i].value, dump->runs);
     total_add(&counter->number, &share, &counter->overflow);

@@ -1,7 +1,7 @@
 /* Merging, sealing and filtering. Filtering commutes with merging: see fold_timer. */
 #include "common/pattern.h"
-#include "profile/counterpart.h"
 #include "profile/profile.h"
+#include "profile/record_map.h"
 
 static int64_t add_meta(int64_t a, int64_t b) { return add_saturating(a, b, &(bool){false}); }
 
@@ -20,21 +20,21 @@ void profile_merge_meta(struct profile *into, const struct profile *from) {
     profile_add_note(into, from->notes.items[i]->text, from->notes.items[i]->number);
 }
 
-static bool merge_record(struct counterparts *counterparts, const struct record *record,
+static bool merge_record(struct record_map *map, const struct record *record,
                          struct failure *failure) {
-  struct record *sum = counterpart_of(counterparts, record);
-  profile_locate(counterparts->into, sum, record->file, record->line);
+  struct record *sum = record_map_add(map, record);
+  profile_locate(map->into, sum, record->file, record->line);
   return record_add(sum, record, failure);
 }
 
 bool profile_merge(struct profile *into, const struct profile *from, struct failure *failure) {
   profile_merge_meta(into, from);
   into->window = false;
-  struct counterparts counterparts = counterparts_begin(into, from);
+  struct record_map map = record_map_begin(into, from);
   bool merged = true;
   for (size_t i = 0; merged && i < from->record_count; i++)
-    merged = merge_record(&counterparts, from->records[i], failure);
-  counterparts_end(&counterparts);
+    merged = merge_record(&map, from->records[i], failure);
+  record_map_end(&map);
   return merged;
 }
 
@@ -77,44 +77,44 @@ void profile_seal(struct profile *profile) {
 }
 
 /* The square of a sum cannot be had from the squares of its parts, so time that moves to another
- * record arrives there loose. */
-static void fold_timer(struct counterparts *counterparts, const struct record *dropped) {
-  struct record *ancestor = counterpart_key(counterparts, dropped).parent;
-  counterparts->timers[dropped->index] = ancestor;
+ * record counts there as belonging to no known run. */
+static void fold_timer(struct record_map *map, const struct record *dropped) {
+  struct record *ancestor = record_map_key(map, dropped).parent;
+  map->timers[dropped->index] = ancestor;
   if (!ancestor)
     return;
   struct total moved = total_of(dropped->timer->self_ns.value, 0);
   total_add(&ancestor->timer->self_ns, &moved, &ancestor->overflow);
 }
 
-static void keep_record(struct counterparts *counterparts, const struct record *record) {
+static void keep_record(struct record_map *map, const struct record *record) {
   struct record copy = *record;
   struct timer timer;
   if (record->kind == KIND_TIMER &&
-      counterpart_of(counterparts, record)->timer->depth != record->timer->depth) {
+      record_map_add(map, record)->timer->depth != record->timer->depth) {
     timer = *record->timer;
     copy.timer = &timer;
     settle_record(&copy, 0);
   }
   struct failure impossible; /* only timers meet, and those always add */
-  merge_record(counterparts, &copy, &impossible);
+  merge_record(map, &copy, &impossible);
 }
 
 void profile_select(struct profile *into, const struct profile *from,
                     const struct tally_pattern *pattern, unsigned kinds) {
   profile_merge_meta(into, from);
   into->window = from->window;
-  struct counterparts counterparts = counterparts_begin(into, from);
+  struct record_map map = record_map_begin(into, from);
   for (size_t i = 0; i < from->record_count; i++) {
     const struct record *record = from->records[i];
     if (!(kinds >> record->kind & 1))
       continue;
     if (!pattern || tally_pattern_matches_record(pattern, record->name))
-      keep_record(&counterparts, record);
+      keep_record(&map, record);
     else if (record->kind == KIND_TIMER)
-      fold_timer(&counterparts, record);
+      fold_timer(&map, record);
   }
-  counterparts_end(&counterparts);
+  record_map_end(&map);
 }
 
 void profile_filter(struct profile *profile, const struct tally_pattern *pattern) {

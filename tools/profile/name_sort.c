@@ -59,7 +59,7 @@ static size_t make_key(unsigned char *out, const struct record *record) {
   return (size_t)(out - start) + WORD;
 }
 
-static void sort_by_word(struct entry *entries, struct entry *spare, size_t count) {
+static void sort_by_word(struct entry *entries, struct entry *scratch, size_t count) {
   uint64_t varying = 0;
   for (size_t i = 1; i < count; i++)
     varying |= entries[i].word ^ entries[0].word;
@@ -82,15 +82,15 @@ static void sort_by_word(struct entry *entries, struct entry *spare, size_t coun
   for (size_t byte = 0; byte <= UINT8_MAX; byte++)
     ends[byte + 1] += ends[byte];
   for (size_t i = 0; i < count; i++)
-    spare[ends[(uint8_t)(entries[i].word >> shift)]++] = entries[i];
-  memcpy(entries, spare, count * sizeof *entries);
+    scratch[ends[(uint8_t)(entries[i].word >> shift)]++] = entries[i];
+  memcpy(entries, scratch, count * sizeof *entries);
   for (size_t byte = 0, first = 0; byte <= UINT8_MAX; first = ends[byte++])
-    sort_by_word(entries + first, spare, ends[byte] - first);
+    sort_by_word(entries + first, scratch, ends[byte] - first);
 }
 
 struct sort {
   struct record **records;
-  struct entry *entries, *spare;
+  struct entry *entries, *scratch;
   int (*compare)(const void *, const void *);
 };
 
@@ -104,7 +104,7 @@ static void sort_from(const struct sort *sort, size_t first, size_t end, size_t 
     memcpy(&entries[i].word, entries[i].key + offset, WORD);
     entries[i].word = be64toh(entries[i].word);
   }
-  sort_by_word(entries + first, sort->spare, end - first);
+  sort_by_word(entries + first, sort->scratch, end - first);
   for (size_t next = first; first < end; first = next) {
     while (next < end && entries[next].word == entries[first].word)
       next++;
@@ -122,7 +122,7 @@ static void sort_from(const struct sort *sort, size_t first, size_t end, size_t 
 void name_sort(struct record **records, size_t count, int (*compare)(const void *, const void *)) {
   struct sort sort = {.records = records,
                       .entries = memory_new(count, sizeof(struct entry)),
-                      .spare = memory_new(count, sizeof(struct entry)),
+                      .scratch = memory_new(count, sizeof(struct entry)),
                       .compare = compare};
   struct pool keys = {0};
   unsigned char *key = NULL;
@@ -137,5 +137,5 @@ void name_sort(struct record **records, size_t count, int (*compare)(const void 
   free(key);
   pool_free(&keys);
   free(sort.entries);
-  free(sort.spare);
+  free(sort.scratch);
 }

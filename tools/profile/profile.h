@@ -90,7 +90,7 @@ bool profile_subtract(struct profile *later, const struct profile *earlier,
 
 /* Resets every spread to the default for profile->runs, after values were set by hand. */
 void profile_settle(struct profile *profile);
-/* Declares the profile to be all the processes of exactly one run: nothing stays loose. */
+/* Declares the profile to be all the processes of exactly one run, which then owns every count. */
 void profile_seal(struct profile *profile);
 
 /* Drops the records that `pattern` does not select. A dropped timer's time goes to its nearest

@@ -1,6 +1,6 @@
 /* What happened between two snapshots. */
-#include "profile/counterpart.h"
 #include "profile/profile.h"
+#include "profile/record_map.h"
 
 #include <string.h>
 
@@ -126,17 +126,17 @@ static bool subtract_record(struct record *later, const struct record *earlier, 
 
 static bool subtract_records(struct profile *later, const struct profile *earlier,
                              struct failure *failure) {
-  struct counterparts counterparts = counterparts_begin(later, earlier);
+  struct record_map map = record_map_begin(later, earlier);
   const struct record *shrunk = NULL;
   for (size_t i = 0; !shrunk && i < earlier->record_count; i++) {
     const struct record *record = earlier->records[i];
-    struct record_key key = counterpart_key(&counterparts, record);
+    struct record_key key = record_map_key(&map, record);
     if (!profile_find(later, &key))
       shrunk = record->number.value ? record : NULL;
-    else if (!subtract_record(counterpart_at(&counterparts, record, &key), record, later->runs > 0))
+    else if (!subtract_record(record_map_add_as(&map, record, &key), record, later->runs > 0))
       shrunk = record;
   }
-  counterparts_end(&counterparts);
+  record_map_end(&map);
   return !shrunk || fail(failure, "it holds more of %s '%.200s' than what should follow it",
                          kind_name(shrunk->kind), shrunk->name);
 }

@@ -3,7 +3,7 @@
 #include "cli/clock.h"
 #include "cli/message.h"
 #include "io/dump.h"
-#include "profile/counterpart.h"
+#include "profile/record_map.h"
 #include "run/folder.h"
 #include "run/run_link.h"
 
@@ -59,10 +59,10 @@ static void clear_spread(struct profile *window) {
 /* Makes the last window stand for the sealed `run`, of which it is a part. */
 static void take_spread(struct profile *window, struct profile *run) {
   window->runs = 1;
-  struct counterparts counterparts = counterparts_begin(run, window);
+  struct record_map map = record_map_begin(run, window);
   for (size_t i = 0; i < window->record_count; i++) {
     struct record *record = window->records[i];
-    struct record *in_run = counterpart_of(&counterparts, record);
+    struct record *in_run = record_map_add(&map, record);
     struct total *totals[RECORD_MAX_TOTALS];
     struct total *whole[RECORD_MAX_TOTALS];
     record_totals(in_run, whole);
@@ -71,14 +71,14 @@ static void take_spread(struct profile *window, struct profile *run) {
     if (record->kind == KIND_GAUGE)
       record->gauge->peaks = in_run->gauge->peaks;
   }
-  counterparts_end(&counterparts);
+  record_map_end(&map);
 }
 
 /* Most records stand still in most windows. Only a run's last window lists them, as zeros. */
 static void drop_idle_records(struct profile *window) {
   struct profile busy = {0};
   profile_select(&busy, window, NULL, 1U << KIND_GAUGE | 1U << KIND_TIMER);
-  struct counterparts counterparts = counterparts_begin(&busy, window);
+  struct record_map map = record_map_begin(&busy, window);
   struct failure impossible; /* each record is added to an empty one */
   for (size_t i = 0; i < window->record_count; i++) {
     const struct record *record = window->records[i];
@@ -86,11 +86,11 @@ static void drop_idle_records(struct profile *window) {
         record->number.value == 0 && (record->kind != KIND_HIST || record->hist->sum.value == 0);
     if (record->kind == KIND_GAUGE || record->kind == KIND_TIMER || is_idle)
       continue;
-    struct record *copy = counterpart_of(&counterparts, record);
+    struct record *copy = record_map_add(&map, record);
     profile_locate(&busy, copy, record->file, record->line);
     record_add(copy, record, &impossible);
   }
-  counterparts_end(&counterparts);
+  record_map_end(&map);
   profile_free(window);
   *window = busy;
 }

@@ -1,17 +1,11 @@
 #include "support/memory.h"
 
-#include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BLOCK_SIZE = 4 << 10, LAST_BLOCK_SIZE = 1 << 20, FIRST_CAPACITY = 16 };
-
-struct pool_block {
-  struct pool_block *previous;
-  max_align_t bytes[];
-};
+enum { POOL_CHUNK_SIZE = 32 << 10, FIRST_CAPACITY = 16 };
 
 static void (*exhaustion_handler)(void) = abort;
 
@@ -50,24 +44,12 @@ void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size) 
   return checked(reallocarray(items, *capacity, size));
 }
 
-static void add_block(struct pool *pool, size_t needed) {
-  if (pool->block_size < LAST_BLOCK_SIZE)
-    pool->block_size = pool->block_size ? 2 * pool->block_size : FIRST_BLOCK_SIZE;
-  pool->left = needed > pool->block_size ? needed : pool->block_size;
-  struct pool_block *block = memory_new(1, sizeof *block + pool->left);
-  block->previous = pool->blocks;
-  pool->blocks = block;
-  pool->next = (char *)block->bytes;
-}
+static void *new_chunk(size_t size) { return checked(malloc(size)); }
 
 void *pool_new(struct pool *pool, size_t size) {
-  size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-  if (!pool->next || size > pool->left)
-    add_block(pool, size);
-  void *allocation = pool->next;
-  pool->next += size;
-  pool->left -= size;
-  return allocation;
+  if (!pool->obstack.chunk)
+    obstack_specify_allocation(&pool->obstack, POOL_CHUNK_SIZE, 0, new_chunk, free);
+  return memset(obstack_alloc(&pool->obstack, size), 0, size);
 }
 
 char *pool_copy_text(struct pool *pool, const char *text, size_t length) {
@@ -75,10 +57,7 @@ char *pool_copy_text(struct pool *pool, const char *text, size_t length) {
 }
 
 void pool_free(struct pool *pool) {
-  while (pool->blocks) {
-    struct pool_block *block = pool->blocks;
-    pool->blocks = block->previous;
-    free(block);
-  }
+  if (pool->obstack.chunk)
+    obstack_free(&pool->obstack, NULL);
   *pool = (struct pool){0};
 }

@@ -2,6 +2,7 @@
 #ifndef TALLY_SUPPORT_MEMORY_H
 #define TALLY_SUPPORT_MEMORY_H
 
+#include <obstack.h>
 #include <stddef.h>
 
 /* `handler` is called when memory runs out, and must not return. */
@@ -17,11 +18,9 @@ char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)
 void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 
-/* Starts as {0}. */
+/* The C library's obstack, but it starts as {0} and needs no setting up. */
 struct pool {
-  struct pool_block *blocks;
-  char *next;
-  size_t left, block_size;
+  struct obstack obstack;
 };
 
 /* Zeroed, and aligned for any type. */
