@@ -57,6 +57,7 @@ static struct profile read_inputs(const struct input_list *inputs, bool skip_bad
     cli_fail("%s", failure.text);
   if (progress.skipped && is_empty(&profile))
     cli_fail("no input could be read");
+  profile_add_note(&profile, "skipped-input", (int64_t)progress.skipped);
   return profile;
 }
 
@@ -101,7 +102,7 @@ const struct verb verb_merge = {
         (const struct cli_option[]){
             {"output", 'o', "OUT", "where to write; - is standard output"},
             CLI_MATCH_OPTION,
-            {"skip-bad", OPTION_SKIP_BAD, NULL, "name damaged dumps and go on without them"},
+            {"skip-bad", OPTION_SKIP_BAD, NULL, "leave out damaged dumps, and note that in OUT"},
             {0}},
     .examples = "tally merge app.*.tally -o all.tally\n"
                 "tally merge dumps/ --match 'entry/parse_*' --skip-bad -o parser.tally\n"

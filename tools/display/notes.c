@@ -24,6 +24,8 @@ static const struct known_note {
      "left out, because counts fell meanwhile, as tally_reset makes them"},
     {"lost-process", "process is", "processes are",
      "left out, because the counts could not be written or gathered"},
+    {"skipped-input", "damaged dump or unreadable file was",
+     "damaged dumps or unreadable files were", "left out by --skip-bad"},
     {"late-marker", "text of --between was", "texts of --between were",
      "seen only together with the one before, so counts fell into the wrong windows or none"},
     {"mixed-rules", "process", "processes",

@@ -19,6 +19,11 @@ struct reader {
   bool saw_anything;
   /* The last line ended like a header, as it does when a dump follows one cut in mid-line. */
   bool after_glued_header;
+  bool saw_header;
+  /* After damage that may not be skipped, the rest is read only to count the whole dumps. */
+  bool refused;
+  struct failure refusal;
+  size_t whole_dumps;
 };
 
 static bool starts_with(const char *text, const char *start) {
@@ -48,7 +53,12 @@ static char *after_end(char *line) {
 static bool reject(struct reader *reader) {
   dump_parser_clear(&reader->parser);
   reader->place = IN_DAMAGE;
-  return source_reject(reader->source);
+  if (reader->refused || source_reject(reader->source))
+    return true;
+  reader->refused = true;
+  reader->refusal = *reader->source->failure;
+  reader->parser.cache = NULL;
+  return reader->saw_header;
 }
 
 static bool reject_because(struct reader *reader, const char *cause) {
@@ -89,7 +99,8 @@ static bool read_runs(struct reader *reader, char *line) {
 static bool finish_dump(struct reader *reader) {
   if (reader->parser.cache)
     line_cache_commit(reader->parser.cache, &reader->parser.dump);
-  bool delivered = source_deliver(reader->source, &reader->parser.dump);
+  reader->whole_dumps++;
+  bool delivered = reader->refused || source_deliver(reader->source, &reader->parser.dump);
   dump_parser_clear(&reader->parser);
   return delivered;
 }
@@ -136,6 +147,7 @@ static bool read_to_end(struct reader *reader) {
     if (!line)
       break;
     bool glued = ends_like_header(line);
+    reader->saw_header |= glued || starts_with(line, header);
     if (!read_line(reader, line))
       return false;
     reader->after_glued_header = glued;
@@ -154,7 +166,14 @@ static bool read_dumps(struct source *source) {
   struct reader reader = {.source = source, .parser.cache = source->cache};
   bool read = read_to_end(&reader);
   dump_parser_clear(&reader.parser);
-  return read;
+  if (!reader.refused)
+    return read;
+  if (reader.whole_dumps == 0)
+    return fail(source->failure, "%s", reader.refusal.text);
+  bool one = reader.whole_dumps == 1;
+  return fail(source->failure,
+              "%s; the file holds %zu whole %s, and 'tally merge --skip-bad FILE -o OUT' reads %s",
+              reader.refusal.text, reader.whole_dumps, one ? "dump" : "dumps", one ? "it" : "them");
 }
 
 static bool recognizes_dump(const char *head) { return starts_with(head, header); }

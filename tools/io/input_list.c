@@ -48,6 +48,7 @@ static bool walk_folder(struct input_list *list, FTS *walk, struct failure *fail
   if (list->output && stat(list->output, &output) != 0)
     output = (struct stat){0};
   for (FTSENT *entry = fts_read(walk); entry; entry = fts_read(walk)) {
+    /* Hidden files include the `.tally-*.tmp` that a killed writer leaves half written. */
     if (entry->fts_level > 0 && entry->fts_name[0] == '.')
       fts_set(walk, entry, FTS_SKIP);
     else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
