@@ -11,7 +11,7 @@
 /* clang-format off */
 
 /* A record's line is `WORD NAME NUMBER`, and then fields. Numbers merge by sum. The plural names the
- * kind's table in SQLite.
+ * kind's table in SQLite. Put a new kind last: tables that lack its row then fail to compile.
  *
  *     constant word   plural        the number's key, type, least value and report */
 #define TALLY_KINDS(KIND)                                                                          \

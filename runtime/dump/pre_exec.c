@@ -20,7 +20,7 @@ enum occupant {
 /* Returns 0 or an errno. The pieces are written out again in order, so they may end anywhere. */
 static int keep_text(void *unused, const char *text, size_t size) {
   (void)unused;
-  struct tally_block head = {TALLY_BLOCK_LEGACY, 0};
+  struct tally_block head = {TALLY_BLOCK_PRE_EXEC, 0};
   return tally_arena_append(&head, sizeof head, text, size) ? 0 : ENOMEM;
 }
 

@@ -148,7 +148,7 @@ static bool check_block(struct checker *checker, const struct tally_block *block
     return check_module(checker, (const void *)block, size);
   case TALLY_BLOCK_SHARD:
     return check_shard(checker, (const void *)block, size);
-  case TALLY_BLOCK_LEGACY:
+  case TALLY_BLOCK_PRE_EXEC:
     return size > sizeof *block && ((const char *)block)[size - 1] == '\0';
   default:
     return block->kind < TALLY_BLOCK_KINDS && check_record(checker, (const void *)block, size);

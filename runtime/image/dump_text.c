@@ -9,11 +9,11 @@ static void write_entry(struct tally_out *out, const char *word, const char *key
     tally_write_entry(out, word, key, (int64_t)number);
 }
 
-static void write_legacy(struct tally_out *out, const struct tally_image *image) {
+static void write_pre_exec(struct tally_out *out, const struct tally_image *image) {
   struct tally_cursor cursor = {0, 0};
   for (const struct tally_block *block; (block = tally_image_next(image, &cursor));)
-    if (block->kind == TALLY_BLOCK_LEGACY)
-      tally_out_text(out, ((const struct tally_legacy_block *)block)->text);
+    if (block->kind == TALLY_BLOCK_PRE_EXEC)
+      tally_out_text(out, ((const struct tally_pre_exec_block *)block)->text);
 }
 
 static void write_head(struct tally_out *out, const struct tally_dump_span *span,
@@ -56,7 +56,7 @@ int tally_dump_text(struct tally_out *out, const struct tally_image *image,
   if (!tally_rows_collect(&rows, image, totals, pool))
     return ENOMEM;
   if (!span->snapshot && !image->header->forked)
-    write_legacy(out, image);
+    write_pre_exec(out, image);
   write_head(out, span, rows.atomic_updates);
   write_notes(out, totals, &rows, span);
   struct tally_record_text text = {.line.out = out,

@@ -14,7 +14,7 @@ struct tally_dump_span {
   uint64_t exec_identity; /* of a process that is about to run exec */
   enum tally_writer_state writer;
   bool (*has_busy_threads)(void); /* asked only if it matters; may be NULL */
-  /* Another dump will account for the gauges' levels and for the legacy. */
+  /* A later dump of this process will hold the gauges' levels and the pre-exec dumps. */
   bool snapshot;
 };
 

@@ -65,7 +65,7 @@ struct tally_block_shape tally_image_shape(enum tally_block_kind kind) {
   case TALLY_BLOCK_LABEL:
   case TALLY_BLOCK_MODULE:
   case TALLY_BLOCK_SHARD:
-  case TALLY_BLOCK_LEGACY:
+  case TALLY_BLOCK_PRE_EXEC:
   case TALLY_BLOCK_KINDS:
     break;
   }

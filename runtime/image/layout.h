@@ -41,13 +41,13 @@ struct tally_image_header {
   char magic[8];
   uint64_t version;
   uint64_t runs;
-  uint64_t forked;   /* the process is a child, so its parent covers its time and its legacy */
+  uint64_t forked;   /* a child, whose parent's dump covers its time and the pre-exec dumps */
   uint64_t start_ns; /* since 1970: the start or the last reset */
   /* Set while the process is ending or replacing itself; stop_ns is 0 at other times. */
   uint64_t stop_ns, stop_ticks, cpu_ns, exec_identity;
   uint64_t clock;    /* enum tally_clock_kind */
   uint64_t scale;    /* nanoseconds to a tick << TALLY_SCALE_SHIFT */
-  uint64_t cost;     /* the ticks that timing adds to one stretch << TALLY_COST_SHIFT */
+  uint64_t cost;     /* the ticks that timing adds to one interval << TALLY_COST_SHIFT */
   uint64_t baseline; /* the address of a struct tally_baseline that reset left, or 0 */
   uint64_t resets;
   uint64_t segment_count;
@@ -63,7 +63,7 @@ struct tally_baseline {
 enum tally_block_kind {
   TALLY_BLOCK_MODULE,
   TALLY_BLOCK_SHARD,
-  TALLY_BLOCK_LEGACY,
+  TALLY_BLOCK_PRE_EXEC,
   /* The rest are a struct tally_record_block. */
   TALLY_BLOCK_LABEL,   /* the name `text`; if it is file-local, in the label `parent` at `number` */
   TALLY_BLOCK_NOTES,   /* a cell for each of the first TALLY_FIRST_NOTES + `number` notes */
@@ -99,7 +99,7 @@ struct tally_shard_block {
 };
 
 /* Whole dumps that the process wrote to this path before it ran exec. */
-struct tally_legacy_block {
+struct tally_pre_exec_block {
   struct tally_block block;
   char text[];
 };
@@ -141,14 +141,14 @@ enum {
   TALLY_EVENT_CELLS,
 };
 
-/* A stretch is time for which a timer is its thread's innermost. TICKS is twice their sum. During
- * a stretch it is odd, with twice the stretch's start taken off, so one load gives the whole truth.
- */
+/* An interval is a time during which a timer is its thread's innermost. TICKS holds twice the sum
+ * of the finished intervals. While one is going on, TICKS is odd and has twice that interval's
+ * start subtracted, so a reader learns the state and the time from a single load. */
 enum {
   TALLY_TIMER_CALLS,
-  TALLY_TIMER_STRETCHES,
+  TALLY_TIMER_INTERVALS,
   TALLY_TIMER_TICKS,
-  TALLY_TIMER_SINCE, /* the start of the latest stretch */
+  TALLY_TIMER_SINCE, /* the start of the latest interval */
   TALLY_TIMER_CELLS,
 };
 

@@ -51,7 +51,7 @@ static void mark_record(enum tally_block_kind kind, uint8_t *rules) {
     break;
   case TALLY_BLOCK_MODULE: /* the rest have no cells, or only cells that add */
   case TALLY_BLOCK_SHARD:
-  case TALLY_BLOCK_LEGACY:
+  case TALLY_BLOCK_PRE_EXEC:
   case TALLY_BLOCK_LABEL:
   case TALLY_BLOCK_NOTES:
   case TALLY_BLOCK_GROUP:

@@ -21,7 +21,7 @@ static uint64_t cost_ticks(const struct tally_image_header *header, uint64_t rea
 
 static uint64_t self_ns(const struct tally_image_header *header, const uint64_t *words) {
   uint64_t ticks = tally_count_of(words[TALLY_TIMER_TICKS]);
-  uint64_t cost = cost_ticks(header, tally_count_of(words[TALLY_TIMER_STRETCHES]));
+  uint64_t cost = cost_ticks(header, tally_count_of(words[TALLY_TIMER_INTERVALS]));
   return ticks > cost ? nanoseconds(header, ticks - cost) : 0;
 }
 

@@ -105,7 +105,7 @@ static inline void tally_interval_end(uint64_t *cells, uint64_t now) {
   uint64_t ticks = TALLY_LOAD(cells[TALLY_TIMER_TICKS]);
   if (__builtin_expect(ticks % 2, 1)) {
     TALLY_STORE(cells[TALLY_TIMER_TICKS], ticks + 2 * now - 1);
-    TALLY_STORE(cells[TALLY_TIMER_STRETCHES], TALLY_LOAD(cells[TALLY_TIMER_STRETCHES]) + 1);
+    TALLY_STORE(cells[TALLY_TIMER_INTERVALS], TALLY_LOAD(cells[TALLY_TIMER_INTERVALS]) + 1);
   }
 }
 

@@ -103,7 +103,7 @@ static void make_sound_file(void) {
     sound.cells[i] = 1 + i % 7;
   sound.cells[cell_count - 1 - BASELINE_WORDS] = BASELINE_WORDS;
   append_record(TALLY_BLOCK_NOTES, 0, 0, "");
-  append(&(struct tally_block){TALLY_BLOCK_LEGACY, 0}, sizeof(struct tally_block), "\n", 2);
+  append(&(struct tally_block){TALLY_BLOCK_PRE_EXEC, 0}, sizeof(struct tally_block), "\n", 2);
   append_module();
   uint32_t name = append_record(TALLY_BLOCK_LABEL, 0, 0, "b");
   uint32_t local = append_record(TALLY_BLOCK_LABEL, 0, name, "\xc3\xa9\t");

@@ -72,10 +72,11 @@ static void write_event(FILE *stream, const char *name, const char *field, struc
 
 static void write_sums(struct export_job *job, const struct profile *part,
                        const struct record *record) {
-  static const char *const main_field[KINDS] = {
+  static const char *const main_field[] = {
       [KIND_COUNT] = "value",   [KIND_HIST] = "sum",  [KIND_GAUGE] = "level",
       [KIND_TIMER] = "self_ns", [KIND_EVENT] = "sum",
   };
+  _Static_assert(sizeof main_field / sizeof *main_field == KINDS, "a kind has no main field");
   enter(job, record->kind == KIND_EVENT ? record->event->context : NULL);
   bool main_says_all =
       record->kind == KIND_COUNT || (record->kind == KIND_EVENT && record->number.value == 1);

@@ -44,7 +44,7 @@ static const struct measure {
   const char *field;
   const struct total *(*read)(const struct record *record);
   bool is_time;
-} measures[KINDS][RECORD_MAX_TOTALS + 1] = {
+} measures[][RECORD_MAX_TOTALS + 1] = {
     [KIND_COUNT] = {{NULL, number_of, false}},
     [KIND_HIST] = {{"count", number_of, false}, {"sum", sum_of, false}},
     [KIND_GAUGE] = {{"max", peaks_of, false}},
@@ -53,6 +53,7 @@ static const struct measure {
                     {"self_ns", self_ns_of, true}},
     [KIND_EVENT] = {{"count", number_of, false}},
 };
+_Static_assert(sizeof measures / sizeof *measures == KINDS, "a kind has no numbers to compare");
 
 static struct total total_on(const struct comparison *comparison, const struct pair *pair,
                              enum side side, const struct measure *measure) {
