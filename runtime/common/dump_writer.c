@@ -40,15 +40,18 @@ void tally_write_context(struct tally_out *out, uint32_t id, uint32_t parent, co
 void tally_write_end(struct tally_out *out) { tally_out_text(out, "end\n"); }
 
 static __int128_t saturate(struct tally_line *line, __int128_t value, uint64_t most) {
+  if (value == (int64_t)value)
+    return value;
   __int128_t kept = value < INT64_MIN ? INT64_MIN : value > most ? (__int128_t)most : value;
   line->overflow |= kept != value;
   return kept;
 }
 
 void tally_line_start(struct tally_line *line, enum kind kind, const char *name, size_t length) {
+#define LEAD(constant, word, ...) #word "\t",
+  static const char *const leads[] = {TALLY_KINDS(LEAD)};
   line->overflow = line->has_buckets = line->defaults.located = false;
-  tally_out_text(line->out, tally_kind_name(kind));
-  tally_out_char(line->out, '\t');
+  tally_out_text(line->out, leads[kind]);
   tally_out_escaped_bytes(line->out, name, length);
 }
 

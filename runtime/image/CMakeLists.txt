@@ -6,6 +6,7 @@ add_library(tally_image STATIC
   live_file.c
   record_text.c
   rows.c
+  shape.c
   totals.c
   tree_text.c
 )

@@ -2,67 +2,6 @@
 
 #include "common/atomics.h"
 
-static void mark_sum(uint8_t *rules) {
-  rules[TALLY_SUM_LOW] = TALLY_RULE_WIDE;
-  rules[TALLY_SUM_CARRY] = TALLY_RULE_SECOND;
-}
-
-static void mark_hist(uint8_t *rules) {
-  mark_sum(rules);
-  rules[TALLY_HIST_MIN] = rules[TALLY_HIST_MAX] = TALLY_RULE_EXTREME;
-}
-
-void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules) {
-  const struct tally_probe *probes = tally_table_array(table, table->probes);
-  for (const struct tally_probe *probe = probes; probe < probes + table->probes.count; probe++) {
-    if (probe->op == TALLY_OP_COUNT || tally_image_probe_cells(table, probe) == 0)
-      continue;
-    if (probe->op == TALLY_OP_HIST)
-      mark_hist(rules + probe->slot);
-    else
-      mark_sum(rules + probe->slot);
-  }
-}
-
-static void mark_record(enum tally_block_kind kind, uint8_t *rules) {
-  switch (kind) {
-  case TALLY_BLOCK_COUNT:
-    mark_sum(rules);
-    break;
-  case TALLY_BLOCK_HIST:
-  case TALLY_BLOCK_PULSE:
-    mark_hist(rules);
-    break;
-  case TALLY_BLOCK_GAUGE:
-    rules[TALLY_GAUGE_CHANGE] = TALLY_RULE_LEVEL;
-    for (int cell = TALLY_GAUGE_INHERITED; cell <= TALLY_GAUGE_CAPACITY; cell++)
-      rules[cell] = TALLY_RULE_STATE;
-    mark_sum(rules + TALLY_GAUGE_LEVEL_SUM);
-    break;
-  case TALLY_BLOCK_EVENT:
-    mark_sum(rules + TALLY_EVENT_SUM);
-    rules[TALLY_EVENT_REAL_SUM] = TALLY_RULE_REAL;
-    for (int cell = TALLY_EVENT_MIN; cell <= TALLY_EVENT_REAL_MAX; cell++)
-      rules[cell] = TALLY_RULE_EXTREME;
-    break;
-  case TALLY_BLOCK_TIMER:
-    rules[TALLY_TIMER_TICKS] = TALLY_RULE_TICKS;
-    rules[TALLY_TIMER_SINCE] = TALLY_RULE_SECOND;
-    break;
-  case TALLY_BLOCK_MODULE: /* the rest have no cells, or only cells that add */
-  case TALLY_BLOCK_SHARD:
-  case TALLY_BLOCK_PRE_EXEC:
-  case TALLY_BLOCK_LABEL:
-  case TALLY_BLOCK_NOTES:
-  case TALLY_BLOCK_GROUP:
-  case TALLY_BLOCK_CONTEXT:
-  case TALLY_BLOCK_COUNT_SITES:
-  case TALLY_BLOCK_HIST_SITES:
-  case TALLY_BLOCK_KINDS:
-    break;
-  }
-}
-
 static void add_wide(uint64_t *words, uint64_t low, uint64_t high) {
   words[1] += high + __builtin_add_overflow(words[0], low, &words[0]);
 }
@@ -134,7 +73,7 @@ bool tally_totals_gather(struct tally_totals *totals, const struct tally_image *
     } else if (block->kind >= TALLY_BLOCK_LABEL) {
       const struct tally_record_block *record = (const void *)block;
       totals->records[record->id] = record;
-      mark_record(block->kind, totals->rules + record->first_total);
+      tally_image_record_rules(block->kind, totals->rules + record->first_total);
     }
   }
   return true;

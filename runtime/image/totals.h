@@ -41,6 +41,9 @@ void tally_totals_clear_cells(const struct tally_totals *totals, const struct ta
 /* Fills one rule for each of the module's cells, given zeros. */
 void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules);
 
+/* The same for the cells of a record block. */
+void tally_image_record_rules(enum tally_block_kind kind, uint8_t *rules);
+
 static inline __int128_t tally_totals_wide(const uint64_t *words) {
   return (__int128_t)((__uint128_t)words[1] << 64 | words[0]);
 }

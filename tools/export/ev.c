@@ -72,16 +72,15 @@ static void write_event(FILE *stream, const char *name, const char *field, struc
 
 static void write_sums(struct export_job *job, const struct profile *part,
                        const struct record *record) {
-  static const char *const main_field[] = {
-      [KIND_COUNT] = "value",   [KIND_HIST] = "sum",  [KIND_GAUGE] = "level",
-      [KIND_TIMER] = "self_ns", [KIND_EVENT] = "sum",
-  };
-  _Static_assert(sizeof main_field / sizeof *main_field == KINDS, "a kind has no main field");
+  const struct field *main_field =
+      kind_field(record->kind, record->kind == KIND_TIMER ? "self_ns" : "sum");
+  if (!main_field)
+    main_field = kind_fields(record->kind);
   enter(job, record->kind == KIND_EVENT ? record->event->context : NULL);
   bool main_says_all =
       record->kind == KIND_COUNT || (record->kind == KIND_EVENT && record->number.value == 1);
   for (const struct field *field = kind_fields(record->kind); field->name; field++) {
-    bool is_main = strcmp(field->name, main_field[record->kind]) == 0;
+    bool is_main = field == main_field;
     struct number value = field->read(part, record);
     if (value.type != NUMBER_NONE && (is_main || !main_says_all))
       write_event(job->stream, record->name, is_main ? NULL : field->name, value);

@@ -73,16 +73,14 @@ static char *finished_sql(sqlite3_str *text) {
   return sql;
 }
 
-/* A kind's table has the columns that all share, then the kind's fields, then its `own_columns`. */
+/* A kind's table has the columns that all share, then the kind's fields, then any `own_columns`. */
 #define PLURAL(constant, word, plural, ...) plural,
 static const char *const table_names[] = {TALLY_KINDS(PLURAL)};
-static const char *const own_columns[] = {
-    [KIND_COUNT] = "",
+static const char *const own_columns[KINDS] = {
     [KIND_HIST] = ", bounds INTEGER",
     [KIND_GAUGE] = ", bounds INTEGER, ticks INTEGER",
     [KIND_TIMER] = ", parent INTEGER REFERENCES timers, depth INTEGER",
     [KIND_EVENT] = ", bounds INTEGER, context INTEGER REFERENCES contexts"};
-_Static_assert(sizeof own_columns / sizeof *own_columns == KINDS, "a kind has no row");
 
 static void append_table(sqlite3_str *sql, enum kind kind) {
   sqlite3_str_appendf(sql,
@@ -97,7 +95,7 @@ static void append_table(sqlite3_str *sql, enum kind kind) {
     if (field->type != TALLY_TYPE_WIDE)
       sqlite3_str_appendall(sql, field->type == TALLY_TYPE_REAL ? " REAL" : " INTEGER");
   }
-  sqlite3_str_appendf(sql, "%s);", own_columns[kind]);
+  sqlite3_str_appendf(sql, "%s);", own_columns[kind] ? own_columns[kind] : "");
   if (kind == KIND_HIST)
     sqlite3_str_appendall(sql, "CREATE TABLE buckets (\n  histogram INTEGER REFERENCES histograms, "
                                "low INTEGER, high INTEGER, count INTEGER,\n"

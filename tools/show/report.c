@@ -118,6 +118,7 @@ bool report_write(FILE *stream, struct profile *profile, const struct report_opt
   report_gauges(&report);
   report_timers(&report);
   report_events(&report);
+  _Static_assert(KINDS == 5, "a kind has no section here, in html.c and in openmetrics.c");
   print_foot(&report);
   return report.matched || !options->match;
 }
