@@ -33,6 +33,19 @@ static char *unescaped(char *field) {
   return field;
 }
 
+/* `tally export` writes a key that is open already as `KEY__N`, as libFirm's importer refuses it.
+ */
+static const char *context_key(const struct ev_reader *reader, char *field) {
+  char *last = strrchr(field, '_');
+  bool is_numbered = last && last > field && last[-1] == '_' && last[1] &&
+                     !last[1 + strspn(last + 1, "0123456789")];
+  size_t suffix = is_numbered ? strlen(last - 1) : 0, length = strlen(unescaped(field)) - suffix;
+  for (const struct context *open = reader->context; suffix && open; open = open->parent)
+    if (strncmp(open->key, field, length) == 0 && !open->key[length])
+      return open->key;
+  return field;
+}
+
 static bool push(struct ev_reader *reader, const char *key, const char *value) {
   if (reader->context && reader->context->depth + 1 >= PROFILE_MAX_DEPTH)
     return fail(reader->source->failure, "contexts nest deeper than %d", PROFILE_MAX_DEPTH);
@@ -56,10 +69,10 @@ static bool pop(struct ev_reader *reader, const char *key) {
 static bool pop_all(struct ev_reader *reader, char *keys) {
   for (char *last = strchr(keys, '\0'); (last = memrchr(keys, ';', (size_t)(last - keys)));) {
     *last = '\0';
-    if (!pop(reader, unescaped(last + 1)))
+    if (!pop(reader, context_key(reader, last + 1)))
       return false;
   }
-  return pop(reader, unescaped(keys));
+  return pop(reader, context_key(reader, keys));
 }
 
 static bool add_event(struct ev_reader *reader, const char *name, char *value) {
@@ -92,7 +105,8 @@ static bool read_line(struct ev_reader *reader, char *line) {
   if (line[0] == 'O')
     return pop_all(reader, line + 2);
   for (char *rest = line + 2; rest;) {
-    const char *key = unescaped(strsep(&rest, ";"));
+    char *field = strsep(&rest, ";");
+    const char *key = line[0] == 'P' ? context_key(reader, field) : unescaped(field);
     char *value = strsep(&rest, ";");
     if (!value)
       return fail(failure, "'%.200s' has no value", key);
