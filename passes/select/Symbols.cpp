@@ -147,6 +147,7 @@ Symbols::Symbols(const Module &M, Plan &P) : P(P) {
 }
 
 const Symbol &Symbols::named(StringRef Mangled) {
+  Mangled.consume_back(".dfsan"); // DataFlowSanitizer renames every function.
   Mangled = GlobalValue::dropLLVMManglingEscape(Mangled);
   return ByName.try_emplace(Mangled, Mangled, Symbol::Linker).first->second;
 }
