@@ -320,9 +320,8 @@ SmallVector<Function *, 4> boundTailCalls(Module &M, const Plan &P, ModuleDescri
       continue;
     }
     const bool ThreadLocal = hasThreadLocalStorage(*F);
-    if (!Counters[ThreadLocal])
-      Counters[ThreadLocal].emplace(M, Data, ThreadLocal);
-    addBothForms(*Call, P, *Counters[ThreadLocal]);
+    std::optional<FrameCounter> &Frames = Counters[ThreadLocal];
+    addBothForms(*Call, P, Frames ? *Frames : Frames.emplace(M, Data, ThreadLocal));
     Changed.insert(F);
   }
   for (const auto &Frames : Counters)
