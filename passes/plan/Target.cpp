@@ -11,6 +11,7 @@ std::string whyUnsupported(const Module &M) {
   if (M.getCodeModel() == CodeModel::Kernel)
     return "a kernel has no runtime";
 
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): older LLVMs return a string.
   const Triple Target(M.getTargetTriple());
   const bool IsDevice = Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() ||
                         Target.isSPIRV() || Target.getArch() == Triple::bpfel || Target.isWasm();
