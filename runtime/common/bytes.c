@@ -5,7 +5,7 @@ typedef uint64_t any_word __attribute__((may_alias, aligned(1)));
 enum { CHUNK = sizeof(tally_chunk) };
 
 /* Reads whole aligned chunks, which may go past the text but never into another page. */
-__attribute__((no_sanitize_address)) size_t tally_bytes_length(const char *text) {
+__attribute__((no_sanitize("address", "thread"))) size_t tally_bytes_length(const char *text) {
   const char *at = text;
   for (; (uintptr_t)at % CHUNK != 0; at++)
     if (!*at)
