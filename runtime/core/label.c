@@ -36,8 +36,8 @@ struct tally_label *tally_label(const char *name) {
   return tally_label_in(name, name ? tally_bytes_length(name) : 0, NULL, 0);
 }
 
-void *tally_label_make_facet(struct tally_label *label, enum tally_facet facet,
-                             tally_facet_maker *make, uint32_t split) {
+void *tally_label_make_facet(struct tally_label *label, int facet, tally_facet_maker *make,
+                             uint32_t split) {
   tally_lock(TALLY_LOCK_STATE);
   void *record = label->facets[facet] ? label->facets[facet] : make(label, split);
   TALLY_PUBLISH(label->facets[facet], record);

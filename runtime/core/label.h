@@ -2,16 +2,11 @@
 #ifndef TALLY_CORE_LABEL_H
 #define TALLY_CORE_LABEL_H
 
+#include "common/records.h"
 #include "core/index.h"
 
-enum tally_facet {
-  TALLY_FACET_COUNT,
-  TALLY_FACET_HIST,
-  TALLY_FACET_GAUGE,
-  TALLY_FACET_PULSE,
-  TALLY_FACET_TICK,
-  TALLY_FACETS,
-};
+/* The records that one name can have: one of each enum kind, and these. */
+enum { TALLY_FACET_PULSE = KINDS, TALLY_FACET_TICK, TALLY_FACETS };
 
 struct tally_label {
   struct tally_entry entry; /* `text` is the name; `owner` the file's label, if it is file-local */
@@ -30,11 +25,11 @@ struct tally_label *tally_label_in(const char *name, size_t length, struct tally
 /* Makes one of a label's records, under TALLY_LOCK_STATE. Returns NULL on failure. */
 typedef void *tally_facet_maker(struct tally_label *label, uint32_t split);
 
-void *tally_label_make_facet(struct tally_label *label, enum tally_facet facet,
-                             tally_facet_maker *make, uint32_t split);
+void *tally_label_make_facet(struct tally_label *label, int facet, tally_facet_maker *make,
+                             uint32_t split);
 
-static inline void *tally_label_facet(struct tally_label *label, enum tally_facet facet,
-                                      tally_facet_maker *make, uint32_t split) {
+static inline void *tally_label_facet(struct tally_label *label, int facet, tally_facet_maker *make,
+                                      uint32_t split) {
   void *found = __atomic_load_n(&label->facets[facet], __ATOMIC_ACQUIRE);
   return found ? found : tally_label_make_facet(label, facet, make, split);
 }

@@ -14,7 +14,7 @@ static struct {
   char run_file[PATH_MAX];
 } *losses;
 
-static const char *run_name(void) { return losses->run_path + sizeof TALLY_RUN_FOLDER - 1; }
+static const char *run_name(void) { return tally_bytes_after(losses->run_path, TALLY_RUN_FOLDER); }
 
 void tally_losses_attach(struct tally_shared *shared) {
   losses = tally_shared_take(shared, sizeof *losses);

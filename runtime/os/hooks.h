@@ -11,6 +11,7 @@
 tally_function *__tally_next(const char *name);
 
 /* Declares `next`, the definition of `name` that an interceptor passes its call on to. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define NEXT(name) __typeof__(name) *next = (__typeof__(name) *)__tally_next(#name)
 
 /* These bracket a call that may replace the process. The second returns the call's `result`. */

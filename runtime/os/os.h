@@ -166,9 +166,9 @@ struct tally_os_hooks {
   void (*in_child)(void);
 };
 
-/* `hooks` is called until it is removed, which this copy of the runtime must do before it is
+/* The hooks are called until they are removed, which this copy of the runtime must do before it is
  * unloaded. Adding may call malloc once the C library has dozens of handlers. */
-void tally_os_add_hooks(const struct tally_os_hooks *hooks);
+void tally_os_add_hooks(const struct tally_os_hooks *added);
 void tally_os_remove_hooks(void);
 /* Called by a destructor, has `function` run after the destructors of every library. */
 bool tally_os_after_destructors(void (*function)(void *));

@@ -22,7 +22,7 @@ static void tick(struct tally_label *label) {
   TALLY_ADD(*group->ticks, 1);
   tally_pulse_thread_ticks(thread);
   for (struct tally_member *member = TALLY_ACQUIRE(group->members); member; member = member->next) {
-    if (member->facet == TALLY_FACET_GAUGE)
+    if (member->facet == KIND_GAUGE)
       tally_gauge_sample(member->record);
     else
       tally_pulse_sample(member->record, thread);

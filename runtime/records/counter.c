@@ -16,7 +16,7 @@ static void *make_counter(struct tally_label *label, uint32_t split) {
 }
 
 void tally_counter_add(struct tally_label *label, int64_t delta) {
-  uint64_t *cells = tally_label_facet(label, TALLY_FACET_COUNT, make_counter, 0);
+  uint64_t *cells = tally_label_facet(label, KIND_COUNT, make_counter, 0);
   if (cells)
     tally_cells_add(cells, delta);
 }
@@ -32,7 +32,7 @@ static void *make_hist(struct tally_label *label, uint32_t split) {
 }
 
 void tally_counter_sample(struct tally_label *label, uint32_t split, int64_t value) {
-  const struct hist *hist = tally_label_facet(label, TALLY_FACET_HIST, make_hist, split);
+  const struct hist *hist = tally_label_facet(label, KIND_HIST, make_hist, split);
   if (hist)
     tally_cells_sample(hist->cells, hist->split, value);
 }

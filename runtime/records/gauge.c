@@ -28,12 +28,12 @@ static void *make_gauge(struct tally_label *label, uint32_t split) {
     return NULL;
   gauge->older = *newest;
   TALLY_PUBLISH(*newest, gauge);
-  tally_group_enrol(group, TALLY_FACET_GAUGE, gauge);
+  tally_group_enrol(group, KIND_GAUGE, gauge);
   return gauge;
 }
 
 static struct tally_gauge *gauge_of(struct tally_label *label) {
-  return tally_label_facet(label, TALLY_FACET_GAUGE, make_gauge, 0);
+  return tally_label_facet(label, KIND_GAUGE, make_gauge, 0);
 }
 
 void tally_gauge_set_capacity(struct tally_label *label, int64_t capacity) {

@@ -38,7 +38,7 @@ struct tally_group *tally_group_named(const struct tally_label *label) {
   return find_group(label, label->entry.length + !ends_in_slash);
 }
 
-void tally_group_enrol(struct tally_group *group, enum tally_facet facet, void *record) {
+void tally_group_enrol(struct tally_group *group, int facet, void *record) {
   for (struct tally_member *member; group && (member = tally_allocate(sizeof *member));) {
     *member = (struct tally_member){group->members, facet, record};
     TALLY_PUBLISH(group->members, member);

@@ -6,7 +6,7 @@
 
 struct tally_member {
   struct tally_member *next;
-  enum tally_facet facet;
+  int facet;
   void *record;
 };
 
@@ -19,7 +19,7 @@ struct tally_group {
 
 /* Puts a gauge or a pulse into every group above its name, given the innermost. These need
  * TALLY_LOCK_STATE. */
-void tally_group_enrol(struct tally_group *group, enum tally_facet facet, void *record);
+void tally_group_enrol(struct tally_group *group, int facet, void *record);
 /* The innermost group above a name; NULL if there is none. */
 struct tally_group *tally_group_above(const struct tally_label *label);
 /* The group that a tick of this name samples. */

@@ -5,8 +5,8 @@
 
 #include "scopes/stack.h"
 
-void tally_named_begin(struct tally_label *timer, uintptr_t sp);
-void tally_named_end(const struct tally_label *timer, uintptr_t sp);
+void tally_named_begin(struct tally_label *label, uintptr_t sp);
+void tally_named_end(const struct tally_label *label, uintptr_t sp);
 
 /* These do nothing if `key` is NULL. */
 void tally_named_push(struct tally_label *key, const char *value, uintptr_t sp);

@@ -1,8 +1,8 @@
-"""Checks the includes of a source tree against the tables of its docs/architecture.md: layers.py ROOT
+"""Checks a source tree's includes against its docs/architecture.md: layers.py ROOT
 
-A row of those tables that starts with a path such as `runtime/core/` names a layer. A file may include
-its own layer and those that the page lists earlier. Within a layer of the runtime, the modules (NAME.c
-with NAME.h and NAME_*.h) must not include each other in a circle.
+A table row there that starts with a path such as `runtime/core/` names a layer. A file may include
+its own layer and those that the page lists earlier. In the runtime, modules (NAME.c with NAME.h
+and NAME_*.h) must not include each other in a circle either.
 """
 
 import graphlib
@@ -49,7 +49,7 @@ def problems(root):
                     yield f"{source} includes {header}, which the parts do not share"
             elif (rank(header) or 0) > rank(source):
                 yield f"{source} includes {header}, of a later layer"
-            elif source.parts[0] == "runtime" and not (header.stem + "_").startswith(source.stem + "_"):
+            elif source.parts[0] == "runtime" and not re.match(f"{source.stem}(_|$)", header.stem):
                 modules.setdefault(source.with_suffix(""), set()).add(header.with_suffix(""))
     try:
         graphlib.TopologicalSorter(modules).prepare()
