@@ -182,8 +182,8 @@ static int compare_names(const void *left, const void *right) {
   return name_compare(a->name, a->name_length, b->name, b->name_length);
 }
 
-/* Otherwise nothing would be wrong, but sorting would quietly stop being linear. */
-static void the_radix_sort_agrees_with_the_order_of_names(void **state) {
+/* Otherwise nothing would be wrong, but sorting would quietly become slow. */
+static void the_sort_keys_agree_with_the_order_of_names(void **state) {
   static const char alphabet[] = "1129-/:()a_~";
   struct profile *profile = read_text(dump_of(0, ""));
   unsigned seed = 1;
@@ -213,7 +213,7 @@ int main(void) {
       cmocka_unit_test(subtraction_leaves_what_happened_between),
       cmocka_unit_test(a_window_knows_only_the_extremes_that_moved),
       cmocka_unit_test(a_later_snapshot_is_not_subtracted),
-      cmocka_unit_test(the_radix_sort_agrees_with_the_order_of_names),
+      cmocka_unit_test(the_sort_keys_agree_with_the_order_of_names),
   };
   return cmocka_run_group_tests(tests, NULL, dumps_release);
 }

@@ -1,6 +1,5 @@
-/* Sorts records by name in linear time, by radix over a key that is made from each name.
- * With qsort instead, `tally merge` of a million records takes 3.1 s and not 1.8,
- * and `tally show` of a real dump of 45,000 takes half as long again. */
+/* Sorts records by name. As with strxfrm, each name is first turned into a key that strcmp can
+ * compare. With name_compare alone, `tally merge` of a million records takes 3.6 s and not 2.3. */
 #ifndef TALLY_PROFILE_NAME_SORT_H
 #define TALLY_PROFILE_NAME_SORT_H
 

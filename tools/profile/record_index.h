@@ -1,5 +1,5 @@
 /* Finds a profile's records by key, in a hash table of its own. With uthash instead, `tally merge`
- * of a million records takes 2.7 s and not 1.8, and a quarter more memory. */
+ * of a million records takes 0.9 s longer, and a quarter more memory. */
 #ifndef TALLY_PROFILE_RECORD_INDEX_H
 #define TALLY_PROFILE_RECORD_INDEX_H
 
