@@ -93,7 +93,8 @@ enum tally_field_type {
 enum tally_merge {
   TALLY_MERGE_SUM,
   /* A sum, of which a later snapshot may show slightly less, as when the clock's calibration has
-   * improved. The difference between two snapshots stops at 0. */
+   * improved. The difference between two snapshots stops at 0. `tally diff` takes such a total
+   * for a time. */
   TALLY_MERGE_RISING,
   TALLY_MERGE_LEAST,
   TALLY_MERGE_GREATEST,

@@ -29,43 +29,31 @@ static void add_change(struct diff *diff, const struct change *change) {
       memcpy(pool_new(&diff->pool, sizeof *change), change, sizeof *change);
 }
 
-static const struct total *number_of(const struct record *record) { return &record->number; }
-static const struct total *sum_of(const struct record *record) { return &record->hist->sum; }
-static const struct total *peaks_of(const struct record *record) { return &record->gauge->peaks; }
-static const struct total *total_ns_of(const struct record *record) {
-  return &record->timer->total_ns;
-}
-static const struct total *self_ns_of(const struct record *record) {
-  return &record->timer->self_ns;
+/* The numbers that are compared are a kind's totals, as those carry their spread. This finds the
+ * first from `field` on, or NULL. A kind's very first is what --min-count goes by. */
+static const struct record_field *next_total(const struct record_field *field) {
+  while (field->key && field->type != TALLY_TYPE_TOTAL)
+    field++;
+  return field->key ? field : NULL;
 }
 
-/* The numbers that are compared. A kind's first is what --min-count goes by. */
-static const struct measure {
-  const char *field;
-  const struct total *(*read)(const struct record *record);
-  bool is_time;
-} measures[][RECORD_MAX_TOTALS + 1] = {
-    [KIND_COUNT] = {{NULL, number_of, false}},
-    [KIND_HIST] = {{"count", number_of, false}, {"sum", sum_of, false}},
-    [KIND_GAUGE] = {{"max", peaks_of, false}},
-    [KIND_TIMER] = {{"calls", number_of, false},
-                    {"total_ns", total_ns_of, true},
-                    {"self_ns", self_ns_of, true}},
-    [KIND_EVENT] = {{"count", number_of, false}},
-};
-_Static_assert(sizeof measures / sizeof *measures == KINDS, "a kind has no numbers to compare");
+static const char *label_of(const struct record_field *measure) {
+  if (measure->id == TALLY_FIELD_count_number)
+    return NULL;
+  return measure->id == TALLY_FIELD_gauge_peaks ? "max" : measure->key;
+}
 
 static struct total total_on(const struct comparison *comparison, const struct pair *pair,
-                             enum side side, const struct measure *measure) {
+                             enum side side, const struct record_field *measure) {
   const struct record *record = pair->records[side];
   if (record && record->kind == KIND_GAUGE && comparison->diff.runs[side] == 0)
     return total_of(record->gauge->max, 0);
-  return record ? *measure->read(record) : (struct total){0};
+  return record ? *(const struct total *)field_place(record, measure) : (struct total){0};
 }
 
 static void compare_totals(struct comparison *comparison, const struct pair *pair,
-                           const struct measure *measure) {
-  struct change change = {.pair = *pair, .field = measure->field, .gated = true};
+                           const struct record_field *measure) {
+  struct change change = {.pair = *pair, .field = label_of(measure), .gated = true};
   struct total totals[SIDES];
   for (int side = 0; side < SIDES; side++) {
     totals[side] = total_on(comparison, pair, side, measure);
@@ -76,7 +64,7 @@ static void compare_totals(struct comparison *comparison, const struct pair *pai
   int64_t before = whole_runs(comparison, BEFORE), after = whole_runs(comparison, AFTER);
   int128 growth = (int128)totals[AFTER].value * before - (int128)totals[BEFORE].value * after;
   change.amount = (double)growth / (double)before / (double)after;
-  change.row = row_of(totals, comparison->diff.runs, measure->is_time);
+  change.row = row_of(totals, comparison->diff.runs, measure->merge == TALLY_MERGE_RISING);
   comparison->diff.compared += totals[BEFORE].value || totals[AFTER].value;
   noise_observe(&comparison->noise, &change.row);
   if (growth || change.evidence == EVIDENCE_OVERFLOW)
@@ -104,7 +92,7 @@ static void compare_event_sums(struct comparison *comparison, const struct pair 
 }
 
 static bool is_frequent(const struct comparison *comparison, const struct pair *pair,
-                        const struct measure *measure) {
+                        const struct record_field *measure) {
   for (int side = 0; side < SIDES; side++) {
     int128 value = total_on(comparison, pair, side, measure).value;
     if ((value < 0 ? -value : value) >=
@@ -115,8 +103,8 @@ static bool is_frequent(const struct comparison *comparison, const struct pair *
 }
 
 /* A timer without children would have the same row twice. */
-static bool repeats_total(const struct pair *pair, const struct measure *measure) {
-  if (measure->read != self_ns_of)
+static bool repeats_total(const struct pair *pair, const struct record_field *measure) {
+  if (measure->id != TALLY_FIELD_timer_self_ns)
     return false;
   for (int side = 0; side < SIDES; side++) {
     const struct record *record = pair->records[side];
@@ -132,14 +120,14 @@ static void compare_pair(struct comparison *comparison, const struct pair *pair)
   if (match && !tally_pattern_matches_record(match, record->name))
     return;
   comparison->diff.selected++;
-  const struct measure *first = measures[record->kind];
+  const struct record_field *first = next_total(record_fields[record->kind]);
   for (int side = 0; side < SIDES; side++)
     if (pair->records[side] && pair->records[side]->number.value)
       comparison->has_rare_records |=
           !in_every_run(&pair->records[side]->number, comparison->diff.runs[side]);
-  if (!is_frequent(comparison, pair, first))
+  if (!first || !is_frequent(comparison, pair, first))
     return;
-  for (const struct measure *measure = first; measure->read; measure++)
+  for (const struct record_field *measure = first; measure; measure = next_total(measure + 1))
     if (!repeats_total(pair, measure))
       compare_totals(comparison, pair, measure);
   if (record->kind == KIND_EVENT)
@@ -153,7 +141,8 @@ static bool has_vanished(const struct comparison *comparison, const struct chang
   const struct record *record = change->pair.records[BEFORE];
   if (change->pair.records[AFTER])
     return false;
-  struct total total = total_on(comparison, &change->pair, BEFORE, measures[record->kind]);
+  struct total total =
+      total_on(comparison, &change->pair, BEFORE, next_total(record_fields[record->kind]));
   if (!in_every_run(&total, comparison->diff.runs[BEFORE]))
     return false;
   const struct estimate *sides = change->row.sides;

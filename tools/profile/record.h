@@ -140,7 +140,7 @@ bool record_add(struct record *into, const struct record *from, struct failure *
 void record_add_event(struct record *event, struct number value);
 
 /* The totals that carry a spread. Returns how many. */
-enum { RECORD_MAX_TOTALS = 1 + sizeof(union any_details) / sizeof(struct total) };
+enum { RECORD_MAX_TOTALS = TALLY_FIELDS };
 size_t record_totals(struct record *record, struct total *totals[RECORD_MAX_TOTALS]);
 
 /* Are its extremes only bounds? */

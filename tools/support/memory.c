@@ -49,6 +49,7 @@ static void *new_chunk(size_t size) { return checked(malloc(size)); }
 void *pool_new(struct pool *pool, size_t size) {
   if (!pool->obstack.chunk)
     obstack_specify_allocation(&pool->obstack, POOL_CHUNK_SIZE, 0, new_chunk, free);
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): the macro aligns by subtracting NULL */
   return memset(obstack_alloc(&pool->obstack, size), 0, size);
 }
 
