@@ -37,7 +37,7 @@ struct line_cache {
   /* The present dump. */
   size_t next_line, next_offset; /* what is expected next, and where it is in `text` */
   size_t files_agreed;           /* how many of the cached files it has defined alike, in order */
-  struct amount *taken;          /* from the lines that were consumed, leaving out zeros */
+  struct amount *taken;          /* from the lines that were consumed */
   size_t taken_count, taken_capacity;
   size_t hits, misses;
 };
@@ -75,21 +75,53 @@ void line_cache_begin(struct line_cache *cache) {
   cache->hits = cache->misses = 0;
 }
 
-/* If the next line is `known` with any number, sets `*value` and returns the line's size, else 0.
- */
-static size_t match_line(const struct cached_line *known, const char *text, struct lines *lines,
-                         int64_t *value) {
-  char *line = lines->next;
-  size_t room = (size_t)(lines->whole - line);
-  if (known->size <= room && memcmp(line, text, known->size) == 0)
-    return known->size;
-  if (known->head >= room || memcmp(line, text, known->head) != 0)
-    return 0;
-  size_t length = scan_int64(line + known->head, value), size = known->head + length + known->tail;
-  bool same_tail =
-      length > 0 && size <= room &&
-      memcmp(line + size - known->tail, text + known->size - known->tail, known->tail) == 0;
-  return same_tail ? size : 0;
+/* How many of the first `size` bytes are alike. memcmp is fast, but does not say that. */
+static size_t common_length(const char *a, const char *b, size_t size) {
+  enum { BLOCK = 256, WORD = 8 };
+  size_t same = 0;
+  while (size - same >= BLOCK && memcmp(a + same, b + same, BLOCK) == 0)
+    same += BLOCK;
+  while (size - same >= WORD && memcmp(a + same, b + same, WORD) == 0)
+    same += WORD;
+  while (same < size && a[same] == b[same])
+    same++;
+  return same;
+}
+
+/* Consumes the lines before `usable` that are just as expected. Returns for how many bytes the line
+ * after them is. */
+static size_t take_equal_lines(struct line_cache *cache, struct lines *lines, size_t usable) {
+  size_t room = (size_t)(lines->whole - lines->next), left = cache->text_size - cache->next_offset;
+  size_t same =
+      common_length(lines->next, cache->text + cache->next_offset, room < left ? room : left);
+  size_t line = cache->next_line, size = 0, taken = cache->taken_count;
+  for (; line < usable && size + cache->lines[line].size <= same; line++) {
+    size += cache->lines[line].size;
+    if (cache->lines[line].amount.value)
+      cache->taken[taken++] = cache->lines[line].amount;
+  }
+  cache->taken_count = taken;
+  cache->next_line = line;
+  cache->next_offset += size;
+  lines->next += size;
+  return same - size;
+}
+
+/* Consumes the next line, which is as expected up to its number, if it is so after that too. */
+static bool take_changed_line(struct line_cache *cache, struct lines *lines) {
+  const struct cached_line *known = &cache->lines[cache->next_line];
+  struct amount amount = known->amount;
+  size_t length = scan_int64(lines->next + known->head, &amount.value);
+  char *tail = lines->next + known->head + length;
+  const char *known_tail = cache->text + cache->next_offset + known->size - known->tail;
+  if (length == 0 || known->tail > lines->whole - tail ||
+      memcmp(tail, known_tail, known->tail) != 0)
+    return false;
+  cache->taken[cache->taken_count++] = amount;
+  cache->next_line++;
+  cache->next_offset += known->size;
+  lines->next = tail + known->tail;
+  return true;
 }
 
 void line_cache_take(struct line_cache *cache, struct lines *lines) {
@@ -99,20 +131,15 @@ void line_cache_take(struct line_cache *cache, struct lines *lines) {
   size_t usable = cache->files_agreed < cache->file_count
                       ? cache->files[cache->files_agreed].lines_before
                       : cache->line_count;
-  while (cache->next_line < usable && (lines->next < lines->whole || lines_fill(lines))) {
-    const struct cached_line *known = &cache->lines[cache->next_line];
-    struct amount amount = known->amount;
-    size_t size = match_line(known, cache->text + cache->next_offset, lines, &amount.value);
-    if (size == 0)
-      return;
-    if (amount.value)
-      cache->taken[cache->taken_count++] = amount;
-    lines->next += size;
-    lines->number++;
-    cache->next_line++;
-    cache->next_offset += known->size;
-    cache->hits++;
+  size_t first = cache->next_line;
+  while (cache->next_line < usable && lines_fill(lines)) {
+    size_t same = take_equal_lines(cache, lines, usable);
+    if (cache->next_line < usable && lines->next < lines->whole &&
+        (same < cache->lines[cache->next_line].head || !take_changed_line(cache, lines)))
+      break;
   }
+  lines->number += cache->next_line - first;
+  cache->hits += cache->next_line - first;
 }
 
 /* Copies the line to the end of `text`, where line_cache_saw_counter may keep it. */
