@@ -84,7 +84,8 @@ bench:
 	$(call need,bench llvm=$(LLVM) llvm-quick=$(LLVM) llvm-test=$(LLVM))
 	$(call configure,$(BUILD),-DTALLY_TESTS=ON)
 	$(call compile,$(BUILD))
-	TALLY_BUILD=$(abspath $(BUILD)) TALLY_LLVM=$(LLVM) python3 test/bench/run.py $(BENCH_FLAGS)
+	TALLY_BUILD=$${TALLY_BUILD:-$(BUILD)} TALLY_LLVM=$(LLVM) \
+	  python3 test/bench/run.py --folder $(BUILD)/bench $(BENCH_FLAGS)
 
 clean:
 	rm -rf $(BUILD)

@@ -47,6 +47,8 @@ NOT_INLINED static void sampled(int64_t value) {
   tally_hist("sampled", value);
 }
 
+NOT_INLINED static void keyed(int64_t value) { KEEP(value); }
+
 NOT_INLINED static void timed(int64_t value) { KEEP(value); }
 
 NOT_INLINED static void two_counter_reads(int64_t value) {
@@ -64,14 +66,18 @@ NOT_INLINED static void two_clock_reads(int64_t value) {
 static const struct {
   const char *name;
   void (*function)(int64_t);
-} functions[] = {{"bare", bare},
-                 {"counted", counted},
-                 {"sampled", sampled},
-                 {"timed", timed},
-                 {"two_counter_reads", two_counter_reads},
-                 {"two_clock_reads", two_clock_reads}};
+  uint32_t mask; /* the bits that its values may have */
+} functions[] = {{"bare", bare, ~0U},
+                 {"counted", counted, ~0U},
+                 {"keyed_small", keyed, 0x1f},
+                 {"keyed_scattered", keyed, 0x1550},
+                 {"sampled", sampled, ~0U},
+                 {"timed", timed, ~0U},
+                 {"two_counter_reads", two_counter_reads, ~0U},
+                 {"two_clock_reads", two_clock_reads, ~0U}};
 
 static void (*chosen)(int64_t);
+static uint32_t mask;
 static long calls;
 
 static void *run(void *unused) {
@@ -79,7 +85,7 @@ static void *run(void *unused) {
   for (long call = 0; call < calls; call++) {
     /* Scattered over 32 powers of two. */
     uint32_t hash = (uint32_t)call * 2654435761U;
-    int64_t value = hash >> (hash >> 11 & 31);
+    int64_t value = hash >> (hash >> 11 & 31) & mask;
     chosen(value);
     sum += value;
   }
@@ -94,8 +100,10 @@ int main(int argc, char **argv) {
   if (argc != 4)
     return 2;
   for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
-    if (strcmp(functions[i].name, argv[1]) == 0)
+    if (strcmp(functions[i].name, argv[1]) == 0) {
       chosen = functions[i].function;
+      mask = functions[i].mask;
+    }
   calls = strtol(argv[2], NULL, 10);
   long count = strtol(argv[3], NULL, 10);
   if (!chosen || count < 1 || count > MAX_THREADS)

@@ -2,33 +2,39 @@
 """Measures Tally against its peers and its targets, and prints Markdown.
 
 Every run's output and counts are checked first: a wrong one ends the benchmark with status 1. A
-missed target is only reported. Programs, and callgrind's profiles of them, stay in BUILD/bench.
+missed target is only listed at the end. Programs, and callgrind's profiles of them, stay in
+BUILD/bench, and are built again only when Tally or their source changes.
 
   make bench
-  make bench BENCH_FLAGS='run-time -w image -c blocks-sharded,clang -t 1'
+  make bench BENCH_FLAGS='run-time -w image -c blocks,clang -t 1'
+  TALLY_BUILD=../older/build make bench BENCH_FLAGS='run-time size'
 """
 
 import argparse
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 
-from harness.process import Failure, run  # noqa: E402
+from harness.process import JOB_SECONDS, Failure, progress, run  # noqa: E402
 from harness.report import Report  # noqa: E402
 from harness.settings import SOURCES, Settings  # noqa: E402
-from harness.workloads import CONTENDERS, WORKLOADS  # noqa: E402
-from sections import (compile_time, footprint, gate, instructions, many_rules,  # noqa: E402
-                      merging, probes, reading, run_time)
+from harness.workloads import CONTENDERS, USUAL_CONTENDERS, WORKLOADS  # noqa: E402
+from sections import (compile_time, footprint, gate, instructions, large_switch,  # noqa: E402
+                      many_rules, merging, probes, reading, run_time, size)
 
 SECTIONS = {
+    # First, because the later sections use the objects that it makes.
+    "compile-time": compile_time.measure,
     "run-time": run_time.measure,
+    "size": size.measure,
     "instructions": instructions.measure,
     "probes": probes.measure,
-    "compile-time": compile_time.measure,
+    "large-switch": large_switch.measure,
     "many-rules": many_rules.measure,
     "merging": merging.measure,
     "footprint": footprint.measure,
@@ -59,18 +65,22 @@ def parse_arguments() -> tuple[list[str], Settings]:
     add("sections", nargs="*", type=list_of(SECTIONS), help=", ".join(SECTIONS))
     add("-w", "--workloads", type=list_of(WORKLOADS), default=list(WORKLOADS),
         help=",".join(WORKLOADS))
-    add("-c", "--contenders", type=list_of(CONTENDERS), default=list(CONTENDERS),
-        help=", ".join(CONTENDERS) + "; plain always runs")
+    add("-c", "--contenders", type=list_of(CONTENDERS), default=USUAL_CONTENDERS,
+        help=f"of {', '.join(CONTENDERS)} ({','.join(USUAL_CONTENDERS)}); plain always runs")
+    add("-x", "--except", dest="skipped", type=list_of(SECTIONS), default=[],
+        help="sections to leave out")
     add("-t", "--threads", type=list_of(["1", "2"]), default=["1", "2"], help="1,2")
     add("-n", "--turns", type=positive, help="runs of each contender (5)")
     add("--clock", choices=["wall", "cpu"], default="wall", help="on a busy machine, take cpu")
     add("--small", action="store_true", help="only try it out: one turn at the smallest sizes")
     add("--build", type=Path, default=os.environ.get("TALLY_BUILD", SOURCES / "../../build"),
-        help="Tally's build folder")
+        help="the build of Tally to measure, which is only read")
+    add("--folder", type=Path, default=SOURCES / "../../build/bench", help="where to work")
     add("--llvm", type=int, default=os.environ.get("TALLY_LLVM", "19"), help="clang's version")
     given = parser.parse_args()
-    return sum(given.sections, []) or list(SECTIONS), Settings(
-        build=given.build.resolve(), llvm=given.llvm,
+    sections: list[str] = sum(given.sections, []) or list(SECTIONS)
+    return [name for name in sections if name not in given.skipped], Settings(
+        build=given.build.resolve(), folder=given.folder.resolve(), llvm=given.llvm,
         workloads=[name for name in WORKLOADS if name in given.workloads],
         contenders=[name for name in CONTENDERS if name in ["plain", *given.contenders]],
         threads=sorted(set(map(int, given.threads))),
@@ -79,12 +89,12 @@ def parse_arguments() -> tuple[list[str], Settings]:
 
 def describe_setup(settings: Settings) -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    clang, gcc = (run([compiler, "-dumpversion"]).output.strip()
-                  for compiler in (settings.llvm_tool("clang"), "gcc"))
+    clang = run([settings.llvm_tool("clang"), "-dumpversion"]).output.strip()
     text = (f"{len(os.sched_getaffinity(0))} cores of {models[0] if models else os.uname().machine}"
-            f", clang {clang} and gcc {gcc} at `-O2`. Contenders run in turn. A time is the best "
-            f"{settings.clock} time of {settings.turns}, and a percentage beside it is the spread: "
-            "how far the median lies above the best.")
+            f", and clang {clang} at `-O2`. The builds that are compared run in turn. A time is "
+            f"the best {settings.clock} time of {settings.turns} runs, or of as many as start "
+            f"within {JOB_SECONDS} seconds. A percentage beside it is the spread: how far the "
+            "median lies above the best.")
     return text + (" These sizes are too small to judge by." if settings.small else "")
 
 
@@ -94,7 +104,9 @@ def main() -> int:
     try:
         report.section("Set-up", describe_setup(settings))
         for name in sections:
+            start = time.monotonic()
             SECTIONS[name](settings, report)
+            progress(f"{name} took {time.monotonic() - start:.0f} s")
     except (Failure, OSError) as failure:
         print(f"bench: {failure}", file=sys.stderr)
         return 1

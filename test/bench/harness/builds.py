@@ -13,6 +13,7 @@ class Program:
     name: str
     sources: tuple[Path, ...]
     flags: tuple[str, ...] = ()
+    library: tuple[Path, ...] = ()  # the sources of a shared library that it links
 
     @property
     def is_cxx(self) -> bool:
@@ -50,31 +51,65 @@ def compiler_command(settings: Settings, program: Program, contender: Contender)
     return command
 
 
-def make(settings: Settings, target: Path, command: Command, inputs: list[Path]) -> Path:
+def make(settings: Settings, target: Path, command: Command, inputs: list[Path],
+         again: bool = False) -> float:
+    """Returns the processor's time, which is 0 if the target was up to date."""
     digest = hashlib.sha256(repr(command).encode())
     for path in inputs:
         digest.update(path.read_bytes())
     stamp = target.with_name(target.name + ".stamp")
-    if not (target.exists() and stamp.exists() and stamp.read_text() == digest.hexdigest()):
-        progress(f"building {target.parent.name}/{target.name}")
-        stamp.unlink(missing_ok=True)
-        run([*command, "-o", target], compiler_environment(settings))
-        stamp.write_text(digest.hexdigest())
-    return target
+    if not again and target.exists() and stamp.exists() and stamp.read_text() == digest.hexdigest():
+        return 0
+    progress(f"building {target.parent.name}/{target.name}")
+    stamp.unlink(missing_ok=True)
+    result = run([*command, "-o", target], compiler_environment(settings))
+    stamp.write_text(digest.hexdigest())
+    return result.seconds["cpu"]
+
+
+def folder_of(settings: Settings, program: Program, contender: Contender) -> Path:
+    """Each build of Tally has folders of its own, and they share the peers'."""
+    owner = "peers"
+    if contender.compiler == "tally":
+        owner = "tally" + str(settings.build).replace("/", "-")
+    folder = settings.folder / f"llvm{settings.llvm}" / owner / f"{program.name}-{contender.name}"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def object_of(folder: Path, source: Path) -> Path:
+    return folder / f"{source.stem}.o"
+
+
+def compile_program(settings: Settings, program: Program, contender: Contender,
+                    again: bool = False) -> float:
+    """Makes the objects, and returns the processor's time."""
+    folder = folder_of(settings, program, contender)
+    compiler = compiler_command(settings, program, contender)
+    inputs = sorted(program.sources[0].parent.glob("*.h"))
+    if contender.compiler == "tally":
+        inputs += [settings.tally, *sorted((settings.build / "lib").glob("TallyPass*.so"))]
+    return sum(make(settings, object_of(folder, source),
+                    [*compiler, *["-fPIC"] * (source in program.library), "-c", source],
+                    [source, *inputs], again) for source in program.sources + program.library)
 
 
 def build(settings: Settings, program: Program, contender: Contender) -> Path:
-    folder = settings.build / "bench" / f"llvm{settings.llvm}" / f"{program.name}-{contender.name}"
-    folder.mkdir(parents=True, exist_ok=True)
+    compile_program(settings, program, contender)
+    folder = folder_of(settings, program, contender)
     compiler = compiler_command(settings, program, contender)
-    passes, runtime = [], []
-    if contender.compiler == "tally":
-        passes = sorted((settings.build / "lib").glob("TallyPass*.so"))
-        runtime = [settings.build / "lib" / "libtally.a"]
-    objects = [make(settings, folder / f"{source.stem}.o", [*compiler, "-c", source],
-                    [source, *passes]) for source in program.sources]
-    return make(settings, folder / program.name, [*compiler, *objects, "-pthread", "-lm"],
-                objects + runtime)
+    runtime = [settings.build / "lib" / "libtally.a"] if contender.compiler == "tally" else []
+
+    def link(name: str, inputs: list[Path], *flags: str) -> Path:
+        make(settings, folder / name, [*compiler, *flags, *inputs, "-pthread", "-lm"],
+             inputs + runtime)
+        return folder / name
+
+    inputs = [object_of(folder, source) for source in program.sources]
+    if program.library:
+        inputs.append(link(f"lib{program.name}.so",
+                           [object_of(folder, source) for source in program.library], "-shared"))
+    return link(program.name, inputs)
 
 
 def loaded_bytes(settings: Settings, binary: Path) -> int:

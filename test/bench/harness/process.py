@@ -18,6 +18,9 @@ Environment = Mapping[str, str | Path]
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
+# A job that has taken this long, over all its turns, gets no more. Long runs vary least.
+JOB_SECONDS = 4
+
 
 class Failure(Exception):
     """A command failed or a result is wrong, so no figure may be reported."""
@@ -89,14 +92,18 @@ class Timing:
 def in_turn(turns: int, keys: Iterable[Key], job: Callable[[Key], float]) -> dict[Key, Timing]:
     """Times each job once a turn, so that a slow minute of the machine slows them all."""
     timings = {key: Timing([]) for key in keys}
+    spent = dict.fromkeys(timings, 0.0)
     for _ in range(turns):
         for key, timing in timings.items():
-            timing.samples.append(job(key))
+            if spent[key] < JOB_SECONDS:
+                start = time.perf_counter()
+                timing.samples.append(job(key))
+                spent[key] += time.perf_counter() - start
     return timings
 
 
 def in_parallel(keys: Iterable[Key], job: Callable[[Key], Value]) -> dict[Key, Value]:
-    """For work that is not timed."""
+    """For work that is not timed by the wall clock."""
     keys = list(keys)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return dict(zip(keys, pool.map(job, keys)))

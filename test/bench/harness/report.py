@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 class Report:
     def __init__(self) -> None:
-        self.met = 0
-        self.missed: list[str] = []
+        self.scores: list[list[str]] = []
 
     def section(self, title: str, text: str) -> None:
         print(f"## {title}\n\n{text}\n", flush=True)
@@ -22,17 +21,16 @@ class Report:
         print(flush=True)
 
     def judge(self, what: str, value: float, limit: float, unit: str = "") -> str:
-        """A cell with a figure, its target and the verdict."""
-        cell = f"{value:.2f}{unit} (≤ {limit:g}{unit}: {'met' if value <= limit else 'MISSED'})"
-        if value <= limit:
-            self.met += 1
-        else:
-            self.missed.append(f"{what}: {cell}")
+        """A cell with the figure alone. Its target and the verdict wait for the summary."""
+        cell = f"{value:,.2f}{unit}" if value < 100 else f"{value:,.0f}{unit}"
+        self.scores.append([what, cell, f"{limit:g}{unit}", "met" if value <= limit else "MISSED"])
         return cell
 
     def finish(self) -> None:
-        print(f"{self.met} of {self.met + len(self.missed)} targets met.")
-        print("".join(f"\n- {line}" for line in self.missed))
+        met = sum(score[-1] == "met" for score in self.scores)
+        self.section("Targets", f"{met} of {len(self.scores)} are met.")
+        self.table(["", "measured", "at most", "verdict"],
+                   sorted(self.scores, key=lambda score: score[-1] == "met"))
 
 
 def threads_label(threads: int) -> str:

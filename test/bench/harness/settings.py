@@ -10,6 +10,7 @@ SOURCES = Path(__file__).resolve().parent.parent
 @dataclass(frozen=True)
 class Settings:
     build: Path
+    folder: Path
     llvm: int
     workloads: list[str]
     contenders: list[str]
@@ -30,7 +31,7 @@ class Settings:
 
     def scratch(self, name: str) -> Path:
         """An empty folder."""
-        folder = self.build / "bench" / "scratch" / name
+        folder = self.folder / "scratch" / name
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         return folder

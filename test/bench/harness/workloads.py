@@ -20,23 +20,32 @@ class Workload:
     repeatable: bool  # whether every count is the same in each run
 
 
+DUKTAPE = Path("/usr/share/duktape")
+SCRIPT_CALLS = {"duk_bi_array_prototype_push": 4000, "duk_bi_json_object_parse": 2}
+
 WORKLOADS = {workload.program.name: workload for workload in [
     # Duktape seeds its string hashes and the pivots of its sort from addresses and the time.
-    Workload(Program("script", (SOURCES / "script.c", Path("/usr/share/duktape/duktape.c")),
-                     ("-I/usr/share/duktape",)), 6,
-             {"duk_bi_array_prototype_push": 4000, "duk_bi_json_object_parse": 2}, False),
+    Workload(Program("script", (SOURCES / "script.c", DUKTAPE / "duktape.c"), (f"-I{DUKTAPE}",)),
+             6, SCRIPT_CALLS, False),
     Workload(Program("image", (SOURCES / "image.c",), ("-I/usr/include/stb",)), 3,
              {"decode_and_shrink": 2, "stbiw__jpg_processDU": 6 * 32 * 32}, True),
     Workload(Program("document", (SOURCES / "document.cpp",), ("-std=c++17",)), 6,
              {"(anonymous namespace)::make_order(unsigned int, unsigned int)": 1000}, True),
+    Workload(Program("formulas", tuple(sorted((SOURCES / "formulas").glob("*.cpp"))),
+                     ("-std=c++17", "-DFMT_HEADER_ONLY")), 16,
+             {"(anonymous namespace)::process(unsigned int)": 1}, True),
+    Workload(Program("library", (SOURCES / "script.c",), (f"-I{DUKTAPE}",),
+                     library=(DUKTAPE / "duktape.c",)), 6, SCRIPT_CALLS, False),
 ]}
 
 CONTENDERS = {contender.name: contender for contender in [
     Contender("plain", "the plain build"),
+    with_rules("entries", "`count *`", "count *"),
+    with_rules("blocks", "`count block:*`", "count block:*"),
+    with_rules("entries-atomic", "`count *`, atomic", "count *; set update=atomic"),
+    with_rules("blocks-atomic", "`count block:*`, atomic", "count block:*; set update=atomic"),
     with_rules("entries-sharded", "`count *`, sharded", "count *; set update=sharded"),
-    with_rules("entries-atomic", "`count *`, atomic", "count *"),
     with_rules("blocks-sharded", "`count block:*`, sharded", "count block:*; set update=sharded"),
-    with_rules("blocks-atomic", "`count block:*`, atomic", "count block:*"),
     Contender("clang", "`-fprofile-instr-generate`", "clang", ("-fprofile-instr-generate",)),
     Contender("clang-atomic", "`-fprofile-instr-generate`, atomic", "clang",
               ("-fprofile-instr-generate", "-fprofile-update=atomic")),
@@ -45,19 +54,41 @@ CONTENDERS = {contender.name: contender for contender in [
     Contender("gcc-arcs", "gcc's `-fprofile-arcs`", "gcc",
               ("-fprofile-arcs", "-fprofile-update=single")),
 ]}
+USUAL_CONTENDERS = ["plain", "entries", "blocks", "entries-atomic", "blocks-atomic", "clang",
+                    "clang-atomic"]
+
+Build = tuple[str, str]  # a workload and a contender
+
+
+def programs(settings: Settings) -> list[str]:
+    """The workloads that a mean is taken over: the library repeats one of them."""
+    return [name for name in settings.workloads if not WORKLOADS[name].program.library]
+
+
+def builds_of(workloads: list[str], contenders: Iterable[str]) -> list[Build]:
+    """A library is only there to show what it costs to reach the counters from one."""
+    return [(name, contender) for contender in contenders for name in workloads
+            if not WORKLOADS[name].program.library or contender.startswith(("plain", "entries"))]
 
 
 def build_all(settings: Settings, workloads: list[str],
-              contenders: Iterable[str]) -> dict[tuple[str, str], Path]:
-    return in_parallel([(name, contender) for contender in contenders for name in workloads],
+              contenders: Iterable[str]) -> dict[Build, Path]:
+    return in_parallel(builds_of(workloads, contenders),
                        lambda key: build(settings, WORKLOADS[key[0]].program, CONTENDERS[key[1]]))
 
 
-def mean_ratio(figures: dict[tuple[str, str], float], contender: str, peer: str) -> float | None:
-    """The geometric mean over the workloads, if both were measured."""
-    ratios = [figure / figures[workload, peer] for (workload, name), figure in figures.items()
-              if name == contender and (workload, peer) in figures]
+def mean_ratio(figures: dict[Build, float], contender: str, peer: str,
+               workloads: list[str]) -> float | None:
+    """The geometric mean over those of the workloads on which both were measured."""
+    ratios = [figures[name, contender] / figures[name, peer] for name in workloads
+              if (name, contender) in figures and (name, peer) in figures]
     return statistics.geometric_mean(ratios) if ratios else None
+
+
+def mean_cell(settings: Settings, figures: dict[Build, float], contender: str, peer: str,
+              digits: int = 2) -> str:
+    ratio = mean_ratio(figures, contender, peer, programs(settings))
+    return f"{ratio:.{digits}f}" if ratio else ""
 
 
 class Trial:

@@ -37,7 +37,7 @@ def write_functions(settings: Settings) -> Program:
 def start_and_dump(settings: Settings, report: Report) -> list[list[str]]:
     program = write_functions(settings)
     binaries = {name: build(settings, program, CONTENDERS[name])
-                for name in ("plain", "entries-atomic", "entries-sharded")}
+                for name in ("plain", "entries", "entries-atomic")}
     dump = program.sources[0].with_name("run.tally")
     expected = Counter(["entry/main", *(f"entry/function{i}" for i in range(1, FUNCTIONS))])
 
@@ -60,7 +60,7 @@ def start_and_dump(settings: Settings, report: Report) -> list[list[str]]:
 
 def many_counters(settings: Settings, report: Report) -> list[list[str]]:
     binary = build(settings, Program("counters", (SOURCES / "counters.c",)),
-                   with_rules("tally", "Tally", "set update=atomic"))
+                   with_rules("tally", "Tally", ""))
     dump = settings.scratch("counters") / "run.tally"
 
     def seconds(count: int) -> float:
@@ -74,12 +74,18 @@ def many_counters(settings: Settings, report: Report) -> list[list[str]]:
     short, long = in_turn(settings.turns, sizes, seconds).values()
     small, large = (peak_kib([binary, count], {"TALLY_FILE": dump}) for count in sizes)
     dump.unlink()
+    added = sizes[1] - few
     what = f"{sizes[1]:,} counters named at run time against {few:,}"
     return [[f"time of {what}", f"{long.best * 1000:,.0f} ms ({long.spread}) against "
              f"{short.best * 1000:,.0f} ms ({short.spread})",
              report.judge(f"time of {what}", long.best / short.best, 12)],
             ["memory of the same", f"{large:,} KiB against {small:,} KiB",
-             report.judge(f"memory of {what}", large / small, 12)]]
+             report.judge(f"memory of {what}", large / small, 12)],
+            ["time of a name's first use", f"each of the {added:,} more, and its line in the dump",
+             report.judge("time of a name's first use", (long.best - short.best) * 1e6 / added, 1.5,
+                          " µs")],
+            ["memory of a name", f"each of the {added:,} more",
+             report.judge("memory of a name", (large - small) * 1024 / added, 200, " bytes")]]
 
 
 def measure(settings: Settings, report: Report) -> None:

@@ -5,13 +5,15 @@ import re
 from harness.process import in_parallel, progress
 from harness.report import Report
 from harness.settings import Settings
-from harness.workloads import CONTENDERS, Trial, build_all, mean_ratio
+from harness.workloads import CONTENDERS, Trial, build_all, mean_cell
 
 from .run_time import baseline
 
 
 def measure(settings: Settings, report: Report) -> None:
-    binaries = build_all(settings, settings.workloads, settings.contenders)
+    # Callgrind takes an atomic instruction for one like any other, which tells nothing of its cost.
+    contenders = [name for name in settings.contenders if not name.endswith("atomic")]
+    binaries = build_all(settings, settings.workloads, contenders)
     trials = {name: Trial(settings, name, settings.size(2, 1), 1) for name in settings.workloads}
 
     def count_instructions(key: tuple[str, str]) -> float:
@@ -24,13 +26,14 @@ def measure(settings: Settings, report: Report) -> None:
 
     totals = in_parallel(binaries, count_instructions)
     rows = []
-    for contender in settings.contenders:
+    for contender in contenders:
         base = baseline(settings, contender)
         cells = [f"{totals[name, base] / 1e6:,.0f} million" if contender == base
+                 else "" if (name, contender) not in totals
                  else f"{totals[name, contender] / totals[name, base]:.3f}"
                  for name in settings.workloads]
         rows.append([CONTENDERS[contender].label, *cells,
-                     f"{mean_ratio(totals, contender, base):.3f}"])
-    report.section("Instructions", "Instructions executed on 1 thread, start-up and dump included, "
-                   "as a multiple of the plain build's. Callgrind counts an atomic one as one.")
-    report.table(["", *settings.workloads, "geometric mean"], rows)
+                     mean_cell(settings, totals, contender, base, digits=3)])
+    report.section("Instructions", "Instructions on 1 thread by callgrind, with the start and the "
+                   "dump, as a multiple of the plain build's.")
+    report.table(["", *settings.workloads, "mean"], rows)

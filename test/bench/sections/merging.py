@@ -10,7 +10,7 @@ from harness.report import Report
 from harness.settings import Settings
 from harness.workloads import CONTENDERS, build_all
 
-TARGETS = {"entries-sharded": 0.33, "blocks-sharded": 1.0}
+TARGETS = {"entries": 0.33, "blocks": 1.0}
 PEER = "clang"
 # Each real run is copied to this many files, which spares minutes and neither tool any work.
 COPIES = 10

@@ -10,20 +10,23 @@ from harness.process import Command, Timing, expect, in_turn, peak_kib, progress
 from harness.report import Report, threads_label
 from harness.settings import SOURCES, Settings
 
-TALLY = with_rules("tally", "Tally", "time timed; set update=sharded")
+TALLY = with_rules("tally", "Tally", "time timed; count keyed by arg0")
 TRACED = Contender("traced", "uftrace", "clang", ("-pg", "-DTALLY_DISABLE"))
 
 # The functions of probes.c, and `timed` once more under uftrace: a label, and the calls of a run.
 JOBS = {
     "bare": ("no probe", 50_000_000),
-    "counted": ("one sharded count", 50_000_000),
-    "sampled": ("one histogram sample, sharded", 50_000_000),
+    "counted": ("one count", 50_000_000),
+    "keyed_small": ("a count by value, of 0 to 31", 20_000_000),
+    "keyed_scattered": ("a count by value, of 32 scattered ones", 20_000_000),
+    "sampled": ("one histogram sample", 50_000_000),
     "timed": ("a timed call", 5_000_000),
     "two_counter_reads": ("two reads of the processor's counter", 5_000_000),
     "two_clock_reads": ("two calls of `clock_gettime`", 5_000_000),
     "uftrace": ("a call under `uftrace record`", 1_000_000),
 }
-TARGETS = [("sampled", "counted", 2.5), ("timed", "two_counter_reads", 1.4),
+TARGETS = [("keyed_small", "counted", 2), ("keyed_scattered", "counted", 2),
+           ("sampled", "counted", 2.5), ("timed", "two_counter_reads", 1.4),
            ("timed", "uftrace", 0.4)]
 # Resident memory differs by a few pages between equal runs.
 SAME_MEMORY = 1.1
@@ -43,6 +46,12 @@ def check_records(settings: Settings, job: str, folder: Path, calls: int, total:
     for function, kind, name in [("counted", "count", "counted"), ("sampled", "hist", "sampled"),
                                  ("timed", "timer", "time/timed")]:
         expect(f"{name} after {job}", dump_counts(dump, kind)[name], calls * (job == function))
+    if job.startswith("keyed"):
+        by_value = {int(name.rpartition("/")[2]): count for name, count in dump_counts(dump).items()
+                    if name.startswith("entry/keyed:by-arg0/")}
+        expect("the values, their counts and their sum",
+               (len(by_value), sum(by_value.values()),
+                sum(value * count for value, count in by_value.items())), (32, calls, total))
     if job == "sampled":
         expect("the histogram's sum",
                int(run([settings.tally, "get", "sampled", dump, "--field", "sum"]).output), total)

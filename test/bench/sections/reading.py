@@ -18,8 +18,6 @@ COMMANDS = {
        for names, source in [("json csv html folded pprof openmetrics sqlite", "new.tally"),
                              ("trace ev", "run.log")] for name in names.split()},
 }
-# A million records take seconds.
-MOST_TURNS = 5
 
 
 def dump_lines(records: int, needle: int) -> Iterator[str]:
@@ -70,18 +68,18 @@ def command_seconds(settings: Settings, label: str, folder: Path) -> float:
 
 
 def measure(settings: Settings, report: Report) -> None:
-    few, turns = settings.size(100_000, 5_000), min(settings.turns, MOST_TURNS)
+    few = settings.size(100_000, 5_000)
     folders = [write_inputs(settings, records) for records in (few, 10 * few)]
     rows = []
     for label in COMMANDS:
         progress(f"timing {label}")
-        short, long = in_turn(turns, folders,
+        short, long = in_turn(settings.turns, folders,
                               lambda folder: command_seconds(settings, label, folder)).values()
         rows.append([f"`{label}`",
                      *(f"{each.best * 1000:,.0f} ms ({each.spread})" for each in (short, long)),
                      report.judge(f"growth of `{label}`", long.best / short.best, 12)])
     for folder in folders:
         shutil.rmtree(folder)
-    report.section("Reading", f"The best of {turns}, on generated records of all five kinds. "
+    report.section("Reading", "The records are generated, and of all five kinds. "
                    "`trace` and `ev` read a full log with as many events and spans.")
     report.table(["", f"{few:,} records", f"{10 * few:,} records", "ratio"], rows)
