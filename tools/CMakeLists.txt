@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(RENDER_LIBRARIES REQUIRED IMPORTED_TARGET
                   json-c libprotobuf-c ncursesw sqlite3 zlib)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 find_program(TALLY_PROTOC protoc-c REQUIRED)
 # DCDFLIB's distribution functions. Unlike GSL's and R's, they are in the public domain.
 find_library(TALLY_CDF_LIBRARY nifticdf REQUIRED)
@@ -17,6 +18,7 @@ add_library(tally_profile STATIC
   io/dump_record.c
   io/dump_writer.c
   io/ev_reader.c
+  io/gzip.c
   io/input.c
   io/input_list.c
   io/line_cache.c
@@ -45,7 +47,7 @@ add_library(tally_profile STATIC
 )
 target_include_directories(tally_profile PUBLIC .)
 target_link_libraries(tally_profile PUBLIC tally_common m PRIVATE tally_image Threads::Threads)
-target_link_libraries(tally_profile PRIVATE ${TALLY_CDF_LIBRARY})
+target_link_libraries(tally_profile PRIVATE ${TALLY_CDF_LIBRARY} PkgConfig::ZLIB)
 
 # embed_text(SYMBOL INPUT [STYLE file...] [SCRIPT file...]) makes SYMBOL.c, which holds the text.
 function(embed_text symbol input)
@@ -121,8 +123,11 @@ add_executable(tally
   run/child.c
   run/folder.c
   run/recording.c
-  run/relay.c run/run_link.c
+  run/relay.c
+  run/run_link.c
+  run/running_total.c
   run/watch.c
+  run/writers.c
 )
 target_compile_definitions(tally PRIVATE TALLY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tally PRIVATE tally_render)

@@ -1,12 +1,12 @@
 #include "cli/output.h"
 
 #include "cli/message.h"
+#include "io/gzip.h"
 #include "support/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -84,7 +84,7 @@ static bool is_standard_output(const struct stat *file) {
          standard.st_ino == file->st_ino;
 }
 
-struct output output_open(const char *path) {
+struct output output_open_verbatim(const char *path) {
   signal(SIGPIPE, on_failed_write);
   handle_if_default(SIGXFSZ, on_failed_write);
   struct stat status;
@@ -99,6 +99,19 @@ struct output output_open(const char *path) {
     open_temporary(&output, exists ? status.st_mode & ACCESSPERMS : usual_mode());
   if (!output.stream)
     fail_to_write(&output);
+  return output;
+}
+
+struct output output_open(const char *path) {
+  struct output output = output_open_verbatim(path);
+  if (!path || !gzip_is_named(path))
+    return output;
+  FILE *file = output.stream;
+  output.stream = gzip_open_writer(fcntl(fileno(file), F_DUPFD_CLOEXEC, 0));
+  if (!output.stream)
+    fail_to_write(&output);
+  if (file != stdout)
+    fclose(file);
   return output;
 }
 
@@ -125,11 +138,28 @@ void output_abandon(struct output *output) {
   forget(output);
 }
 
-void output_close(struct output *output) {
+static void finish_writing(const struct output *output) {
   bool written = flush(output->stream) && (output->stream == stdout || fclose(output->stream) == 0);
   if (!written && (output->temporary || !reader_left))
     fail_to_write(output);
+}
+
+void output_close(struct output *output) {
+  finish_writing(output);
   if (output->temporary && rename(output->temporary, output->destination) != 0)
     fail_to_write(output);
   forget(output);
+}
+
+bool output_close_as_new(struct output *output) {
+  finish_writing(output);
+  const char *from = output->temporary, *to = output->destination;
+  /* NFS has only the second way, and FAT only the first. */
+  bool is_new = from && (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
+                         (errno != EEXIST && link(from, to) == 0));
+  if (from && !is_new && errno != EEXIST)
+    fail_to_write(output);
+  remove_unfinished();
+  forget(output);
+  return is_new;
 }

@@ -2,6 +2,7 @@
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
+#include "io/gzip.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,7 +92,11 @@ static char *title_of(const struct input_list *inputs) {
 
 static struct output open_output(const struct request *request) {
   const struct export_format *format = request->format;
-  struct output output = output_open(request->path);
+  if (format->needs_path && request->path && gzip_is_named(request->path))
+    cli_fail("%s cannot be written compressed; name a file without .gz", format->name);
+  /* pprof's format is gzip already. */
+  struct output output =
+      (format == &export_pprof ? output_open_verbatim : output_open)(request->path);
   if (format->needs_path && !output.temporary)
     cli_fail("%s must be written to a regular file; name one with -o", format->name);
   if (format->binary && isatty(fileno(output.stream)))

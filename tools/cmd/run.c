@@ -5,6 +5,7 @@
 #include "io/dump.h"
 #include "run/folder.h"
 #include "run/relay.h"
+#include "run/running_total.h"
 #include "run/watch.h"
 #include "show/report.h"
 
@@ -12,13 +13,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { OPTION_WARMUP = OPTION_FIRST_FREE, OPTION_EVERY, OPTION_BETWEEN };
+enum { OPTION_WARMUP = OPTION_FIRST_FREE, OPTION_EVERY, OPTION_BETWEEN, OPTION_ADD };
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 struct request {
   const char *output;
   int64_t runs;
-  bool quiet;
+  bool quiet, add;
   struct schedule schedule;
   struct tally_pattern *match;
   char **command;
@@ -44,6 +45,8 @@ static struct request parse(int argc, char **argv) {
       request.runs = cli_parse_count("--runs", optarg);
     } else if (key == 'q') {
       request.quiet = true;
+    } else if (key == OPTION_ADD) {
+      request.add = true;
     } else if (key == OPTION_WARMUP) {
       schedule->warmup_ns = cli_parse_duration("--warmup", optarg, 0);
     } else if (key == OPTION_EVERY) {
@@ -58,6 +61,10 @@ static struct request parse(int argc, char **argv) {
   }
   if (request.runs < 1)
     cli_fail("--runs must be at least 1");
+  if (request.add && (!request.output || strcmp(request.output, "-") == 0))
+    cli_fail_usage(&verb_run, "--add needs -o FILE, the file to add to");
+  if (request.add && schedule->every_ns)
+    cli_fail("--add keeps one sum of all runs, so it cannot keep the windows of --every");
   if (optind == argc)
     cli_fail_usage(&verb_run, "no command to run");
   request.command = argv + optind;
@@ -104,7 +111,10 @@ static int run(int argc, char **argv) {
   if (request.output) {
     struct sigaction given; /* the command inherits an ignored signal */
     sigaction(SIGPIPE, NULL, &given);
-    output = output_open(request.output);
+    if (request.add)
+      running_total_check(request.output);
+    else
+      output = output_open(request.output);
     if (given.sa_handler == SIG_IGN)
       sigaction(SIGPIPE, &given, NULL);
     if (request.schedule.every_ns || request.schedule.start_text)
@@ -125,11 +135,13 @@ static int run(int argc, char **argv) {
     cli_say("no instrumented program ran; build one with 'tally cc --rules=RULES'");
 
   bool recorded = recording.found_process && recording.total.runs > 0;
-  if (request.output && recorded && !recording.windows)
+  if (request.add && recorded)
+    running_total_add(request.output, &recording.total, &child);
+  if (output.stream && recorded && !recording.windows)
     dump_write(output.stream, &recording.total);
-  if (request.output && recorded)
+  if (output.stream && recorded)
     output_close(&output);
-  else if (request.output)
+  else if (output.stream)
     output_abandon(&output);
   if (recorded && !request.quiet)
     show(&request, &recording.total);
@@ -145,6 +157,7 @@ const struct verb verb_run = {
     .options =
         (const struct cli_option[]){
             {"output", 'o', "PATH", "keep the dump, or a dump for each window, in PATH"},
+            {"add", OPTION_ADD, NULL, "merge the runs into PATH, instead of replacing it"},
             {"runs", 'n', "RUNS", "repeat the command, until it fails"},
             {"warmup", OPTION_WARMUP, "TIME", "leave out the start of each run"},
             {"every", OPTION_EVERY, "TIME", "record windows of this length"},
@@ -155,6 +168,7 @@ const struct verb verb_run = {
         },
     .examples = "tally run -- ./app input.txt\n"
                 "tally run -n 10 -o before.tally -- ./app\n"
+                "tally run --add -o suite.tally.gz -- ./test_parser\n"
                 "tally run --warmup 5s --every 1s -o server.tally -- ./server\n"
                 "tally run --between 'round begins' 'round ends' -- ./bench",
     .runs_command = true,

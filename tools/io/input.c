@@ -104,6 +104,14 @@ bool input_read_file(struct profile *into, const char *path, const struct input_
   return read;
 }
 
+bool input_read_dumps(struct profile *into, const char *path, int descriptor,
+                      const struct input_hooks *hooks, struct failure *failure) {
+  struct source source = source_begin(into, hooks, failure);
+  bool read = source_read_dumps(&source, path, descriptor);
+  source_end(&source);
+  return read;
+}
+
 bool input_read_memory(struct profile *into, const char *bytes, size_t size,
                        const struct input_hooks *hooks, struct failure *failure) {
   struct source source = source_begin(into, hooks, failure);

@@ -14,6 +14,8 @@ struct input_list {
 
 /* Adds a file, `-`, the dumps in and below a folder, or what `@FILE` lists. */
 bool input_list_add(struct input_list *list, const char *operand, struct failure *failure);
+/* Adds a path as it is. */
+void input_list_add_path(struct input_list *list, const char *path);
 void input_list_free(struct input_list *list);
 
 struct occurrence;
@@ -36,6 +38,9 @@ bool input_read(struct profile *into, const struct input_list *list,
                 const struct input_hooks *hooks, struct failure *failure);
 bool input_read_file(struct profile *into, const char *path, const struct input_hooks *hooks,
                      struct failure *failure);
+/* Reads the open file `path` without locking it, and refuses logs and live files. */
+bool input_read_dumps(struct profile *into, const char *path, int descriptor,
+                      const struct input_hooks *hooks, struct failure *failure);
 bool input_read_memory(struct profile *into, const char *bytes, size_t size,
                        const struct input_hooks *hooks, struct failure *failure);
 

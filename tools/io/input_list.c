@@ -1,19 +1,36 @@
 /* Turns operands into the paths of files. */
 #include "image/live_file.h"
 #include "io/dump.h"
+#include "io/gzip.h"
 #include "io/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void add_path(struct input_list *list, const char *path) {
+void input_list_add_path(struct input_list *list, const char *path) {
   list->paths = memory_reserve(list->paths, &list->capacity, list->count + 1, sizeof(char *));
   list->paths[list->count++] = pool_copy_text(&list->pool, path, strlen(path));
+}
+
+/* Reads up to `room` bytes of a file's start, decompressed if need be. */
+static ssize_t read_head(int descriptor, char *head, size_t room) {
+  ssize_t size = pread(descriptor, head, room, 0);
+  if (size < 0 || !gzip_has_magic(head, (size_t)size))
+    return size;
+  struct lines lines = {0};
+  lines_open(&lines, "", descriptor);
+  while ((size_t)(lines.end - lines.next) < room && lines_read_more(&lines))
+    continue;
+  size_t held = (size_t)(lines.end - lines.next), kept = held < room ? held : room;
+  memset(mempcpy(head, lines.next, kept), 0, room - kept);
+  lines_free(&lines);
+  return (ssize_t)kept;
 }
 
 static bool starts_like_dump(const char *path) {
@@ -21,15 +38,15 @@ static bool starts_like_dump(const char *path) {
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return false;
-  ssize_t size = read(descriptor, head, sizeof head - 1);
+  ssize_t size = read_head(descriptor, head, sizeof head - 1);
   close(descriptor);
   return size > 0 && (dump_format.recognizes(head) || tally_live_has_magic(head, (size_t)size));
 }
 
 /* A log repeats what its process's dump holds, so a folder yields dumps alone. */
 static bool is_dump(const FTSENT *entry, const struct stat *output) {
-  const char *extension = strrchr(entry->fts_name, '.');
-  bool named = extension && strcmp(extension, ".tally") == 0;
+  bool named =
+      fnmatch("*.tally", entry->fts_name, 0) == 0 || fnmatch("*.tally.gz", entry->fts_name, 0) == 0;
   struct stat status;
   if (stat(entry->fts_path, &status) != 0)
     return named;
@@ -54,7 +71,7 @@ static bool walk_folder(struct input_list *list, FTS *walk, struct failure *fail
     else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
       return fail(failure, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
     else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP && is_dump(entry, &output))
-      add_path(list, entry->fts_path);
+      input_list_add_path(list, entry->fts_path);
   }
   return true;
 }
@@ -80,7 +97,7 @@ static bool add_file_or_folder(struct input_list *list, const char *path, struct
   struct stat status;
   if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
     return add_folder(list, path, failure);
-  add_path(list, path);
+  input_list_add_path(list, path);
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "io/lines.h"
 
+#include "io/gzip.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 enum { PIECE_SIZE = 128 << 10 };
 
 void lines_open(struct lines *lines, const char *path, int descriptor) {
+  gzip_reader_free(lines->gzip);
   char *buffer = memory_reserve(lines->buffer, &lines->capacity, 2 * (size_t)PIECE_SIZE, 1);
   *lines = (struct lines){.path = path,
                           .next = buffer,
@@ -30,6 +32,7 @@ void lines_open_memory(struct lines *lines, const char *path, const char *bytes,
 }
 
 void lines_free(struct lines *lines) {
+  gzip_reader_free(lines->gzip);
   free(lines->buffer);
   *lines = (struct lines){0};
 }
@@ -45,19 +48,44 @@ static void make_room(struct lines *lines) {
   lines->end = lines->next + held;
 }
 
-static size_t read_piece(struct lines *lines) {
-  size_t wanted = lines->left < PIECE_SIZE ? lines->left : PIECE_SIZE;
+static size_t read_bytes(void *state, char *to, size_t room) {
+  struct lines *lines = state;
+  size_t wanted = lines->left < room ? lines->left : room;
   if (wanted == 0)
     return 0;
+  ssize_t size = (ssize_t)wanted;
   if (lines->descriptor < 0) {
-    memcpy(lines->end, lines->memory, wanted);
+    memcpy(to, lines->memory, wanted);
     lines->memory += wanted;
-    return wanted;
-  }
-  ssize_t size = TEMP_FAILURE_RETRY(read(lines->descriptor, lines->end, wanted));
-  if (size < 0)
+  } else if ((size = TEMP_FAILURE_RETRY(read(lines->descriptor, to, wanted))) < 0) {
     lines->error = errno;
-  return size < 0 ? 0 : (size_t)size;
+  }
+  lines->left = size > 0 ? lines->left - (size_t)size : 0;
+  return size > 0 ? (size_t)size : 0;
+}
+
+static size_t read_compressed(struct lines *lines) {
+  size_t size = gzip_read(lines->gzip, lines->end, PIECE_SIZE);
+  if (!lines->error && gzip_damage(lines->gzip))
+    lines->error = EBADMSG;
+  return size;
+}
+
+static size_t read_first_piece(struct lines *lines) {
+  lines->begun = true;
+  size_t size = read_bytes(lines, lines->end, PIECE_SIZE);
+  if (size < GZIP_MAGIC_SIZE)
+    size += read_bytes(lines, lines->end + size, PIECE_SIZE - size);
+  if (!gzip_has_magic(lines->end, size))
+    return size;
+  lines->gzip = gzip_reader_new(lines->end, size, read_bytes, lines, lines->verify_first);
+  return read_compressed(lines);
+}
+
+static size_t read_piece(struct lines *lines) {
+  if (!lines->begun)
+    return read_first_piece(lines);
+  return lines->gzip ? read_compressed(lines) : read_bytes(lines, lines->end, PIECE_SIZE);
 }
 
 bool lines_read_more(struct lines *lines) {
@@ -69,7 +97,6 @@ bool lines_read_more(struct lines *lines) {
   if (last_newline)
     lines->whole = last_newline + 1;
   lines->end += size;
-  lines->left -= size;
   lines->drained = size == 0;
   return size > 0;
 }
@@ -130,9 +157,21 @@ char *lines_next(struct lines *lines) {
   return line;
 }
 
+const char *lines_find_damage(struct lines *lines) {
+  enum { MOST_PIECES = 1024 };
+  for (int i = 0; lines->gzip && i < MOST_PIECES && lines_read_more(lines); i++)
+    lines->next = lines->whole = lines->end;
+  return lines->gzip && lines->error == EBADMSG ? gzip_damage(lines->gzip) : NULL;
+}
+
+const char *lines_error(const struct lines *lines) {
+  const char *damage = lines->gzip && lines->error == EBADMSG ? gzip_damage(lines->gzip) : NULL;
+  return damage ? damage : strerror(lines->error);
+}
+
 bool lines_ended(const struct lines *lines, struct failure *failure) {
   if (lines->error == EMSGSIZE)
     return fail(failure, "the next line is longer than the limit of %d MiB",
                 LINES_MAX_LENGTH >> 20);
-  return !lines->error || fail(failure, "%s", strerror(lines->error));
+  return !lines->error || fail(failure, "%s", lines_error(lines));
 }

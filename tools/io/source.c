@@ -50,15 +50,15 @@ static int append_text(void *stream, const char *text, size_t size) {
   return fwrite(text, 1, size, stream) == size ? 0 : ENOMEM;
 }
 
-/* A file says whether its writer lives; a copy from a pipe cannot. */
+/* A file says whether its writer lives; a compressed copy, or one from a pipe, cannot. */
 static const char *convert_live(struct lines *lines, int descriptor, FILE *text) {
   struct stat status;
-  if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+  if (!lines->gzip && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
     return tally_live_read_file(descriptor, append_text, text);
   while (lines_read_more(lines))
     continue;
   if (lines->error)
-    return strerror(lines->error);
+    return lines_error(lines);
   return tally_live_read_bytes(lines->next, (size_t)(lines->end - lines->next), append_text, text);
 }
 
@@ -77,12 +77,12 @@ static bool read_live(struct source *source, int descriptor) {
   return read;
 }
 
-static bool read_opened(struct source *source, int descriptor) {
+static bool read_any_format(struct source *source, int descriptor) {
   struct lines *lines = &source->lines;
   while (lines->end - lines->next < TALLY_LIVE_MAGIC_SIZE && lines_read_more(lines))
     continue;
   if (lines->error)
-    return reject_file(source, lines->path, strerror(lines->error));
+    return reject_file(source, lines->path, lines_error(lines));
   if (tally_live_has_magic(lines->next, (size_t)(lines->end - lines->next)))
     return read_live(source, descriptor);
 
@@ -92,6 +92,18 @@ static bool read_opened(struct source *source, int descriptor) {
     if (formats[i]->recognizes(head))
       return formats[i]->read(source);
   return formats[0]->read(source);
+}
+
+/* Puts the true cause in place of what a format's reader made of damaged gzip data. */
+static bool explain_failure(struct source *source) {
+  const char *damage = lines_find_damage(&source->lines);
+  return damage && fail(source->failure, "%s: %s", source->lines.path, damage);
+}
+
+static bool read_opened(struct source *source, int descriptor) {
+  /* Reading goes on after a skip, so what was merged before it must be right. */
+  source->lines.verify_first = source->hooks->skip != NULL;
+  return read_any_format(source, descriptor) || explain_failure(source);
 }
 
 /* A program that appends to a file locks it meanwhile. Reading no further than the file reached
@@ -119,6 +131,11 @@ bool source_read_path(struct source *source, const char *path) {
   if (!standard)
     close(descriptor);
   return read;
+}
+
+bool source_read_dumps(struct source *source, const char *path, int descriptor) {
+  lines_open(&source->lines, path, descriptor);
+  return dump_format.read(source) || explain_failure(source);
 }
 
 bool source_read_memory(struct source *source, const char *bytes, size_t size) {

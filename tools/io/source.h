@@ -34,6 +34,7 @@ struct source source_begin(struct profile *into, const struct input_hooks *hooks
                            struct failure *failure);
 void source_end(struct source *source);
 bool source_read_path(struct source *source, const char *path);
+bool source_read_dumps(struct source *source, const char *path, int descriptor);
 bool source_read_memory(struct source *source, const char *bytes, size_t size);
 
 #endif

@@ -2,21 +2,27 @@
 
 #include "cli/message.h"
 #include "run/run_link.h"
+#include "run/writers.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 /* A process may become any user, so anyone may write in `folder`. Only the run's processes can find
  * it, since its name is random and only the owner may list `outer`. */
 static char *outer, *folder;
 
+static struct profile collected;
+static size_t collected_files;
+
 /* The value of TALLY_FILE, in which the folder's own `%` must stand for itself. */
 static char *file_pattern(void) {
-  static const char name[] = "/%p.tally";
+  static const char name[] = "/%p@%h.tally";
   char *pattern = memory_new((2 * strlen(folder)) + sizeof name, 1);
   char *out = pattern;
   for (const char *in = folder; *in; in++) {
@@ -83,11 +89,66 @@ void folder_remove(void) {
   free(folder);
   free(outer);
   folder = outer = NULL;
+  profile_free(&collected);
+  collected_files = 0;
 }
 
 static int is_dump(const struct dirent *entry) {
   const char *suffix = strrchr(entry->d_name, '.');
   return suffix && strcmp(suffix, ".tally") == 0;
+}
+
+/* The ID in a file's name, or 0. One from another host says nothing about processes here. */
+static pid_t writer_of(const char *name, const char *host) {
+  char *rest = NULL;
+  pid_t id = (pid_t)strtol(name, &rest, 10);
+  size_t length = strlen(host);
+  if (id <= 0 || *rest != '@' || strncmp(rest + 1, host, length) != 0)
+    return 0;
+  rest += 1 + length;
+  return strcmp(rest + strspn(rest, ".0123456789"), "tally") == 0 && *rest == '.' ? id : 0;
+}
+
+/* A child that bypassed fork counts on in the live file of a parent that has ended. */
+static bool is_mapped(const char *path) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct flock lock = {.l_type = F_RDLCK};
+  bool mapped =
+      descriptor < 0 || fcntl(descriptor, F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
+  if (descriptor >= 0)
+    close(descriptor);
+  return mapped;
+}
+
+struct input_list folder_list_ended(void) {
+  struct input_list ended = {0};
+  struct writers writers = {0};
+  struct utsname host = {0};
+  uname(&host);
+  struct dirent **entries = NULL;
+  int count = scandir(folder, &entries, is_dump, NULL);
+  for (int i = 0; i < count; i++) {
+    char *path = memory_format("%s/%s", folder, entries[i]->d_name);
+    pid_t writer = writer_of(entries[i]->d_name, host.nodename);
+    if (writer && !writers_may_live(&writers, writer) && !is_mapped(path))
+      input_list_add_path(&ended, path);
+    free(path);
+    free(entries[i]);
+  }
+  free(entries);
+  writers_free(&writers);
+  return ended;
+}
+
+bool folder_collect(const struct input_list *ended, const struct input_hooks *hooks,
+                    struct failure *failure) {
+  if (!input_read(&collected, ended, hooks, failure))
+    return false;
+  collected_files += ended->count;
+  for (size_t i = 0; i < ended->count; i++)
+    if (unlink(ended->paths[i]) != 0 && errno != ENOENT)
+      return fail(failure, "cannot remove %s: %s", ended->paths[i], strerror(errno));
+  return true;
 }
 
 bool folder_read(struct profile *snapshot, size_t *files, const struct input_hooks *hooks,
@@ -96,7 +157,7 @@ bool folder_read(struct profile *snapshot, size_t *files, const struct input_hoo
   int count = scandir(folder, &entries, is_dump, NULL);
   if (count < 0)
     return fail(failure, "cannot read %s: %s", folder, strerror(errno));
-  bool read = true;
+  bool read = profile_merge(snapshot, &collected, failure);
   for (int i = 0; i < count; i++) {
     char *path = memory_format("%s/%s", folder, entries[i]->d_name);
     read = read && input_read_file(snapshot, path, hooks, failure);
@@ -104,6 +165,6 @@ bool folder_read(struct profile *snapshot, size_t *files, const struct input_hoo
     free(entries[i]);
   }
   free(entries);
-  *files = (size_t)count;
+  *files = collected_files + (size_t)count;
   return read;
 }

@@ -7,6 +7,8 @@
 #include "run/folder.h"
 #include "run/run_link.h"
 
+#include <time.h>
+
 static void check(struct recording *recording, bool succeeded) {
   if (!succeeded)
     recording->failed = true;
@@ -155,6 +157,24 @@ void recording_cut(struct recording *recording, bool open_next) {
 static void skip_file(void *recording, const struct failure *failure) {
   cli_say("%s", failure->text);
   recording_note(recording, "lost-process");
+}
+
+static int64_t cpu_time_ns(void) { return clock() * (NS_PER_SECOND / CLOCKS_PER_SEC); }
+
+int64_t recording_collect(struct recording *recording) {
+  enum { BUSY_PAUSE_MS = 20, IDLE_PAUSE_MS = 100, PAUSE_PER_SEARCH = 20 };
+  if (recording->failed)
+    return NEVER;
+  int64_t began = clock_now(), cpu_before = cpu_time_ns();
+  struct input_list ended = folder_list_ended();
+  /* The files must be read some time, but looking for them only takes time from the command. */
+  int64_t pause = PAUSE_PER_SEARCH * (cpu_time_ns() - cpu_before);
+  int64_t least = (ended.count ? BUSY_PAUSE_MS : IDLE_PAUSE_MS) * NS_PER_MS;
+  struct input_hooks hooks = {.state = recording, .skip = skip_file};
+  if (ended.count)
+    check(recording, folder_collect(&ended, &hooks, &recording->failure));
+  input_list_free(&ended);
+  return began + (pause < least ? least : pause < NS_PER_SECOND ? pause : NS_PER_SECOND);
 }
 
 bool recording_end_run(struct recording *recording) {

@@ -28,6 +28,8 @@ struct recording {
 void recording_open_at_start(struct recording *recording);
 /* Closes the open window, if any, and opens another at the same instant if asked to. */
 void recording_cut(struct recording *recording, bool open_next);
+/* Frees the disk of processes that have ended, and returns when to do that again. */
+int64_t recording_collect(struct recording *recording);
 void recording_note(struct recording *recording, const char *key);
 /* Closes the open window, if any. False if the run had none. */
 bool recording_end_run(struct recording *recording);

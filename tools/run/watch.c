@@ -23,6 +23,7 @@ struct watch {
   struct relay relays[2];
   bool between_markers;
   int64_t warm_at, next_cut_at, orphan_check_at; /* each NEVER while it is not awaited */
+  int64_t collect_at;
   int interruptions_at_exit;
   bool said_waiting;
 };
@@ -54,6 +55,8 @@ static void attend_clock(struct watch *watch) {
     int64_t every = watch->schedule->every_ns;
     watch->next_cut_at += (((clock_now() - watch->next_cut_at) / every) + 1) * every;
   }
+  if (clock_now() >= watch->collect_at)
+    watch->collect_at = recording_collect(watch->recording);
 }
 
 static const char *awaited_marker(const struct watch *watch) {
@@ -131,7 +134,8 @@ static void attend_until_over(struct watch *watch) {
                                {.fd = watch->relays[0].reader, .events = POLLIN},
                                {.fd = watch->relays[1].reader, .events = POLLIN}};
     int64_t deadline = earlier(watch->warm_at, earlier(watch->next_cut_at, watch->orphan_check_at));
-    poll(sources, sizeof sources / sizeof *sources, clock_timeout_ms(deadline));
+    poll(sources, sizeof sources / sizeof *sources,
+         clock_timeout_ms(earlier(deadline, watch->collect_at)));
     attend_relay(watch, &watch->relays[0]);
     attend_relay(watch, &watch->relays[1]);
     run_link_count_lost(); /* the socket holds only a few reports */

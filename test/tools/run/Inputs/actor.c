@@ -64,6 +64,8 @@ int main(int argc, char **argv) {
     } else if (is(verb, "exec")) {
       argv[i] = argv[0];
       execv(argv[0], argv + i);
+    } else if (is(verb, "become")) { /* the program TEXT, with the rest as its arguments */
+      execv(text, argv + i);
     } else if (is(verb, "spin")) {
       while (usleep(1000) == 0)
         tally_count(text, 1000);
