@@ -11,6 +11,9 @@ set(pass_sources
   select/BranchPoints.cpp
   select/CallPoints.cpp
   select/CodePoints.cpp
+  select/Conditions.cpp
+  select/Demangle.cpp
+  select/LibraryNames.cpp
   select/LoopPoints.cpp
   select/Operands.cpp
   select/CompilerGenerated.cpp
@@ -18,7 +21,9 @@ set(pass_sources
   select/Probe.cpp
   select/RuleMatcher.cpp
   select/Select.cpp
+  select/SiteFinder.cpp
   select/SourceOrder.cpp
+  select/SourceText.cpp
   select/Symbols.cpp
   mark/Anchors.cpp
   mark/AvailableExternally.cpp

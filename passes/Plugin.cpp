@@ -90,13 +90,15 @@ public:
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     std::unique_ptr<Plan> &Open = Analyses.getResult<PlanAnalysis>(M).Open;
-    if (Steps.front() == markSource)
+    bool Changed = false;
+    if (Steps.front() == markSource) {
+      Changed = restoreBuiltins(M);
       Open = openPlan(M);
+    }
     if (!Open)
-      return PreservedAnalyses::all();
+      return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 
     const TargetLibraryInfoImpl Target{Triple(M.getTargetTriple())};
-    bool Changed = false;
     for (const Step Next : Steps)
       Changed |= Next(M, *Open, TargetLibraryInfo(Target));
     if (Steps.back() == finish)

@@ -74,7 +74,7 @@ IndirectTargets::IndirectTargets(Module &M, Plan &P) : M(M) {
           if (Instruction *Place = placeBefore(Operand); Place && !reachableFrom(Mentioned).empty())
             Mentions[Mentioned].push_back(Place);
   }
-  Symbols Known(M, P);
+  Symbols &Known = Symbols::get(M, P);
   for (const auto &Entry : IndexOf)
     Names.push_back(Known.of(*Entry.first).Component);
 }

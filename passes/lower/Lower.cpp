@@ -124,7 +124,7 @@ void Lowering::attach(Function &F) {
 } // namespace
 
 void resolveBodies(Module &M, Plan &P) {
-  Symbols Names(M, P);
+  Symbols &Names = Symbols::get(M, P);
   for (Function &F : M) {
     SmallMapVector<unsigned, uint32_t, 4> SitesOfRecord;
     for (Marker *Call : markersIn(F)) {
@@ -133,13 +133,13 @@ void resolveBodies(Module &M, Plan &P) {
       ProbeDescriptor InBody = P.descriptor(Call->descriptor());
       InBody.Name += "/" + Names.of(F).Component;
       InBody.ByBody = false;
-      InBody.Local = F.hasLocalLinkage();
+      InBody.Local = Names.of(F).Local;
       InBody.Where = Names.placeOf(F);
       Call->setDescriptor(P.intern(InBody));
       ++SitesOfRecord[P.recordIndex(Call->descriptor())];
     }
     for (const auto &[Index, Sites] : SitesOfRecord)
-      P.addSites(Index, {Names.ownerOf(F), Sites});
+      P.addSites(Index, {Names.of(F).Owner, Sites});
   }
 }
 

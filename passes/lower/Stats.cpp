@@ -65,7 +65,7 @@ void writeDump(raw_ostream &Stream, const Plan &P) {
 } // namespace
 
 void writeStats(const Module &M, Plan &P) {
-  const StringRef Source = Symbols(M, P).sourceFile();
+  const StringRef Source = Symbols::get(M, P).sourceFile();
   SmallString<128> Path(P.Rules.settings().stats);
   Error Failure = errorCodeToError(sys::fs::create_directories(Path));
   sys::path::append(Path, sys::path::filename(Source) + "." +

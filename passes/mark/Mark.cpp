@@ -57,7 +57,7 @@ void keepCalls(Module &M, ArrayRef<Function *> Probed, const TargetLibraryInfo &
 } // namespace
 
 bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library) {
-  Symbols Names(M, P);
+  Symbols &Names = Symbols::get(M, P);
   Selector Chooser(M, P, Names, When);
   if (!Chooser.hasWork())
     return false;
@@ -87,7 +87,7 @@ bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library
     Chooser.announce(*F, Chosen);
     // Each phase counts as another owner, so that a function's late sites add to its early ones.
     if (!Chosen.Choices.empty())
-      markFunction(*F, Chosen.Choices, Names.ownerOf(*F) + uint64_t(When), P);
+      markFunction(*F, Chosen.Choices, Names.of(*F).Owner + uint64_t(When), P);
     if (HasScopes)
       bracketSetjmps(*F);
   }

@@ -70,4 +70,26 @@ void forgetBuiltin(Function &F, const TargetLibraryInfo &Library) {
     F.addFnAttr(Attribute::NoBuiltin);
 }
 
+bool restoreBuiltins(Module &M) {
+  bool Changed = false;
+  auto Restore = [&](auto &Holder) {
+    const AttributeSet Given = Holder.getAttributes().getFnAttrs();
+    for (const Attribute Each : Given) {
+      if (!Each.isStringAttribute() || !startsWith(Each.getKindAsString(), "no-builtin-") ||
+          Each.getValueAsString() != TALLY_KEPT_BUILTIN)
+        continue;
+      Holder.setAttributes(
+          Holder.getAttributes().removeFnAttribute(M.getContext(), Each.getKindAsString()));
+      Changed = true;
+    }
+  };
+  for (Function &F : M) {
+    Restore(F);
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        Restore(*Call);
+  }
+  return Changed;
+}
+
 } // namespace tally

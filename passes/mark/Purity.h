@@ -27,6 +27,10 @@ bool isLibraryDeclaration(const Function &F, const TargetLibraryInfo &Library);
 /// replacing or removing its calls.
 void forgetBuiltin(Function &F, const TargetLibraryInfo &Library);
 
+/// Removes the attributes with which the compiler wrapper had clang keep library calls for the
+/// rules to see (rules/builtins.h), so that LLVM optimises those calls as usual.
+bool restoreBuiltins(Module &M);
+
 } // namespace tally
 
 #endif

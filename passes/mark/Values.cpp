@@ -1,5 +1,6 @@
 #include "mark/Values.h"
 
+#include "plan/Marker.h"
 #include "select/Api.h"
 
 namespace tally {
@@ -50,17 +51,29 @@ Value *ValueEmitter::emitBinary(tally_expr_kind Kind, Value *Left, Value *Right)
   }
 }
 
-Value *ValueEmitter::emit(const tally_expr &Tree, bool Unsigned) {
+/// A reference is read when the call is made or the function is entered. Later it may dangle.
+Value *ValueEmitter::loadReferent(const Operand &Leaf, const Probe &Wanted) {
+  const IRBuilderBase::InsertPointGuard Resume(Builder);
+  if (Chosen.At.Point != TALLY_POINT_CALL)
+    Builder.SetInsertPoint(startOf(Builder.GetInsertBlock()->getParent()->getEntryBlock()));
+  else if (Wanted.When == Probe::OnReturn)
+    Builder.SetInsertPoint(Chosen.At.At);
+  Value *Address = Builder.CreatePointerCast(Leaf.Source, pointerTo(Leaf.Referent));
+  return Builder.CreateAlignedLoad(Leaf.Referent, Address, Align(1));
+}
+
+Value *ValueEmitter::emit(const tally_expr &Tree, const Probe &Wanted, bool Unsigned) {
   if (Tree.kind == TALLY_EXPR_CONSTANT)
     return Builder.getInt64(Tree.number);
   if (!Tree.left) {
     const Operand Leaf = Chosen.Bound.lookup(&Tree);
-    return widen(Leaf.Source ? Leaf.Source : Local, Unsigned || Leaf.Unsigned);
+    Value *Given = Leaf.Referent ? loadReferent(Leaf, Wanted) : Leaf.Source;
+    return widen(Given ? Given : Local, Unsigned || Leaf.Unsigned);
   }
-  Value *Left = emit(*Tree.left, Unsigned || Tree.kind == TALLY_EXPR_UNSIGNED);
+  Value *Left = emit(*Tree.left, Wanted, Unsigned || Tree.kind == TALLY_EXPR_UNSIGNED);
   Value *Result = Left;
   if (Tree.right)
-    Result = emitBinary(Tree.kind, Left, emit(*Tree.right, Unsigned));
+    Result = emitBinary(Tree.kind, Left, emit(*Tree.right, Wanted, Unsigned));
   else if (Tree.kind == TALLY_EXPR_NEGATE)
     Result = Builder.CreateNeg(Left);
   else if (Tree.kind == TALLY_EXPR_NOT)
@@ -70,7 +83,7 @@ Value *ValueEmitter::emit(const tally_expr &Tree, bool Unsigned) {
 
 Value *ValueEmitter::operand(const Probe &Wanted) {
   if (Wanted.Tree)
-    return emit(*Wanted.Tree, false);
+    return emit(*Wanted.Tree, Wanted);
   if (Wanted.TakesMarkValue)
     return widen(cast<CallBase>(Chosen.At.At)->getArgOperand(Chosen.At.Api->ValueIndex), false);
   return Builder.getInt64(Wanted.Constant);
@@ -79,11 +92,11 @@ Value *ValueEmitter::operand(const Probe &Wanted) {
 Value *ValueEmitter::key(const Probe &Wanted) {
   if (Wanted.Desc.Key == TALLY_KEY_TARGET)
     return widen(cast<CallBase>(Chosen.At.At)->getCalledOperand(), true);
-  return Wanted.Key ? emit(*Wanted.Key, false) : nullptr;
+  return Wanted.Key ? emit(*Wanted.Key, Wanted) : nullptr;
 }
 
 Value *ValueEmitter::condition(const Probe &Wanted) {
-  return Wanted.Condition ? Builder.CreateIsNotNull(emit(*Wanted.Condition, false)) : nullptr;
+  return Wanted.Condition ? Builder.CreateIsNotNull(emit(*Wanted.Condition, Wanted)) : nullptr;
 }
 
 } // namespace tally

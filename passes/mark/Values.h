@@ -21,7 +21,8 @@ public:
   Value *condition(const Probe &Wanted);
 
 private:
-  Value *emit(const tally_expr &Tree, bool Unsigned);
+  Value *emit(const tally_expr &Tree, const Probe &Wanted, bool Unsigned = false);
+  Value *loadReferent(const Operand &Leaf, const Probe &Wanted);
   Value *emitBinary(tally_expr_kind Kind, Value *Left, Value *Right);
   Value *widen(Value *Narrow, bool Unsigned);
 

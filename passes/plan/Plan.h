@@ -13,6 +13,8 @@
 
 namespace tally {
 
+class Symbols;
+
 /// The index of a probe descriptor in the plan.
 using DescriptorId = uint32_t;
 
@@ -78,6 +80,7 @@ public:
   StringRef save(StringRef Text) { return Saved.try_emplace(Text).first->first(); }
 
   RuleSet Rules;
+  std::shared_ptr<Symbols> Names; ///< See Symbols::get.
   /// Whether the module is optimised differently than without Tally.
   bool HindersOptimizer = false;
   /// Functions whose counts have been derived and promoted since they were last marked.

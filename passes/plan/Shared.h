@@ -10,6 +10,7 @@ extern "C" {
 #include "common/dump_writer.h"
 #include "common/name.h"
 #include "common/pattern.h"
+#include "rules/builtins.h"
 #include "rules/index.h"
 #include "rules/rules.h"
 #include "tally_abi.h"

@@ -5,10 +5,10 @@ static const struct tally_builtin builtins[] = {
     {"bcopy", "memmove"},
     {"bzero", "memset"},
     {"mempcpy", "memcpy"},
+    {"llabs", "labs"}, /* both become llvm.abs.i64 */
     /* Replaced by instructions. A remainder calls libm in the end. */
     {"abs", NULL},
     {"labs", NULL},
-    {"llabs", NULL},
     {"fmod", NULL},
     {"fmodf", NULL},
     {"fmodl", NULL},

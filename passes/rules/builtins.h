@@ -1,7 +1,7 @@
 /* Library functions whose calls clang replaces before any pass runs. For a `call:` rule to see
  * them, the compiler wrapper has clang keep the calls, by giving every function the attribute
  * "no-builtin-NAME"="tally". Unlike -fno-builtin-NAME, that leaves constant expressions valid. The
- * pass removes the attribute once it has chosen its sites, and LLVM optimises the calls as usual.
+ * pass removes the attribute, and LLVM optimises the calls as usual.
  *
  * Maths functions are not listed: a program that uses fabs or floor may not link libm. */
 #ifndef TALLY_RULES_BUILTINS_H
@@ -13,8 +13,8 @@
 
 struct tally_builtin {
   const char *name;
-  /* The function that clang would call in its place, or NULL. LLVM 14 ignores the attribute, so
-   * these also need -fno-builtin-NAME. None of them is ever a constant expression. */
+  /* The function whose calls these would be mistaken for, or NULL. LLVM 14 ignores the attribute,
+   * so these also need -fno-builtin-NAME. None of them is ever a constant expression. */
   const char *replacement;
 };
 

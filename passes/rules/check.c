@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A part of the rule, if it has it, that is wrong under a condition. */
+/* An error to report at `place`, if the rule has that part and the condition applies. */
 struct objection {
   const char *place;
   bool applies;
@@ -24,14 +24,12 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
                       const struct tally_places *places) {
   enum tally_action action = rule->action;
   enum tally_point point = rule->point;
-  bool invocation =
-      point == TALLY_POINT_ENTRY || point == TALLY_POINT_CALL || point == TALLY_POINT_ICALL;
+  unsigned traits = tally_points[point].traits;
   bool scope = action == TALLY_ACTION_TIME || action == TALLY_ACTION_CONTEXT;
-  bool nameless =
-      action == TALLY_ACTION_GAUGE || action == TALLY_ACTION_PULSE || action == TALLY_ACTION_TICK;
-  const char *by = earliest(places->by, TALLY_BY_VALUE + 1);
-  const char *run_time_by[] = {places->by[TALLY_BY_THREAD], places->by[TALLY_BY_CONTEXT],
-                               places->by[TALLY_BY_TARGET], places->by[TALLY_BY_VALUE]};
+  const char *by = earliest(places->by, TALLY_BY_KINDS);
+  const char *run_time_by[TALLY_BY_KINDS];
+  for (size_t i = 0; i < TALLY_BY_KINDS; i++)
+    run_time_by[i] = tally_by_keys[i].key != TALLY_KEY_NONE ? places->by[i] : NULL;
   const char *not_a_filter[] = {places->condition, by, places->late, places->capacity,
                                 places->fidelity};
   const struct tally_mentions *mentions = &places->mentions;
@@ -39,13 +37,13 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
       {places->name, action == TALLY_ACTION_EXCLUDE, "it records nothing, so it takes no name"},
       {earliest(not_a_filter, sizeof not_a_filter / sizeof *not_a_filter),
        action == TALLY_ACTION_EXCLUDE, "its only clauses are 'in', 'file' and 'line'"},
-      {places->action, nameless && !rule->name,
+      {places->action, !tally_actions[action].prefix && !rule->name,
        "it has no default name: start the rule with 'NAME = '"},
-      {places->point, action == TALLY_ACTION_TIME && !invocation && point != TALLY_POINT_LOOP,
+      {places->point, action == TALLY_ACTION_TIME && !(traits & TALLY_TAKES_TIMER),
        "a timer needs a start and an end, which only entry:, call:, icall: and loop: have"},
-      {places->point, action == TALLY_ACTION_CONTEXT && !invocation,
+      {places->point, action == TALLY_ACTION_CONTEXT && !(traits & TALLY_TAKES_CONTEXT),
        "a context goes around a function or a call: use entry:, call: or icall:"},
-      {mentions->ret, !invocation && point != TALLY_POINT_EXIT,
+      {mentions->ret, !(traits & TALLY_HAS_RET),
        "'ret' is what a function returns, which only entry:, exit:, call: and icall: see"},
       {mentions->trips, point != TALLY_POINT_LOOP, "only loop: has 'trips'"},
       {mentions->delta, point != TALLY_POINT_MARK, "only mark: has a 'delta'"},
@@ -59,40 +57,17 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
       {places->capacity, action != TALLY_ACTION_GAUGE, "only a gauge has a capacity"},
       {places->condition, action == TALLY_ACTION_STATIC,
        "it emits no code, so it cannot test a condition"},
-      {earliest(run_time_by, sizeof run_time_by / sizeof *run_time_by),
-       action == TALLY_ACTION_STATIC, "it emits no code, so its only keys are fn, site and body"},
+      {earliest(run_time_by, TALLY_BY_KINDS), action == TALLY_ACTION_STATIC,
+       "it emits no code, so its only keys are fn, site and body"},
   };
   for (size_t i = 0; i < sizeof objections / sizeof *objections; i++)
     if (objections[i].place && objections[i].applies)
       return tally_lexer_fail(lexer, objections[i].place, "bad '%s' rule: %s",
-                              tally_action_name(action), objections[i].reason);
+                              tally_actions[action].name, objections[i].reason);
   return true;
 }
 
-/* NULL where NAME is no record: that of a tick is a prefix, and that of a context is a key. */
-static const char *record_kind(enum tally_action action) {
-  switch (action) {
-  case TALLY_ACTION_COUNT:
-  case TALLY_ACTION_SUM:
-  case TALLY_ACTION_STATIC:
-    return "a counter";
-  case TALLY_ACTION_HIST:
-    return "a histogram";
-  case TALLY_ACTION_GAUGE:
-    return "a gauge";
-  case TALLY_ACTION_PULSE:
-    return "a pulse";
-  case TALLY_ACTION_TIME:
-    return "a timer";
-  case TALLY_ACTION_EVENT:
-    return "an event";
-  case TALLY_ACTION_TICK:
-  case TALLY_ACTION_CONTEXT:
-  case TALLY_ACTION_EXCLUDE:
-    break;
-  }
-  return NULL;
-}
+static const char *record_kind(enum tally_action action) { return tally_actions[action].record; }
 
 static int compare_name_then_place(const void *left, const void *right) {
   const struct tally_rule *a = *(const struct tally_rule *const *)left;

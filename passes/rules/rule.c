@@ -10,33 +10,13 @@
 
 #define QUOTING_HINT "; a pattern with spaces needs quotes"
 
-static const char *const point_names[TALLY_POINT_KINDS] = {
-    [TALLY_POINT_ENTRY] = "entry",   [TALLY_POINT_EXIT] = "exit",   [TALLY_POINT_CALL] = "call",
-    [TALLY_POINT_ICALL] = "icall",   [TALLY_POINT_LOOP] = "loop",   [TALLY_POINT_BRANCH] = "branch",
-    [TALLY_POINT_SWITCH] = "switch", [TALLY_POINT_BLOCK] = "block", [TALLY_POINT_LINE] = "line",
-    [TALLY_POINT_OP] = "op",         [TALLY_POINT_MARK] = "mark"};
+#define ROW(id, ...) {__VA_ARGS__},
+const struct tally_point_info tally_points[] = {TALLY_POINTS(ROW)};
+const struct tally_action_info tally_actions[] = {TALLY_ACTIONS(ROW)};
+const struct tally_by_info tally_by_keys[] = {TALLY_BY_KEYS(ROW)};
 
-static const struct {
-  const char *name;
-  enum { NO_VALUE, OPTIONAL_VALUE, REQUIRED_VALUE } value;
-} actions[] = {[TALLY_ACTION_COUNT] = {"count", NO_VALUE},
-               [TALLY_ACTION_SUM] = {"sum", REQUIRED_VALUE},
-               [TALLY_ACTION_HIST] = {"hist", REQUIRED_VALUE},
-               [TALLY_ACTION_GAUGE] = {"gauge", REQUIRED_VALUE},
-               [TALLY_ACTION_PULSE] = {"pulse", OPTIONAL_VALUE},
-               [TALLY_ACTION_TICK] = {"tick", NO_VALUE},
-               [TALLY_ACTION_TIME] = {"time", NO_VALUE},
-               [TALLY_ACTION_CONTEXT] = {"context", OPTIONAL_VALUE},
-               [TALLY_ACTION_EVENT] = {"event", OPTIONAL_VALUE},
-               [TALLY_ACTION_STATIC] = {"static", NO_VALUE},
-               [TALLY_ACTION_EXCLUDE] = {"exclude", NO_VALUE}};
-
-static const char *const key_names[TALLY_BY_VALUE] = {
-    [TALLY_BY_FN] = "fn",         [TALLY_BY_SITE] = "site",       [TALLY_BY_BODY] = "body",
-    [TALLY_BY_THREAD] = "thread", [TALLY_BY_CONTEXT] = "context", [TALLY_BY_TARGET] = "target"};
-
-const char *tally_point_name(enum tally_point point) { return point_names[point]; }
-const char *tally_action_name(enum tally_action action) { return actions[action].name; }
+/* The words of a list, for a message: " a, b, c,". */
+#define LISTED(id, word, ...) " " word ","
 
 struct parser {
   struct tally_lexer *lexer;
@@ -66,8 +46,8 @@ static bool parse_value(struct parser *p, struct tally_value *value) {
                                      keyword->text);
 }
 
-/* Compiles the word from `offset` on. What is no glob may still be a name copied from a report, but
- * is far more often a slip: it passes only in quotes, and only as a mark or a C++ signature. */
+/* Compiles the word from `offset` on. A malformed glob is usually a mistake, but could be a name
+ * copied from a report, so it is accepted in quotes if it is a mark's name or a C++ signature. */
 static bool compile_pattern(struct parser *p, const struct tally_word *word, size_t offset,
                             struct tally_pattern **pattern) {
   struct tally_pattern_error error;
@@ -127,17 +107,17 @@ static bool parse_point(struct parser *p) {
   size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz");
   bool prefixed = text[length] == ':' && text[length + 1] != ':' && strncmp(text, "re:", 3) != 0;
   for (size_t i = 0; prefixed && i < TALLY_POINT_KINDS; i++) {
-    if (strlen(point_names[i]) == length && memcmp(point_names[i], text, length) == 0) {
+    if (strlen(tally_points[i].name) == length && memcmp(tally_points[i].name, text, length) == 0) {
       p->rule->point = (enum tally_point)i;
       return i == TALLY_POINT_LINE ? parse_line_point(p, word, length + 1)
                                    : compile_pattern(p, word, length + 1, &p->rule->pattern);
     }
   }
   if (prefixed)
-    return tally_lexer_fail(p->lexer, word->start,
-                            "unknown point '%.*s:': there are entry, exit, call, icall, loop, "
-                            "branch, switch, block, line, op and mark",
-                            length < 60 ? (int)length : 60, text);
+    return tally_lexer_fail(
+        p->lexer, word->start,
+        "unknown point '%.*s:': there are" TALLY_POINTS(LISTED) " and a function needs no prefix",
+        length < 60 ? (int)length : 60, text);
   p->rule->bare = true;
   return compile_pattern(p, word, 0, &p->rule->pattern);
 }
@@ -177,11 +157,12 @@ static bool parse_fidelity(struct parser *p) {
 }
 
 static bool parse_key(struct parser *p, struct tally_breakdown *breakdown) {
-  for (size_t i = 0; i < TALLY_BY_VALUE; i++) {
-    if (tally_word_is(tally_lexer_peek(p->lexer), key_names[i])) {
+  for (size_t i = 0; i < TALLY_BY_KINDS; i++) {
+    const char *name = tally_by_keys[i].name;
+    if (name && tally_word_is(tally_lexer_peek(p->lexer), name)) {
       p->lexer->next++;
       breakdown->by = (enum tally_by)i;
-      breakdown->value.text = tally_rules_copy(key_names[i], strlen(key_names[i]));
+      breakdown->value.text = tally_rules_copy(name, strlen(name));
       return true;
     }
   }
@@ -266,8 +247,8 @@ static bool parse_action(struct parser *p) {
   if (!word)
     return false;
   p->places->action = word->start;
-  for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
-    if (tally_word_is(word, actions[i].name)) {
+  for (size_t i = 0; i < TALLY_ACTION_KINDS; i++) {
+    if (tally_word_is(word, tally_actions[i].name)) {
       p->rule->action = (enum tally_action)i;
       return true;
     }
@@ -277,8 +258,7 @@ static bool parse_action(struct parser *p) {
     return tally_lexer_fail(p->lexer, word->start,
                             "expected 'NAME = ACTION', with spaces around the '='");
   return tally_lexer_fail(p->lexer, word->start,
-                          "unknown action '%.60s': there are count, sum, hist, gauge, pulse, tick, "
-                          "time, context, event, static, exclude and set",
+                          "unknown action '%.60s': there are" TALLY_ACTIONS(LISTED) " and set",
                           word->text);
 }
 
@@ -294,12 +274,12 @@ static bool has_value(const struct tally_lexer *lexer) {
 }
 
 static bool parse_value_at(struct parser *p) {
-  const char *action = actions[p->rule->action].name;
+  const char *action = tally_actions[p->rule->action].name;
   if (!has_value(p->lexer))
-    return actions[p->rule->action].value != REQUIRED_VALUE ||
+    return tally_actions[p->rule->action].value != TALLY_REQUIRED_VALUE ||
            tally_lexer_fail(p->lexer, p->places->action,
                             "'%s' needs a value: write '%s VALUE at POINT'", action, action);
-  if (actions[p->rule->action].value == NO_VALUE)
+  if (tally_actions[p->rule->action].value == TALLY_NO_VALUE)
     return tally_lexer_fail(p->lexer, tally_lexer_peek(p->lexer)->start,
                             "'%s' takes no value: write '%s POINT'", action, action);
   if (!parse_value(p, &p->rule->value))

@@ -1,4 +1,4 @@
-/* One statement as a rule: its syntax (rule.c), then its sense (check.c). */
+/* Parses one rule (rule.c), and checks that its parts go together (check.c). */
 #ifndef TALLY_RULES_RULE_H
 #define TALLY_RULES_RULE_H
 
@@ -8,7 +8,7 @@
 struct tally_places {
   const char *name, *action, *point;
   const char *in, *file, *line, *condition, *late, *capacity, *fidelity;
-  const char *by[TALLY_BY_VALUE + 1]; /* the first key of each kind */
+  const char *by[TALLY_BY_KINDS]; /* the first key of each kind */
   struct tally_mentions mentions;
 };
 
@@ -16,8 +16,6 @@ struct tally_places {
 bool tally_rule_parse(struct tally_lexer *lexer, struct tally_rule *rule,
                       struct tally_places *places);
 void tally_rule_free(struct tally_rule *rule);
-
-const char *tally_action_name(enum tally_action action);
 
 /* Whether the rule's action, point, values and clauses go together. */
 bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *rule,

@@ -4,6 +4,7 @@
 #define TALLY_RULES_RULES_H
 
 #include "common/pattern.h"
+#include "rules/vocabulary.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,35 +16,6 @@ enum {
   TALLY_MAX_RULE_WORDS = 4096,
   TALLY_MAX_BREAKDOWNS = 16, /* in one rule */
   TALLY_MAX_EXPR_HEIGHT = 256,
-};
-
-enum tally_point {
-  TALLY_POINT_ENTRY,
-  TALLY_POINT_EXIT,
-  TALLY_POINT_CALL,
-  TALLY_POINT_ICALL,
-  TALLY_POINT_LOOP,
-  TALLY_POINT_BRANCH,
-  TALLY_POINT_SWITCH,
-  TALLY_POINT_BLOCK,
-  TALLY_POINT_LINE,
-  TALLY_POINT_OP,
-  TALLY_POINT_MARK,
-  TALLY_POINT_KINDS
-};
-
-enum tally_action {
-  TALLY_ACTION_COUNT,
-  TALLY_ACTION_SUM,
-  TALLY_ACTION_HIST,
-  TALLY_ACTION_GAUGE,
-  TALLY_ACTION_PULSE,
-  TALLY_ACTION_TICK,
-  TALLY_ACTION_TIME,
-  TALLY_ACTION_CONTEXT,
-  TALLY_ACTION_EVENT,
-  TALLY_ACTION_STATIC,
-  TALLY_ACTION_EXCLUDE
 };
 
 enum tally_expr_kind {
@@ -86,16 +58,6 @@ struct tally_expr {
 struct tally_value {
   struct tally_expr *tree; /* NULL if the rule has none */
   char *text;              /* as written, without spaces */
-};
-
-enum tally_by {
-  TALLY_BY_FN,
-  TALLY_BY_SITE,
-  TALLY_BY_BODY,
-  TALLY_BY_THREAD,
-  TALLY_BY_CONTEXT,
-  TALLY_BY_TARGET,
-  TALLY_BY_VALUE
 };
 
 struct tally_breakdown {
@@ -157,8 +119,5 @@ struct tally_rules_error {
 struct tally_rules *tally_rules_parse(const char *text, size_t length,
                                       struct tally_rules_error *error);
 void tally_rules_free(struct tally_rules *rules);
-
-/* The point's prefix without its colon: "entry", "call", ... */
-const char *tally_point_name(enum tally_point point);
 
 #endif

@@ -89,6 +89,13 @@ void findMarks(const Search &S) {
       Site &Added = S.add(TALLY_POINT_MARK, ++Ordinals[Name], Call);
       Added.Api = Api;
       Added.Subject = IsConstant ? &S.Names.literal(Name) : nullptr;
+      // <tally/Probes.h> notes where the probe was put, as it may since have been inlined.
+      const AttributeList Notes = Call->getAttributes();
+      if (const Symbol *Origin =
+              S.Names.formerly(Notes.getFnAttr("tally-function").getValueAsString());
+          Origin &&
+          !Notes.getFnAttr("tally-ordinal").getValueAsString().getAsInteger(10, Added.Ordinal))
+        Added.Holder = Origin;
     }
   }
 }

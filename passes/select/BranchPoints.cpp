@@ -1,5 +1,6 @@
 // `branch:` and `switch:`.
 #include "select/CompilerGenerated.h"
+#include "select/Conditions.h"
 #include "select/Operands.h"
 #include "select/Points.h"
 
@@ -42,20 +43,22 @@ void addLabels(const Search &S, unsigned Ordinal, IndirectBrInst &Jump) {
 } // namespace
 
 void findBranches(const Search &S) {
+  const auto Inverted = invertedBranches(S);
   unsigned Ordinal = 0;
-  for (BasicBlock *Block : S.Blocks) {
+  for (BasicBlock *Block : withoutOpenMPScheduling(S.F, S.Blocks)) {
     auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
     if (!Branch || !Branch->isConditional() || isCompilerGenerated(*Branch))
       continue;
     ++Ordinal;
-    addOutcome(S, TALLY_POINT_BRANCH, Ordinal, {Branch, 0}, "true");
-    addOutcome(S, TALLY_POINT_BRANCH, Ordinal, {Branch, 1}, "false");
+    const unsigned Holds = Inverted.contains(Branch) ? 1 : 0;
+    addOutcome(S, TALLY_POINT_BRANCH, Ordinal, {Branch, Holds}, "true");
+    addOutcome(S, TALLY_POINT_BRANCH, Ordinal, {Branch, 1 - Holds}, "false");
   }
 }
 
 void findSwitches(const Search &S) {
   unsigned Ordinal = 0;
-  for (BasicBlock *Block : S.Blocks) {
+  for (BasicBlock *Block : withoutOpenMPScheduling(S.F, S.Blocks)) {
     Instruction *Terminator = Block->getTerminator();
     if (auto *Jump = dyn_cast<IndirectBrInst>(Terminator))
       addLabels(S, ++Ordinal, *Jump);

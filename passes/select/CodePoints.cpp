@@ -90,13 +90,17 @@ void findLines(const Search &S) {
     LineRank Rank;
   };
   MapVector<std::pair<const DIFile *, unsigned>, Choice> Lines;
-  if (Source->getLine() != 0)
+  // Outlined code has no first line or return in the source.
+  const bool IsPart = S.Names.of(S.F).isPart();
+  if (Source->getLine() != 0 && !IsPart)
     Lines[{Source->getFile(), Source->getLine()}] = {
         startOf(S.F.getEntryBlock()),
         DILocation::get(S.F.getContext(), Source->getLine(), 0, Source), LineRank{true, 0}};
 
-  for (BasicBlock *Block : S.Blocks) {
+  for (BasicBlock *Block : withoutOpenMPScheduling(S.F, S.Blocks)) {
     for (Instruction &I : make_filter_range(*Block, countsForLine)) {
+      if (IsPart && isa<ReturnInst>(I))
+        continue;
       const auto *Jump = dyn_cast<BranchInst>(&I);
       const bool Works = !Jump || Jump->isConditional();
       const Choice Candidate{&I, I.getDebugLoc().get(), {Works, Loops.getLoopDepth(Block)}};
@@ -111,6 +115,7 @@ void findLines(const Search &S) {
   for (const auto &[Line, Chosen] : Lines) {
     Site &Added = S.add(TALLY_POINT_LINE, ++Ordinal, anchorFor(*Chosen.At));
     Added.Where = Chosen.Where;
+    Added.InLoop = Chosen.Rank.second > 0;
     Added.Outcome = lineName(*Line.first, Line.second);
   }
 }

@@ -1,6 +1,9 @@
 #include "select/CompilerGenerated.h"
 
+#include "select/Symbols.h"
+
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Dominators.h"
 
 namespace tally {
 namespace {
@@ -70,7 +73,68 @@ bool isCoroutineDecision(const Instruction &Terminator) {
   });
 }
 
+/// A load or store of one of the variables in which OpenMP keeps a thread's share of a loop.
+bool isOpenMPAccess(const Value &V) {
+  const Value *Address = getLoadStorePointerOperand(&V);
+  return Address && startsWith(Address->getName(), ".omp.");
+}
+
+bool isOpenMPDecision(const Instruction &Terminator) {
+  const auto *Compare = dyn_cast<ICmpInst>(Terminator.getOperand(0));
+  if (Compare && isOpenMPAccess(*Compare->getOperand(0)))
+    return true;
+  return any_of(successors(&Terminator), [](const BasicBlock *Next) {
+    const StringRef Name = Next->getName();
+    return startsWith(Name, "omp.") || startsWith(Name, ".omp.") || startsWith(Name, "omp_if.") ||
+           startsWith(Name, ".cancel.");
+  });
+}
+
+/// The loop's body, if the function was outlined for a directive such as `parallel for` and so has
+/// nothing else of the source's. The loop's test is then on the line of the call that starts it.
+BasicBlock *bodyOfCombinedLoop(Function &F) {
+  const auto Test =
+      find_if(F, [](const BasicBlock &Block) { return roleOf(Block) == "omp.inner.for.cond"; });
+  const Instruction *Start = Test == F.end() ? nullptr : referenceTo(F);
+  if (!Start || !Start->getDebugLoc() || !Test->getTerminator()->getDebugLoc() ||
+      !F.getName().contains("omp_outlined"))
+    return nullptr;
+  return Start->getDebugLoc().getLine() == Test->getTerminator()->getDebugLoc().getLine()
+             ? Test->getTerminator()->getSuccessor(0)
+             : nullptr;
+}
+
 } // namespace
+
+std::vector<BasicBlock *> withoutOpenMPScheduling(Function &F, ArrayRef<BasicBlock *> Blocks) {
+  SmallPtrSet<const BasicBlock *, 8> Scheduling;
+  BasicBlock *Body = bodyOfCombinedLoop(F);
+  const DominatorTree Dominators = Body ? DominatorTree(F) : DominatorTree();
+  bool InReduction = false;
+  for (const BasicBlock &Block : F) {
+    const StringRef Role = roleOf(Block);
+    if (startsWith(Role, ".omp.reduction."))
+      InReduction = Role != ".omp.reduction.default";
+    if (InReduction || (Body && !Dominators.dominates(Body, &Block)) ||
+        is_contained(ArrayRef<StringRef>{"omp.inner.for.cond", "omp.inner.for.inc",
+                                         "omp.body.continue", "omp.dispatch.cond",
+                                         "omp.dispatch.body", "omp.dispatch.inc"},
+                     Role))
+      Scheduling.insert(&Block);
+  }
+  std::vector<BasicBlock *> Kept;
+  copy_if(Blocks, std::back_inserter(Kept),
+          [&](BasicBlock *Block) { return !Scheduling.contains(Block); });
+  return Kept;
+}
+
+bool isOpenMPDispatchLoop(const BasicBlock &Header) {
+  // Only a loop of the source has a block for `continue` to go to.
+  auto IsContinue = [](const BasicBlock *Block) { return roleOf(*Block) == "omp.body.continue"; };
+  return roleOf(Header) == "omp.inner.for.cond" &&
+         none_of(predecessors(&Header),
+                 [&](const BasicBlock *Latch) { return any_of(predecessors(Latch), IsContinue); });
+}
 
 bool isIntrinsic(const Value &V, StringRef Prefix) {
   const auto *Call = dyn_cast<CallBase>(&V);
@@ -82,9 +146,9 @@ bool isCompilerGenerated(const Instruction &I) {
   if ((I.hasMetadataOtherThanDebugLoc() && I.hasMetadata("nosanitize")) || isSanitizerCall(I))
     return true;
   if (!isa<BranchInst, SwitchInst>(I) || I.getNumOperands() < 2)
-    return isCleanupAccess(I);
+    return isCleanupAccess(I) || isOpenMPAccess(I);
   const auto *Load = dyn_cast<LoadInst>(I.getOperand(0));
-  return (Load && isCleanupAccess(*Load)) ||
+  return (Load && isCleanupAccess(*Load)) || isOpenMPDecision(I) ||
          (I.getFunction()->isPresplitCoroutine() && isCoroutineDecision(I));
 }
 

@@ -4,10 +4,19 @@
 
 #include "Compat.h"
 
+#include <vector>
+
 namespace tally {
 
-/// A cleanup's switch or flag, a sanitizer's check, or part of a coroutine's machinery.
+/// A cleanup's switch or flag, a sanitizer's check, or part of the machinery of a coroutine or of
+/// OpenMP.
 bool isCompilerGenerated(const Instruction &I);
+
+/// The blocks, less those that only share out an OpenMP loop among threads or combine the results.
+std::vector<BasicBlock *> withoutOpenMPScheduling(Function &F, ArrayRef<BasicBlock *> Blocks);
+
+/// Whether the loop with this header hands out OpenMP's sections, or chunks of another loop.
+bool isOpenMPDispatchLoop(const BasicBlock &Header);
 
 /// Whether a call is of the intrinsic whose name starts so.
 bool isIntrinsic(const Value &V, StringRef Prefix);

@@ -55,7 +55,9 @@ LoopMap namedLoops(const Order &Source) {
     Role.consume_front("omp.inner.");
     if (Role == "for.cond") {
       // Without a condition there is no `for.body`, and the header is the body.
-      Add(OpenFor = Block, Block);
+      OpenFor = isOpenMPDispatchLoop(*Block) ? nullptr : Block;
+      if (OpenFor)
+        Add(Block, Block);
     } else if (Role == "for.body" && OpenFor) {
       Add(std::exchange(OpenFor, nullptr), Block);
     } else if (Role == "while.cond") {
@@ -101,7 +103,7 @@ BranchInst *guessTest(const Loop &Cycle, const DominatorTree &Dominators, const 
 
 /// A label has no dot in its name; the loops that clang adds, over arrays for instance, mostly do.
 bool isLabel(const BasicBlock &Header) {
-  return !Header.getName().contains('.') && roleOf(Header) != "atomic_op";
+  return !Header.getName().contains('.') && !startsWith(roleOf(Header), "atomic_");
 }
 
 void addCycles(const Search &S, const Order &Source, bool UseNames, LoopMap &Loops) {

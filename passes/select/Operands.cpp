@@ -1,6 +1,7 @@
 #include "select/Operands.h"
 
 #include "select/Api.h"
+#include "select/LibraryNames.h"
 #include "select/Points.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
@@ -25,6 +26,7 @@ const DIType *underlying(const DIType *Type) {
 bool isUnsignedType(const DIType *Type) {
   const auto *Basic = dyn_cast_or_null<DIBasicType>(underlying(Type));
   return Basic && (Basic->getEncoding() == dwarf::DW_ATE_UTF ||
+                   Basic->getEncoding() == dwarf::DW_ATE_boolean ||
                    Basic->getSignedness() == DIBasicType::Signedness::Unsigned);
 }
 
@@ -57,9 +59,25 @@ Argument *argumentIn(Value *Location) {
   return Found;
 }
 
-CallBase *callAt(const Site &At) {
-  const bool IsCall = At.Point == TALLY_POINT_CALL || At.Point == TALLY_POINT_ICALL;
-  return IsCall ? cast<CallBase>(At.At) : nullptr;
+/// The type that a C++ reference refers to, or null for any other type.
+const DIType *referentOf(const DIType *Type) {
+  const auto *Reference = dyn_cast_or_null<DIDerivedType>(underlying(Type));
+  const bool Refers = Reference && (Reference->getTag() == dwarf::DW_TAG_reference_type ||
+                                    Reference->getTag() == dwarf::DW_TAG_rvalue_reference_type);
+  return Refers ? Reference->getBaseType() : nullptr;
+}
+
+/// The size in bits of an integer or a pointer; 0 for any other type.
+unsigned integerWidth(const DIType *Type) {
+  Type = underlying(Type);
+  if (const auto *Basic = dyn_cast_or_null<DIBasicType>(Type))
+    return Basic->getSignedness() || isUnsignedType(Basic) ? Basic->getSizeInBits() : 0;
+  return Type && Type->getTag() == dwarf::DW_TAG_pointer_type ? Type->getSizeInBits() : 0;
+}
+
+/// A call, or the instruction that clang has turned one into.
+Instruction *callAt(const Site &At) {
+  return At.Point == TALLY_POINT_CALL || At.Point == TALLY_POINT_ICALL ? At.At : nullptr;
 }
 
 Function *definedCallee(const CallBase &Call) {
@@ -76,7 +94,10 @@ std::string checkType(const Type &Given, const Twine &What) {
 }
 
 std::string bindResult(Function &F, const Site &At, Operand &Out) {
-  if (CallBase *Call = callAt(At)) {
+  if (callAt(At)) {
+    auto *Call = dyn_cast<CallBase>(At.At);
+    if (!Call)
+      return "the call has become a single instruction";
     const Function *Callee = definedCallee(*Call);
     Out = {Call, Call->hasRetAttr(Attribute::ZExt) || (Callee && returnsUnsigned(*Callee))};
     if (Call->isMustTailCall())
@@ -133,15 +154,16 @@ ArrayRef<OperandFinder::Parameter> OperandFinder::parametersOf(Function &F) {
         return;
       if (const Argument *Passed = argumentIn(Location);
           Passed && Known[Passed->getArgNo()].Name.empty())
-        Known[Passed->getArgNo()] = {Variable.getName(), isUnsignedType(Variable.getType())};
+        Known[Passed->getArgNo()] = {Variable.getName(), Variable.getType()};
     });
   return Known;
 }
 
 std::string OperandFinder::bindArgument(const tally_expr &Leaf, Function &F, const Site &At,
                                         Operand &Out) {
-  CallBase *Call = callAt(At);
-  Function *Described = Call ? definedCallee(*Call) : &F;
+  Instruction *Call = callAt(At);
+  auto *RealCall = dyn_cast_or_null<CallBase>(Call);
+  Function *Described = RealCall ? definedCallee(*RealCall) : Call ? nullptr : &F;
   const ArrayRef<Parameter> Known = Described ? parametersOf(*Described) : ArrayRef<Parameter>();
 
   SmallVector<unsigned, 8> Indices;
@@ -154,6 +176,8 @@ std::string OperandFinder::bindArgument(const tally_expr &Leaf, Function &F, con
 
   const bool ByName = Leaf.kind == TALLY_EXPR_PARAMETER;
   const std::string What = ByName ? Leaf.name : "arg" + std::to_string(Leaf.number);
+  if (!ByName && !Call && At.Holder->isPart())
+    return "the code was outlined, and does not have the function's arguments";
   const auto *Index = Indices.end();
   if (ByName)
     Index = find_if(Indices, [&](unsigned N) { return N < Known.size() && Known[N].Name == What; });
@@ -163,10 +187,18 @@ std::string OperandFinder::bindArgument(const tally_expr &Leaf, Function &F, con
     return ByName && !Described ? "the callee is not defined here, so its parameters have no names"
                                 : "there is no integer or pointer parameter " + What;
 
-  Out.Source = Call ? Call->getArgOperand(*Index) : F.getArg(*Index);
-  Out.Unsigned =
-      (Call ? Call->paramHasAttr(*Index, Attribute::ZExt) : F.getArg(*Index)->hasZExtAttr()) ||
-      (*Index < Known.size() && Known[*Index].Unsigned);
+  const DIType *Declared = *Index < Known.size() ? Known[*Index].Declared : nullptr;
+  Out.Source = Call ? Call->getOperand(*Index) : F.getArg(*Index);
+  if (const DIType *Referent = ByName ? referentOf(Declared) : nullptr) {
+    if (integerWidth(Referent) == 0)
+      return What + " refers to no pointer or integer";
+    Out.Referent = Type::getIntNTy(F.getContext(), integerWidth(Referent));
+    Out.Unsigned = isUnsignedType(Referent);
+    return checkType(*Out.Referent, What);
+  }
+  const bool IsExtended = RealCall ? RealCall->paramHasAttr(*Index, Attribute::ZExt)
+                                   : !Call && F.getArg(*Index)->hasZExtAttr();
+  Out.Unsigned = IsExtended || isUnsignedType(Declared);
   return checkType(*Out.Source->getType(), What);
 }
 

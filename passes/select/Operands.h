@@ -28,7 +28,7 @@ public:
 private:
   struct Parameter {
     StringRef Name;
-    bool Unsigned = false;
+    const DIType *Declared = nullptr;
   };
 
   /// By the IR's argument number; empty where the debug information has none.

@@ -7,8 +7,7 @@ namespace {
 /// a constructor or destructor that calls another, or a helper of the front end's.
 bool isDelegate(const Search &S) {
   const Symbol &Name = S.Names.of(S.F);
-  if (Name.Mangled == "__clang_call_terminate" ||
-      StringRef(Name.Mangled).contains("__await_suspend_wrapper"))
+  if (Name.Mangled == "__clang_call_terminate")
     return true;
   return Name.Variant == Symbol::Structor && any_of(instructions(S.F), [&](const Instruction &I) {
            const auto *Call = dyn_cast<CallBase>(&I);
@@ -20,25 +19,46 @@ bool isDelegate(const Search &S) {
 void findEntry(const Search &S) { S.add(TALLY_POINT_ENTRY, 1, nullptr); }
 void findExit(const Search &S) { S.add(TALLY_POINT_EXIT, 1, nullptr); }
 
-enum Naming : uint8_t { ByFunction, ByOrdinal, BySubject, ByLine, ByOwnName };
-
-struct PointKind {
-  void (*Find)(const Search &);
-  Naming Name;
-  bool InDelegates; ///< A delegate still makes calls of its own, such as of operator delete.
+/// Which of the functions that the compiler adds have sites of a point.
+enum class Reach : uint8_t {
+  WholeFunctions, ///< None.
+  SourceCode,     ///< Those that hold outlined code.
+  AllCode,        ///< Delegates and helpers too, which call operator delete, for example.
 };
 
-const PointKind &kindOf(tally_point Point) {
-  // In the order of tally_point.
-  static constexpr PointKind Kinds[] = {
-      {findEntry, ByFunction, false},   {findExit, ByFunction, false},
-      {findCalls, BySubject, true},     {findIndirectCalls, ByOrdinal, true},
-      {findLoops, ByOrdinal, false},    {findBranches, ByOrdinal, false},
-      {findSwitches, ByOrdinal, false}, {findBlocks, ByOrdinal, false},
-      {findLines, ByLine, false},       {findOps, BySubject, true},
-      {findMarks, ByOwnName, true}};
-  static_assert(std::size(Kinds) == TALLY_POINT_KINDS);
-  return Kinds[Point];
+struct Finder {
+  void (*Find)(const Search &);
+  Reach Within;
+};
+
+Finder finderOf(tally_point Point) {
+  switch (Point) {
+  case TALLY_POINT_ENTRY:
+    return {findEntry, Reach::WholeFunctions};
+  case TALLY_POINT_EXIT:
+    return {findExit, Reach::WholeFunctions};
+  case TALLY_POINT_CALL:
+    return {findCalls, Reach::AllCode};
+  case TALLY_POINT_ICALL:
+    return {findIndirectCalls, Reach::AllCode};
+  case TALLY_POINT_LOOP:
+    return {findLoops, Reach::SourceCode};
+  case TALLY_POINT_BRANCH:
+    return {findBranches, Reach::SourceCode};
+  case TALLY_POINT_SWITCH:
+    return {findSwitches, Reach::SourceCode};
+  case TALLY_POINT_BLOCK:
+    return {findBlocks, Reach::SourceCode};
+  case TALLY_POINT_LINE:
+    return {findLines, Reach::SourceCode};
+  case TALLY_POINT_OP:
+    return {findOps, Reach::AllCode};
+  case TALLY_POINT_MARK:
+    return {findMarks, Reach::AllCode};
+  case TALLY_POINT_KINDS:
+    break;
+  }
+  llvm_unreachable("not a point");
 }
 
 } // namespace
@@ -46,34 +66,43 @@ const PointKind &kindOf(tally_point Point) {
 Site &Search::add(tally_point Point, unsigned Ordinal, Instruction *At) const {
   Site &Added = Found.emplace_back();
   Added.Point = Point;
-  Added.Ordinal = Ordinal;
+  Added.Holder = &Names.of(F);
+  Added.Ordinal = Added.LinkedOrdinal = Ordinal;
   Added.At = At;
   Added.Where = At ? At->getDebugLoc().get() : nullptr;
   return Added;
 }
 
 void findSites(tally_point Point, const Search &S) {
-  const PointKind &Kind = kindOf(Point);
-  if (Kind.InDelegates || !isDelegate(S))
-    Kind.Find(S);
+  const auto [Find, Within] = finderOf(Point);
+  if (Within != Reach::AllCode && isDelegate(S))
+    return;
+  const size_t First = S.Found.size();
+  Find(S);
+  const Symbol::VariantKind Variant = S.Names.of(S.F).Variant;
+  if (Variant == Symbol::Helper ? Within != Reach::AllCode
+                                : Variant == Symbol::Outlined && Within == Reach::WholeFunctions)
+    for (Site &At : drop_begin(S.Found, First))
+      At.Hidden = true;
 }
 
-std::string pointName(const Site &At, const Symbol &Holder) {
-  const std::string Prefix = std::string(tally_point_name(At.Point)) + "/";
-  switch (kindOf(At.Point).Name) {
-  case ByFunction:
-    return Prefix + Holder.Component;
-  case ByOrdinal:
-    return Prefix + Holder.Component + "/" + std::to_string(At.Ordinal) +
+std::string pointName(const Site &At, bool ByLinkedName) {
+  const std::string Prefix = std::string(tally_points[At.Point].name) + "/";
+  const Symbol &Name = ByLinkedName ? *At.named().Linked : At.named();
+  switch (tally_points[At.Point].naming) {
+  case TALLY_NAMED_BY_FUNCTION:
+  case TALLY_NAMED_BY_SUBJECT:
+    return Prefix + Name.Component;
+  case TALLY_NAMED_BY_ORDINAL:
+    return Prefix + Name.Component + "/" +
+           std::to_string(ByLinkedName ? At.LinkedOrdinal : At.Ordinal) +
            (At.Outcome.empty() ? "" : "/" + At.Outcome);
-  case BySubject:
-    return Prefix + At.Subject->Component;
-  case ByLine:
+  case TALLY_NAMED_BY_LINE:
     return Prefix + At.Outcome;
-  case ByOwnName:
+  case TALLY_NAMED_BY_MARK:
     break;
   }
-  return At.Subject->Full;
+  return Name.Full;
 }
 
 const DILocation *firstLocation(const BasicBlock &Block) {

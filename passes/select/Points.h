@@ -1,4 +1,5 @@
-// Finds the sites of each kind of point. A new kind is a function here and a row in Points.cpp.
+// Finds the sites of each kind of point. A new kind has a row in rules/vocabulary.h, a function
+// here and a case in Points.cpp.
 #ifndef TALLY_SELECT_POINTS_H
 #define TALLY_SELECT_POINTS_H
 
@@ -31,20 +32,13 @@ void findMarks(const Search &S);
 void findSites(tally_point Point, const Search &S);
 
 /// The name of a site's plain counter, such as `branch/f/2/true`.
-std::string pointName(const Site &At, const Symbol &Holder);
+std::string pointName(const Site &At, bool ByLinkedName);
 
 /// Null if nothing in the block has a line.
 const DILocation *firstLocation(const BasicBlock &Block);
 
 /// The function that a call names, through casts; an alias or an ifunc keeps its own name.
 GlobalValue *directCallee(const CallBase &Call);
-
-/// Whether the function is one of glibc's checking wrappers around a library call.
-bool isFortifyWrapper(const Function &F);
-
-/// The call's arguments as the source wrote them: without a struct-return pointer, and without
-/// what a fortified form adds.
-SmallVector<unsigned, 8> sourceArguments(const CallBase &Call);
 
 } // namespace tally
 

@@ -7,30 +7,6 @@
 namespace tally {
 namespace {
 
-/// What an action feeds, and how its default name differs from the point's.
-struct ActionKind {
-  tally_op Op;
-  const char *Prefix;
-  const char *BeforeValue; ///< Null if the name leaves the value out.
-  int64_t DefaultValue;
-};
-
-const ActionKind &kindOf(tally_action Action) {
-  // In the order of tally_action.
-  static constexpr ActionKind Kinds[] = {{TALLY_OP_COUNT, "", nullptr, 1},
-                                         {TALLY_OP_SUM, "", ":#", 0},
-                                         {TALLY_OP_HIST, "", ":", 0},
-                                         {TALLY_OP_GAUGE, "", nullptr, 0},
-                                         {TALLY_OP_PULSE, "", nullptr, 1},
-                                         {TALLY_OP_TICK, "", nullptr, 0},
-                                         {TALLY_OP_TIMER, "time/", nullptr, 0},
-                                         {TALLY_OP_CONTEXT_TEXT, "", nullptr, 0},
-                                         {TALLY_OP_EVENT_INT, "event/", nullptr, 0},
-                                         {TALLY_OP_STATIC, "", nullptr, 0}};
-  static_assert(std::size(Kinds) == TALLY_ACTION_EXCLUDE);
-  return Kinds[Action];
-}
-
 Probe::Moment momentOf(const tally_rule &Rule) {
   if (Rule.action == TALLY_ACTION_STATIC)
     return Probe::Never;
@@ -55,8 +31,9 @@ void narrowToCount(ProbeDescriptor &Desc, int64_t Delta) {
 
 } // namespace
 
-ProbeMaker::ProbeMaker(Symbols &Names, Function &F, const Site &At, Place Where)
-    : Names(Names), F(F), At(At), Where(Where), Point(pointName(At, Names.of(F))) {
+ProbeMaker::ProbeMaker(Symbols &Names, Function &F, const Site &At, Place Where, bool ByLinkedName)
+    : Names(Names), F(F), At(At), Where(Where),
+      Named(ByLinkedName ? *At.named().Linked : At.named()), Point(pointName(At, ByLinkedName)) {
   // Without a line, the file of an inline function would be whichever one included it.
   if (Where.Line == 0 && F.isWeakForLinker())
     this->Where = {};
@@ -65,14 +42,9 @@ ProbeMaker::ProbeMaker(Symbols &Names, Function &F, const Site &At, Place Where)
 /// Gives a descriptor the file that tells its point from others of the same name.
 void ProbeMaker::setPointRecord(ProbeDescriptor &Desc) const {
   Desc.Where = Where;
-  if (!At.Subject) {
-    Desc.Local = F.hasLocalLinkage() || At.Point == TALLY_POINT_LINE;
-  } else if (At.Point == TALLY_POINT_CALL) {
-    const auto *Callee = dyn_cast<Function>(directCallee(*cast<CallBase>(At.At)));
-    Desc.Local = Callee && Callee->hasLocalLinkage() && !isFortifyWrapper(*Callee);
-    if (Desc.Local)
-      Desc.Where = {Names.placeOf(*Callee).File, 0};
-  }
+  Desc.Local = At.named().Local || At.Point == TALLY_POINT_LINE;
+  if (Desc.Local && At.Point == TALLY_POINT_CALL)
+    Desc.Where = {Names.placeOf(*cast<Function>(directCallee(*cast<CallBase>(At.At)))).File, 0};
 }
 
 Probe ProbeMaker::plainProbe(const tally_rule &Rule) const {
@@ -84,16 +56,16 @@ Probe ProbeMaker::plainProbe(const tally_rule &Rule) const {
 }
 
 Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
-  const ActionKind &Kind = kindOf(Rule.action);
+  const tally_action_info &Action = tally_actions[Rule.action];
   Probe Main;
   Main.Rule = &Rule;
   Main.When = momentOf(Rule);
   Main.Tree = Rule.value.tree;
-  Main.Constant = Kind.DefaultValue;
+  Main.Constant = Action.default_value;
   Main.Condition = Rule.condition.tree;
 
   ProbeDescriptor &Desc = Main.Desc;
-  Desc.Op = Kind.Op;
+  Desc.Op = Action.op;
   Desc.Capacity = Rule.capacity;
   Desc.Where = Where;
   if (Desc.Op == TALLY_OP_SUM && Main.Tree->kind == TALLY_EXPR_CONSTANT)
@@ -104,14 +76,14 @@ Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
     if (Main.Tree)
       Desc.Op = TALLY_OP_CONTEXT_INT;
     else
-      Desc.Text = (At.Subject ? *At.Subject : Names.of(F)).Full;
+      Desc.Text = Named.Full;
   } else if (Rule.name) {
     Desc.Name = Rule.name;
   } else {
     const bool TimesFunction = Rule.action == TALLY_ACTION_TIME && At.Point == TALLY_POINT_ENTRY;
-    Desc.Name = Kind.Prefix + (TimesFunction ? Names.of(F).Component : Point);
-    if (Kind.BeforeValue)
-      Desc.Name += Kind.BeforeValue + component(Rule.value.text);
+    Desc.Name = Action.prefix + (TimesFunction ? Named.Component : Point);
+    if (Action.infix)
+      Desc.Name += Action.infix + component(Rule.value.text);
     else if (At.Point == TALLY_POINT_MARK && recordKind(Desc.Op) == "count")
       Desc.Name += ":hits";
     if (Main.Condition)
@@ -122,43 +94,20 @@ Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
   return Main;
 }
 
-/// After inlining, only the debug location knows which function the source has a site in.
-std::string ProbeMaker::sourceFunction() const {
-  if (!At.Where || !At.Where->getInlinedAt())
-    return Names.of(F).Component;
-  const DISubprogram *Source = At.Where->getScope()->getSubprogram();
-  const StringRef Linked = Source->getLinkageName();
-  return Names.named(Linked.empty() ? Source->getName() : Linked).Component;
-}
-
 Probe ProbeMaker::brokenDown(Probe Whole, const tally_breakdown &By) const {
   ProbeDescriptor &Desc = Whole.Desc;
   Desc.Name += ":by-" + component(By.value.text);
-  switch (By.by) {
-  case TALLY_BY_FN:
-  case TALLY_BY_SITE:
-    Desc.Name +=
-        "/" + (By.by == TALLY_BY_FN ? sourceFunction()
-                                    : Names.of(F).Component + "/" + std::to_string(At.Ordinal));
-    Desc.Local = F.hasLocalLinkage();
+  Desc.Key = tally_by_keys[By.by].key;
+  Desc.ByBody = By.by == TALLY_BY_BODY;
+  Whole.Key = By.value.tree;
+  if (By.by == TALLY_BY_FN || By.by == TALLY_BY_SITE) {
+    const Symbol *Inlined = By.by == TALLY_BY_FN ? Names.inlinedFrom(At.Where) : nullptr;
+    const Symbol &Holder = Inlined ? *Inlined : *At.Holder;
+    Desc.Name += "/" + Holder.Component;
+    if (By.by == TALLY_BY_SITE)
+      Desc.Name += "/" + std::to_string(At.Ordinal);
+    Desc.Local = Holder.Local;
     Desc.Where = Where;
-    break;
-  case TALLY_BY_BODY:
-    Desc.ByBody = true;
-    break;
-  case TALLY_BY_THREAD:
-    Desc.Key = TALLY_KEY_THREAD;
-    break;
-  case TALLY_BY_CONTEXT:
-    Desc.Key = TALLY_KEY_CONTEXT;
-    break;
-  case TALLY_BY_TARGET:
-    Desc.Key = TALLY_KEY_TARGET;
-    break;
-  case TALLY_BY_VALUE:
-    Desc.Key = TALLY_KEY_VALUE;
-    Whole.Key = By.value.tree;
-    break;
   }
   return Whole;
 }
@@ -182,6 +131,13 @@ SmallVector<Probe, 2> ProbeMaker::forRule(const tally_rule &Rule) const {
   }
   for (const tally_breakdown &By : ArrayRef<tally_breakdown>(Rule.breakdowns, Rule.breakdown_count))
     Probes.push_back(brokenDown(Whole, By));
+  // Another pass's probe is only found after inlining and unrolling.
+  if (At.Api && At.Api->Foreign) {
+    for (Probe &Each : Probes) {
+      Each.Sites = 0;
+      Each.SiteOwner = At.Holder->Owner + At.Ordinal;
+    }
+  }
   return Probes;
 }
 

@@ -25,6 +25,8 @@ struct Probe {
   const tally_expr *Condition = nullptr;
   const tally_expr *Key = nullptr;
   uint32_t Sites = 1; ///< What it adds to the record's site count.
+  /// For a site that the optimiser may have copied: its own owner, which counts in place of Sites.
+  std::optional<uint64_t> SiteOwner;
 };
 
 /// A site, and all that is to be done there.
@@ -40,7 +42,7 @@ struct Choice {
 /// What one rule, or one mark, asks for at a site. Names and kinds of record are decided here.
 class ProbeMaker {
 public:
-  ProbeMaker(Symbols &Names, Function &F, const Site &At, Place Where);
+  ProbeMaker(Symbols &Names, Function &F, const Site &At, Place Where, bool ByLinkedName = false);
 
   SmallVector<Probe, 2> forRule(const tally_rule &Rule) const;
 
@@ -52,12 +54,12 @@ private:
   Probe mainProbe(const tally_rule &Rule) const;
   Probe brokenDown(Probe Whole, const tally_breakdown &By) const;
   void setPointRecord(ProbeDescriptor &Desc) const;
-  std::string sourceFunction() const;
 
   Symbols &Names;
   Function &F;
   const Site &At;
   Place Where;
+  const Symbol &Named; ///< What the rule's pattern matched.
   std::string Point;
 };
 

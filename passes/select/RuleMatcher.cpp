@@ -11,14 +11,11 @@ using RuleList = std::vector<const tally_rule *>;
 
 enum Way : uint8_t { OfFunction, OfSubject, OfLineFile, OfIn, OfFile, PatternWays };
 
-bool hasSubject(tally_point Point) {
-  return Point == TALLY_POINT_CALL || Point == TALLY_POINT_OP || Point == TALLY_POINT_MARK;
-}
-
 Way wayOfPoint(const tally_rule &Rule) {
-  if (Rule.point == TALLY_POINT_LINE)
+  const tally_naming Naming = tally_points[Rule.point].naming;
+  if (Naming == TALLY_NAMED_BY_LINE)
     return OfLineFile;
-  return hasSubject(Rule.point) ? OfSubject : OfFunction;
+  return Naming == TALLY_NAMED_BY_SUBJECT || Naming == TALLY_NAMED_BY_MARK ? OfSubject : OfFunction;
 }
 
 const tally_pattern *patternOf(const tally_rule &Rule, Way Restriction) {
@@ -121,12 +118,11 @@ public:
       Lines.add(Rule);
   }
 
-  void match(const Site &At, const Symbol &Holder, Place Where,
-             SmallVectorImpl<const tally_rule *> &Found) {
+  void match(const Site &At, Place Where, SmallVectorImpl<const tally_rule *> &Found) {
     SmallVector<const RuleList *, 4> Lists;
     for (unsigned Index = 0; Index < PatternWays; ++Index)
       if (!Patterns[Index].empty())
-        Lists.push_back(&accepting(Way(Index), At, Holder, Where.File));
+        Lists.push_back(&accepting(Way(Index), At, Where.File));
     if (!Lines.empty())
       Lists.push_back(&Lines.accepting(Where.Line));
 
@@ -140,7 +136,7 @@ public:
   }
 
 private:
-  const RuleList &accepting(Way Restriction, const Site &At, const Symbol &Holder, StringRef File) {
+  const RuleList &accepting(Way Restriction, const Site &At, StringRef File) {
     PatternFilter &Filter = Patterns[Restriction];
     if (Restriction == OfFile || Restriction == OfLineFile) {
       // The plan's strings end in NUL.
@@ -150,12 +146,17 @@ private:
       });
     }
     static const RuleList NoRule;
-    const Symbol *Name = Restriction == OfSubject ? At.Subject : &Holder;
+    const Symbol *Name = Restriction == OfSubject ? At.Subject : At.Holder;
     if (!Name)
       return NoRule;
-    const auto Spellings = Name->spellings();
+    auto Spellings = Name->spellings();
+    std::string Key = Name->Mangled;
+    if (Name->Linked) {
+      append_range(Spellings, Name->Linked->spellings());
+      Key += " " + Name->Linked->Mangled;
+    }
     const bool IsRecord = Restriction == OfSubject && At.Point == TALLY_POINT_MARK;
-    return Filter.accepting(Spellings, Name->Mangled, [&](const tally_pattern *Pattern) {
+    return Filter.accepting(Spellings, Key, [&](const tally_pattern *Pattern) {
       return IsRecord ? tally_pattern_matches_record(Pattern, Name->Full.c_str())
                       : tally_pattern_matches_any(Pattern, Spellings.data(), Spellings.size());
     });
@@ -189,11 +190,10 @@ void RuleMatcher::add(const tally_rule &Rule, tally_point Point) {
   Alike->add(Rule);
 }
 
-SmallVector<const tally_rule *, 4> RuleMatcher::match(const Site &At, const Symbol &Holder,
-                                                      Place Where) {
+SmallVector<const tally_rule *, 4> RuleMatcher::match(const Site &At, Place Where) {
   SmallVector<const tally_rule *, 4> Found;
   for (const auto &Entry : Groups[At.Point])
-    Entry.second->match(At, Holder, Where, Found);
+    Entry.second->match(At, Where, Found);
   sort(Found);
   return Found;
 }

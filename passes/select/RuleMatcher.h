@@ -21,7 +21,7 @@ public:
   bool wantsAny() const { return is_contained(Wanted, true); }
 
   /// Exclusions too, in the order written.
-  SmallVector<const tally_rule *, 4> match(const Site &At, const Symbol &Holder, Place Where);
+  SmallVector<const tally_rule *, 4> match(const Site &At, Place Where);
 
 private:
   class Group;

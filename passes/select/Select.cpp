@@ -2,8 +2,8 @@
 
 #include "plan/Diagnostics.h"
 #include "select/Api.h"
+#include "select/LibraryNames.h"
 #include "select/Points.h"
-#include "select/SourceOrder.h"
 
 namespace tally {
 namespace {
@@ -43,26 +43,42 @@ bool isSameProbe(const Probe &A, const Probe &B) {
 
 bool isExclusion(const tally_rule *Rule) { return Rule->action == TALLY_ACTION_EXCLUDE; }
 
+/// A rule that matches only the linker's name for a function gets records under that name.
+bool usesLinkedName(const tally_rule &Rule, const Site &At) {
+  if (!At.named().Linked || At.Point == TALLY_POINT_LINE)
+    return false;
+  const auto Spellings = At.named().spellings();
+  return !tally_pattern_matches_any(Rule.pattern, Spellings.data(), Spellings.size());
+}
+
+/// Why a timer or a context cannot go around the site, or nothing.
+StringRef refusalOfScope(const Site &At) {
+  if (!At.At || At.Extent)
+    return "";
+  if (!isa<CallBase>(At.At))
+    return "the call has become a single instruction";
+  const auto *Call = dyn_cast<CallInst>(At.At);
+  return Call && (Call->isMustTailCall() || Call->canReturnTwice())
+             ? "a scope cannot enclose a call that is musttail or returns twice"
+             : "";
+}
+
 } // namespace
 
 Selector::Selector(Module &M, Plan &P, Symbols &Names, Phase When)
-    : P(P), Names(Names), When(When), Matcher(P.Rules, When), Resolvers(resolversIn(M)),
-      HasMarks(declaresApi(M, When)) {}
+    : P(P), Names(Names), Matcher(P.Rules, When), Resolvers(resolversIn(M)),
+      HasMarks(declaresApi(M, When)), Finder(M, Names, When, wantedPoints()) {}
 
-bool Selector::hasWork() const { return HasMarks || Matcher.wantsAny(); }
+SmallVector<tally_point> Selector::wantedPoints() const {
+  SmallVector<tally_point> Points;
+  for (unsigned Index = 0; Index < TALLY_POINT_KINDS; ++Index)
+    if (Index == TALLY_POINT_MARK ? HasMarks : Matcher.wants(tally_point(Index)))
+      Points.push_back(tally_point(Index));
+  return Points;
+}
 
 Selection Selector::select(Function &F) {
-  std::vector<BasicBlock *> Blocks;
-  std::vector<Site> Sites;
-  for (unsigned Index = 0; Index < TALLY_POINT_KINDS; ++Index) {
-    const auto Point = tally_point(Index);
-    if (Point == TALLY_POINT_MARK ? !HasMarks : !Matcher.wants(Point))
-      continue;
-    if (Blocks.empty())
-      Blocks = sourceOrder(F);
-    findSites(Point, {F, Blocks, Names, When, Sites});
-  }
-
+  std::vector<Site> Sites = Finder.take(F);
   Selection Out;
   const StringRef Refusal = Sites.empty() ? "" : refusalOf(F, Names.of(F));
   for (Site &At : Sites)
@@ -72,7 +88,7 @@ Selection Selector::select(Function &F) {
 
 void Selector::choose(Function &F, Site At, StringRef Refusal, Selection &Out) {
   const Place Where = Names.placeOf(F, At.Where);
-  const auto Rules = Matcher.match(At, Names.of(F), Where);
+  const auto Rules = Matcher.match(At, Where);
   const auto *Exclusion = find_if(Rules, isExclusion);
   const bool Excluded = Exclusion != Rules.end();
   const bool IsMark = At.Point == TALLY_POINT_MARK;
@@ -88,13 +104,17 @@ void Selector::choose(Function &F, Site At, StringRef Refusal, Selection &Out) {
   for (const tally_rule *Rule : Rules) {
     if (isExclusion(Rule) || !TakesRules)
       continue;
-    const std::string Reason = Excluded
-                                   ? "it is excluded by '" + std::string((*Exclusion)->text) + "'"
-                               : !Refusal.empty() ? Refusal.str()
-                                                  : addProbes(F, *Rule, Where, Chosen);
+    const bool ByLinkedName = usesLinkedName(*Rule, Chosen.At);
+    if (Chosen.At.Hidden && !ByLinkedName)
+      continue;
+    std::string Reason = Refusal.str();
+    if (Excluded)
+      Reason = "it is excluded by '" + std::string((*Exclusion)->text) + "'";
+    else if (Reason.empty())
+      Reason = addProbes(F, *Rule, ProbeMaker(Names, F, Chosen.At, Where, ByLinkedName), Chosen);
     if (!Reason.empty())
       Out.Misses.push_back({Chosen.At.Where, "'" + std::string(Rule->text) + "' passes over " +
-                                                 pointName(Chosen.At, Names.of(F)) + " in " +
+                                                 pointName(Chosen.At, ByLinkedName) + " in " +
                                                  Names.of(F).Full + ": " + Reason});
   }
   if (!Chosen.Probes.empty() || Chosen.RemovesCall)
@@ -113,19 +133,18 @@ void Selector::chooseMark(Function &F, Place Where, bool Excluded, Choice &Chose
 }
 
 /// Returns why the rule cannot apply, or nothing.
-std::string Selector::addProbes(Function &F, const tally_rule &Rule, Place Where, Choice &Chosen) {
+std::string Selector::addProbes(Function &F, const tally_rule &Rule, const ProbeMaker &Maker,
+                                Choice &Chosen) {
   const Site &At = Chosen.At;
-  auto Probes = ProbeMaker(Names, F, At, Where).forRule(Rule);
+  auto Probes = Maker.forRule(Rule);
   for (const Probe &Wanted : Probes) {
     for (const tally_expr *Tree : {Wanted.Tree, Wanted.Condition, Wanted.Key})
       if (std::string Missing = Operands.bind(Tree, F, At, Chosen.Bound); !Missing.empty())
         return Missing;
     if (callsRuntime(Wanted) && Resolvers.contains(&F))
       return "an ifunc resolver may run it before the runtime can be called";
-    if (Wanted.When == Probe::AroundScope && At.Point != TALLY_POINT_LOOP)
-      if (const auto *Call = dyn_cast_or_null<CallInst>(At.At))
-        if (Call->isMustTailCall() || Call->canReturnTwice())
-          return "a scope cannot enclose a call that is musttail or returns twice";
+    if (Wanted.When == Probe::AroundScope && !refusalOfScope(At).empty())
+      return refusalOfScope(At).str();
   }
 
   for (Probe &Wanted : Probes) {
@@ -153,11 +172,14 @@ void Selector::announce(Function &F, const Selection &Chosen) {
   for (const Choice &Each : Chosen.Choices) {
     for (const tally_rule *Rule : Each.Rules)
       P.Rules.noteMatch(*Rule);
-    for (const Probe &Wanted : Each.Probes)
+    for (const Probe &Wanted : Each.Probes) {
+      if (Wanted.SiteOwner)
+        P.addSites(P.recordIndex(P.intern(Wanted.Desc)), {*Wanted.SiteOwner, 1});
       remarkChosen(Entry, Locate(Each.At.Where), [&] {
         return Wanted.Desc.Name + " in " + Names.of(F).Full + ", for " +
                (Wanted.Rule ? "'" + std::string(Wanted.Rule->text) + "'" : Each.At.Api->Name.str());
       });
+    }
   }
 }
 

@@ -1,9 +1,10 @@
-// Rules to sites. Nothing under select/ changes the IR.
+// Chooses the sites that the rules ask for. Nothing under select/ changes the IR.
 #ifndef TALLY_SELECT_SELECT_H
 #define TALLY_SELECT_SELECT_H
 
 #include "select/Probe.h"
 #include "select/RuleMatcher.h"
+#include "select/SiteFinder.h"
 
 namespace tally {
 
@@ -26,7 +27,7 @@ public:
   Selector(Module &M, Plan &P, Symbols &Names, Phase When);
 
   /// Whether any rule or mark belongs to the phase.
-  bool hasWork() const;
+  bool hasWork() const { return HasMarks || Matcher.wantsAny(); }
 
   Selection select(Function &F);
 
@@ -35,16 +36,18 @@ public:
 
 private:
   void choose(Function &F, Site At, StringRef Refusal, Selection &Out);
-  std::string addProbes(Function &F, const tally_rule &Rule, Place Where, Choice &Chosen);
+  std::string addProbes(Function &F, const tally_rule &Rule, const ProbeMaker &Maker,
+                        Choice &Chosen);
   void chooseMark(Function &F, Place Where, bool Excluded, Choice &Chosen);
+  SmallVector<tally_point> wantedPoints() const;
 
   Plan &P;
   Symbols &Names;
-  Phase When;
   RuleMatcher Matcher;
   OperandFinder Operands;
   SmallPtrSet<const Function *, 4> Resolvers;
   bool HasMarks;
+  SiteFinder Finder;
 };
 
 /// The ifunc resolvers and all that they call here. They run before libc and thread-local storage

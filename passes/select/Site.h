@@ -25,7 +25,11 @@ struct LoopExtent {
 /// A place where a rule may put a probe. Each outcome of a branch or a switch is a Site of its own.
 struct Site {
   tally_point Point = TALLY_POINT_ENTRY;
+  const Symbol *Holder = nullptr; ///< The function that the source has it in.
   unsigned Ordinal = 1;
+  unsigned LinkedOrdinal = 1; ///< Counting only the sites of its own function in the IR.
+  /// The source has no such site, so only a rule that uses the linker's name can choose it.
+  bool Hidden = false;
   /// A probe goes before it or, given a Successor, on that edge. Null for entry and exit.
   Instruction *At = nullptr;
   std::optional<unsigned> Successor;
@@ -35,8 +39,11 @@ struct Site {
   /// opcode or a mark's name.
   const Symbol *Subject = nullptr;
   std::string Outcome; ///< Such as `true` or `case=7`.
+  bool InLoop = false; ///< Of a line.
   const ApiFunction *Api = nullptr;
   std::function<LoopExtent()> Extent; ///< Of a loop; valid until the function changes.
+
+  const Symbol &named() const { return Subject ? *Subject : *Holder; }
 };
 
 /// Sites are found in the front end's IR, or after optimisation, or among calls that other passes

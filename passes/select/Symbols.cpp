@@ -1,111 +1,60 @@
 #include "select/Symbols.h"
 
+#include "select/LibraryNames.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
-#include <cstdlib>
-
 namespace tally {
 namespace {
 
-std::string take(char *Allocated) {
-  const std::unique_ptr<char, decltype(&std::free)> Owned(Allocated, std::free);
-  return Allocated ? Allocated : "";
+/// With -g, clang starts an OpenMP region through a function that only passes the arguments on.
+bool callsDebugRegion(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    return Call && endsWith(Call->getCalledOperand()->getName().rtrim(".0123456789"), "_debug__");
+  });
 }
 
-/// Drops ABI tags, and the space that some LLVM versions put between closing brackets.
-std::string normalise(StringRef Text) {
-  std::string Out;
-  while (!Text.empty()) {
-    if (Text.consume_front("[abi:")) {
-      Text = Text.split(']').second;
-      continue;
-    }
-    if (!(startsWith(Text, " >") && endsWith(Out, ">")))
-      Out += Text.front();
-    Text = Text.drop_front();
+Symbol::VariantKind partKind(const Function &F) {
+  const StringRef Name = F.getName().rtrim(".0123456789");
+  const StringRef Suffix = Name.rsplit('.').second;
+  const bool IsTargetRegion = startsWith(Name, "__omp_offloading_") && Suffix.empty();
+  if (IsTargetRegion || endsWith(Name, "omp_outlined") || endsWith(Name, "omp_outlined_debug__") ||
+      is_contained(
+          ArrayRef<StringRef>{".omp_outlined._debug__", ".omp_task_entry", "__captured_stmt"},
+          Name))
+    return callsDebugRegion(F) ? Symbol::Helper : Symbol::Outlined;
+  if (is_contained(ArrayRef<StringRef>{"resume", "destroy", "cleanup", "cold"}, Suffix))
+    return Symbol::Outlined;
+  const bool Helps = Name.contains(".omp") || startsWith(Name, ".red_") || Suffix == "resolver" ||
+                     Name.contains("__await_suspend_wrapper");
+  return Helps ? Symbol::Helper : Symbol::Ordinary;
+}
+
+/// No identifier has a dot or an @, so what follows one marks a clone or a version: `f.avx2.0`,
+/// `f.__uniq.42` or `f@GLIBC_2.2`. The initialisers of globals have no other names than theirs.
+StringRef withoutSuffix(StringRef Name) {
+  if (startsWith(Name, "_GLOBAL_") || startsWith(Name, "__cxx_global_") || startsWith(Name, "."))
+    return Name;
+  return Name.take_until([](char C) { return C == '.' || C == '@'; });
+}
+
+Instruction *findReference(const Value &Used, const Function &Part) {
+  for (const User *Use : Used.users()) {
+    auto *I = isa<ConstantExpr>(Use) ? findReference(*Use, Part)
+                                     : dyn_cast<Instruction>(const_cast<User *>(Use));
+    if (I && I->getFunction() != &Part)
+      return I;
   }
-  return Out;
-}
-
-/// The ` const &` that tells overloads of a method apart.
-std::string qualifiers(StringRef Whole, StringRef Signature) {
-  const size_t Start = Whole.rfind(Signature);
-  StringRef Rest = Start == StringRef::npos ? "" : Whole.substr(Start + Signature.size());
-  std::string Found;
-  for (const StringRef Word : {" const", " volatile", " restrict", " &&", " &"})
-    if (Rest.consume_front(Word))
-      Found += Word;
-  return Found;
-}
-
-/// Rust's older mangling is Itanium's with a hash for a last component and `$` escapes.
-bool isLegacyRust(StringRef Mangled) {
-  constexpr size_t HashDigits = 16;
-  return startsWith(Mangled, "_ZN") && Mangled.consume_back("E") && Mangled.size() > HashDigits &&
-         all_of(Mangled.take_back(HashDigits), isHexDigit) &&
-         endsWith(Mangled.drop_back(HashDigits), "17h");
-}
-
-std::string unescapeLegacyRust(StringRef Text) {
-  static constexpr std::pair<StringLiteral, StringLiteral> Escapes[] = {
-      {"$SP$", "@"}, {"$BP$", "*"}, {"$RF$", "&"}, {"$LT$", "<"}, {"_$LT$", "<"}, {"$GT$", ">"},
-      {"$LP$", "("}, {"$RP$", ")"}, {"$C$", ","},  {"..", "::"},  {"_$u7b$", "{"}};
-  std::string Out;
-  while (!Text.empty()) {
-    const auto *Escape =
-        find_if(Escapes, [&](const auto &Entry) { return Text.consume_front(Entry.first); });
-    unsigned Code = 0;
-    if (Escape != std::end(Escapes)) {
-      Out += Escape->second;
-    } else if (startsWith(Text, "$u") && Text.substr(4, 1) == "$" &&
-               !Text.substr(2, 2).getAsInteger(16, Code)) {
-      Out += char(Code);
-      Text = Text.drop_front(5);
-    } else {
-      Out += Text.front();
-      Text = Text.drop_front();
-    }
-  }
-  return Out;
-}
-
-void demangleItanium(Symbol &Name) {
-  ItaniumPartialDemangler Demangler;
-  if (Demangler.partialDemangle(Name.Mangled.c_str()))
-    return;
-  const std::string Whole = take(Demangler.finishDemangle(nullptr, nullptr));
-  if (isLegacyRust(Name.Mangled)) {
-    Name.Full = Name.Short = unescapeLegacyRust(StringRef(Whole).rsplit("::").first);
-  } else if (Demangler.isFunction()) {
-    const std::string Short = take(Demangler.getFunctionName(nullptr, nullptr));
-    const std::string Signature = Short + take(Demangler.getFunctionParameters(nullptr, nullptr));
-    Name.Short = normalise(Short);
-    Name.Full = normalise(Signature + qualifiers(Whole, Signature));
-    Name.Variant = Demangler.isCtorOrDtor() ? Symbol::Structor : Symbol::Ordinary;
-  } else {
-    Name.Full = Name.Short = normalise(Whole);
-  }
-}
-
-/// The symbol that a thunk leads to, or nothing. Its one or two offsets stand after `_ZT`.
-std::string thunkTarget(StringRef Mangled) {
-  if (!Mangled.consume_front("_ZT"))
-    return "";
-  for (int Offsets = Mangled.consume_front("c") ? 2 : 1; Offsets > 0; --Offsets) {
-    if (Mangled.consume_front("v"))
-      Mangled = Mangled.split('_').second;
-    else if (!Mangled.consume_front("h"))
-      return "";
-    Mangled = Mangled.split('_').second;
-  }
-  return ("_Z" + Mangled).str();
+  return nullptr;
 }
 
 } // namespace
+
+Instruction *referenceTo(const Function &Part) { return findReference(Part, Part); }
 
 std::string component(StringRef Text) {
   std::string Out(tally_name_component(nullptr, 0, Text.data(), Text.size()), '\0');
@@ -113,47 +62,158 @@ std::string component(StringRef Text) {
   return Out;
 }
 
-Symbol::Symbol(StringRef Name, Spelling Kind)
-    : Mangled(Name), Full(Name), Short(Name), Component(Name) {
-  if (Kind == Literal)
-    return;
-  if (const std::string Target = thunkTarget(Mangled); !Target.empty()) {
-    const Symbol Real(Target, Linker);
-    Full = Real.Full;
-    Short = Real.Short;
-    Variant = Thunk;
-  } else if (startsWith(Mangled, "_Z")) {
-    demangleItanium(*this);
-  } else if (startsWith(Mangled, "_R")) {
-    Full = Short = demangle(Mangled);
-  }
-  Component = component(Full);
-}
-
-SmallVector<const char *, 4> Symbol::spellings() const {
-  SmallVector<const char *, 4> All{Full.c_str()};
+SmallVector<const char *, 8> Symbol::spellings() const {
+  SmallVector<const char *, 8> All{Full.c_str()};
   for (const std::string *Other : {&Mangled, &Short, &Component})
     if (*Other != Full)
       All.push_back(Other->c_str());
   return All;
 }
 
-Symbols::Symbols(const Module &M, Plan &P) : P(P) {
-  SmallString<128> Path(M.getSourceFileName());
-  // A path that stays relative still tells most files apart.
-  std::ignore = sys::fs::make_absolute(Path);
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  SourceFile = P.save(Path);
+Symbols &Symbols::get(const Module &M, Plan &P) {
+  if (!P.Names)
+    P.Names = std::make_shared<Symbols>(M, P);
+  return *P.Names;
+}
+
+// Of the front ends, only clang states the size of wchar_t, and it does so even with -fno-ident.
+Symbols::Symbols(const Module &M, Plan &P)
+    : P(P), FromClang(M.getModuleFlag("wchar_size")),
+      IsC(is_contained(ArrayRef<StringRef>{".c", ".i"},
+                       sys::path::extension(M.getSourceFileName()))) {
+  // The compile unit's path is the one that -ffile-prefix-map has been applied to.
+  const NamedMDNode *Units = M.getNamedMetadata("llvm.dbg.cu");
+  if (Units && Units->getNumOperands() > 0) {
+    SourceFile = pathOf(*cast<DICompileUnit>(Units->getOperand(0))->getFile());
+  } else {
+    SmallString<128> Path(M.getSourceFileName());
+    // A path that stays relative still tells most files apart.
+    std::ignore = sys::fs::make_absolute(Path);
+    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    SourceFile = P.save(Path);
+  }
+
+  if (P.Rules.all().empty())
+    return;
+  if (FromClang && any_of(P.Rules.all(), [](const tally_rule &Rule) {
+        return Rule.point == TALLY_POINT_CALL || Rule.point == TALLY_POINT_ICALL;
+      }))
+    Text.readLabels(M.getSourceFileName());
+  for (const Function &F : M)
+    if (!F.isIntrinsic())
+      BySubprogram[F.getSubprogram()] = &of(F);
+}
+
+const Symbol &Symbols::of(const GlobalValue &Global) {
+  const auto [Entry, IsNew] = ByGlobal.try_emplace(Global.getName());
+  Symbol &Known = Entry->second;
+  if (!IsNew)
+    return Known;
+  // DataFlowSanitizer renames functions before they are lowered.
+  if (StringRef Before = Global.getName(); Before.consume_back(".dfsan") && formerly(Before))
+    return Known = *formerly(Before);
+  StringRef Name = GlobalValue::dropLLVMManglingEscape(Global.getName());
+  const auto *F = dyn_cast<Function>(&Global);
+  if (F && (F->isDeclarationForLinker() || isFortifyWrapper(*F)))
+    Name = undecorated(Name);
+  const bool IsPart = FromClang && F && partKind(*F) != Symbol::Ordinary;
+  Known = IsPart ? describePart(*F, Name) : describeWhole(Global, Name);
+  Known.Linked = Known.Mangled == Name ? nullptr : &named(Name);
+  return Known;
+}
+
+std::string Symbols::libraryName(const Function &F, StringRef Name) {
+  if (const StringRef Declared = Text.labelled(Name); !Declared.empty())
+    return Declared.str();
+  if (isFortifyWrapper(F))
+    Name = named(Name).Short;
+  return redirectedFrom(Name, *F.getParent());
+}
+
+Symbol Symbols::describeWhole(const GlobalValue &Global, StringRef Name) {
+  const auto *F = dyn_cast<Function>(&Global);
+  const bool IsLibrary = F && (F->isDeclarationForLinker() || isFortifyWrapper(*F));
+  std::string Source = (FromClang ? withoutSuffix(Name) : Name).str();
+  if (FromClang && IsLibrary) {
+    Source = libraryName(*F, Source);
+  } else if (FromClang && IsC && Name.contains(".__uniq.")) {
+    // -funique-internal-linkage-names mangles a C function as if it were C++.
+    Source = named(Source).Short;
+  } else if (FromClang && F && F->getSubprogram() && !startsWith(Name, "_Z")) {
+    // A definition with an asm label has its own name in the line table.
+    const StringRef Described = F->getSubprogram()->getName();
+    if (!Described.empty() && !startsWith(Name, "__cxx_global_"))
+      Source = withoutSuffix(Described).str();
+  }
+
+  Symbol Whole = named(Source);
+  // A block is named as a lambda is: `__f_block_invoke_2` becomes `f::'block2'`.
+  if (auto [Outer, Number] = StringRef(Source).rsplit("_block_invoke");
+      F && F->hasLocalLinkage() && Outer != Source && Outer.consume_front("__"))
+    Whole = named((named(Outer).Full + "::'block" + Number.ltrim('_') + "'").str());
+  Whole.Local = F && F->hasLocalLinkage() && !IsLibrary;
+  // The variants of a constructor are one function in the source.
+  Whole.Owner = xxHash64((Whole.Variant == Symbol::Structor ? Whole.Full : Whole.Mangled) +
+                         (Whole.Local ? placeOf(*F).File.str() : ""));
+  return Whole;
+}
+
+/// A part's name starts with that of its function, except for some of OpenMP's.
+Symbol Symbols::describePart(const Function &F, StringRef Name) {
+  const StringRef Stem = withoutSuffix(Name);
+  const Symbol *Parent = Stem == Name ? nullptr : formerly(Stem);
+  if (const Instruction *Reference = Parent ? nullptr : referenceTo(F))
+    Parent = &of(*Reference->getFunction());
+  Symbol Part = Parent ? *Parent : describeWhole(F, Stem);
+  const StringRef ParentName = Part.Linked ? Part.Linked->Mangled : Part.Mangled;
+  Part.Owner = xxHash64(utostr(Part.Owner) + "." + utostr(PartCounts[ParentName]++));
+  Part.Variant = partKind(F);
+  return Part;
+}
+
+const Symbol *Symbols::formerly(StringRef Name) const {
+  const auto Found = ByGlobal.find(Name);
+  return Found == ByGlobal.end() ? nullptr : &Found->second;
+}
+
+const Symbol *Symbols::inlinedFrom(const DILocation *Where) {
+  for (; Where && Where->getInlinedAt(); Where = Where->getInlinedAt()) {
+    const DISubprogram *Source = Where->getScope()->getSubprogram();
+    if (const Symbol *Known = BySubprogram.lookup(Source))
+      return Known;
+    // It was inlined before the pass ran. clang does that to the body of an OpenMP task.
+    const StringRef Name =
+        Source->getLinkageName().empty() ? Source->getName() : Source->getLinkageName();
+    if (!Name.contains("omp_outlined"))
+      return &named(Name);
+  }
+  return nullptr;
 }
 
 const Symbol &Symbols::named(StringRef Mangled) {
-  Mangled.consume_back(".dfsan"); // DataFlowSanitizer renames every function.
-  Mangled = GlobalValue::dropLLVMManglingEscape(Mangled);
-  return ByName.try_emplace(Mangled, Mangled, Symbol::Linker).first->second;
+  const auto [Entry, IsNew] = ByMangled.try_emplace(Mangled);
+  if (IsNew) {
+    const Demangled Name = demangleSymbol(Mangled, Unnamed);
+    const auto Variant = Name.IsThunk      ? Symbol::Thunk
+                         : Name.IsStructor ? Symbol::Structor
+                                           : Symbol::Ordinary;
+    Entry->second = {Mangled.str(), Name.Full, Name.Short, component(Name.Full), Variant};
+  }
+  return Entry->second;
 }
 
 const Symbol &Symbols::literal(StringRef Text) {
-  return ByText.try_emplace(Text, Text, Symbol::Literal).first->second;
+  const auto [Entry, IsNew] = ByText.try_emplace(Text);
+  if (IsNew)
+    Entry->second = {Text.str(), Text.str(), Text.str(), Text.str()};
+  return Entry->second;
+}
+
+StringRef Symbols::writtenAt(const Instruction &I) {
+  const DILocation *Where = I.getDebugLoc().get();
+  return Where && Where->getFile()
+             ? Text.identifierAt(pathOf(*Where->getFile()), Where->getLine(), Where->getColumn())
+             : "";
 }
 
 StringRef Symbols::pathOf(const DIFile &File) {
@@ -178,15 +238,6 @@ Place Symbols::placeOf(const Function &F, const DILocation *Where) {
   if (!Where || !Where->getFile() || Where->getLine() == 0)
     return placeOf(F);
   return {pathOf(*Where->getFile()), Where->getLine()};
-}
-
-uint64_t Symbols::ownerOf(const Function &F) {
-  const Symbol &Name = of(F);
-  // The variants of a constructor are one function in the source.
-  std::string Identity = Name.Variant == Symbol::Structor ? Name.Full : Name.Mangled;
-  if (F.hasLocalLinkage())
-    Identity += placeOf(F).File;
-  return xxHash64(Identity);
 }
 
 } // namespace tally

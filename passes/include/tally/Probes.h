@@ -27,8 +27,8 @@ enum Fidelity : int32_t {
 namespace detail {
 
 /// Calls a function of the runtime whose first argument is a name.
-inline void call(llvm::IRBuilder<> &Builder, llvm::StringRef Callee, const llvm::Twine &Name,
-                 llvm::ArrayRef<llvm::Value *> Rest) {
+inline llvm::CallInst *call(llvm::IRBuilder<> &Builder, llvm::StringRef Callee,
+                            const llvm::Twine &Name, llvm::ArrayRef<llvm::Value *> Rest) {
   llvm::GlobalVariable *Text = Builder.CreateGlobalString(Name.str(), "tally.name");
   llvm::SmallVector<llvm::Value *, 5> Arguments{
       Builder.CreateConstInBoundsGEP2_32(Text->getValueType(), Text, 0, 0)};
@@ -43,11 +43,22 @@ inline void call(llvm::IRBuilder<> &Builder, llvm::StringRef Callee, const llvm:
   Call->setDoesNotThrow();
   // Merged with another, its name would no longer be a constant.
   Call->addFnAttr(llvm::Attribute::NoMerge);
+  return Call;
 }
 
-/// Static counts are calls in a constructor, where no optimisation copies or removes them.
+/// Counts from 1 for each function and name. The count is kept in an attribute of the function.
+inline unsigned nextOrdinal(llvm::Function &F, const llvm::Twine &Name) {
+  const std::string Key = ("tally-probes:" + Name).str();
+  unsigned Last = 0;
+  F.getFnAttribute(Key).getValueAsString().getAsInteger(10, Last);
+  F.addFnAttr(Key, std::to_string(Last + 1));
+  return Last + 1;
+}
+
+/// Static counts are calls in a constructor, where no optimisation copies or removes them. Calls
+/// with the same `Identity`, from any file, count once. Without one, each call counts.
 inline void addSites(llvm::Module &M, const llvm::Twine &Name, int64_t Sites, int32_t Rating,
-                     bool IsHistogram) {
+                     bool IsHistogram, std::string Identity = "") {
   llvm::IRBuilder<> Builder(M.getContext());
   llvm::Function *Holder = M.getFunction("__tally.sites");
   if (!Holder) {
@@ -59,16 +70,13 @@ inline void addSites(llvm::Module &M, const llvm::Twine &Name, int64_t Sites, in
     llvm::appendToGlobalCtors(M, Holder, /*Priority=*/101);
   }
 
-  // Each call's owner follows from the one before, and so is unique in the program.
   llvm::Instruction *End = Holder->back().getTerminator();
-  uint64_t Owner = llvm::xxHash64(M.getSourceFileName());
-  if (const auto *Previous = llvm::dyn_cast_or_null<llvm::CallInst>(End->getPrevNode()))
-    if (Previous->arg_size() == 5)
-      Owner = llvm::cast<llvm::ConstantInt>(Previous->getArgOperand(3))->getZExtValue() + 1;
+  if (Identity.empty())
+    Identity = M.getSourceFileName() + ":" + std::to_string(nextOrdinal(*Holder, ""));
   Builder.SetInsertPoint(End);
   call(Builder, "__tally_foreign_sites", Name,
-       {Builder.getInt64(Sites), Builder.getInt32(Rating), Builder.getInt64(Owner),
-        Builder.getInt32(IsHistogram)});
+       {Builder.getInt64(Sites), Builder.getInt32(Rating),
+        Builder.getInt64(llvm::xxHash64(Identity)), Builder.getInt32(IsHistogram)});
 }
 
 inline void insertProbe(llvm::Instruction *Before, const llvm::Twine &Name, llvm::Value *Operand,
@@ -80,9 +88,18 @@ inline void insertProbe(llvm::Instruction *Before, const llvm::Twine &Name, llvm
   Operand = Given->isPointerTy()
                 ? Builder.CreatePtrToInt(Operand, Builder.getInt64Ty())
                 : Builder.CreateIntCast(Operand, Builder.getInt64Ty(), !Given->isIntegerTy(1));
-  call(Builder, IsHistogram ? "__tally_foreign_hist" : "__tally_foreign_count", Name,
-       {Operand, Builder.getInt32(Rating)});
-  addSites(*Before->getModule(), Name, 1, Rating, IsHistogram);
+  llvm::CallInst *Probe =
+      call(Builder, IsHistogram ? "__tally_foreign_hist" : "__tally_foreign_count", Name,
+           {Operand, Builder.getInt32(Rating)});
+
+  // The function and the ordinal identify the site in every copy that inlining makes of it.
+  llvm::Function &F = *Before->getFunction();
+  const std::string Ordinal = std::to_string(nextOrdinal(F, Name));
+  Probe->addFnAttr(llvm::Attribute::get(F.getContext(), "tally-function", F.getName()));
+  Probe->addFnAttr(llvm::Attribute::get(F.getContext(), "tally-ordinal", Ordinal));
+  const std::string File = F.hasLocalLinkage() ? F.getParent()->getSourceFileName() : "";
+  addSites(*F.getParent(), Name, 1, Rating, IsHistogram,
+           (File + ":" + F.getName() + ":" + Ordinal).str());
 }
 
 } // namespace detail

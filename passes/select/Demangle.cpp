@@ -1,0 +1,220 @@
+#include "select/Demangle.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Demangle/ItaniumDemangle.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <cstdlib>
+
+namespace tally {
+namespace {
+
+namespace itanium = llvm::itanium_demangle;
+
+std::string printed(function_ref<void(itanium::OutputBuffer &)> Print) {
+  itanium::OutputBuffer Buffer;
+  Print(Buffer);
+  const std::unique_ptr<char, decltype(&std::free)> Owned(Buffer.getBuffer(), std::free);
+  return StringRef(Owned.get(), Buffer.getCurrentPosition()).str();
+}
+
+std::string printed(const itanium::Node &Name) {
+  return printed([&](itanium::OutputBuffer &Buffer) { Name.print(Buffer); });
+}
+
+const itanium::FunctionEncoding *asFunction(const itanium::Node &Encoding) {
+  return Encoding.getKind() == itanium::Node::KFunctionEncoding
+             ? static_cast<const itanium::FunctionEncoding *>(&Encoding)
+             : nullptr;
+}
+
+/// A function's name, parameters and qualifiers, without its return type and constraints.
+std::string signatureOf(const itanium::Node &Encoding) {
+  const itanium::FunctionEncoding *F = asFunction(Encoding);
+  if (!F)
+    return printed(Encoding);
+  const std::string Parameters =
+      printed([&](itanium::OutputBuffer &Buffer) { F->getParams().printWithComma(Buffer); });
+  return printed(*F->getName()) + "(" + Parameters + ")" +
+         (F->getCVQuals() & itanium::QualConst ? " const" : "") +
+         (F->getCVQuals() & itanium::QualVolatile ? " volatile" : "") +
+         (F->getCVQuals() & itanium::QualRestrict ? " restrict" : "") +
+         (F->getRefQual() == itanium::FrefQualLValue ? " &" : "") +
+         (F->getRefQual() == itanium::FrefQualRValue ? " &&" : "");
+}
+
+bool isStructor(const itanium::Node *Name) {
+  switch (Name->getKind()) {
+  case itanium::Node::KAbiTagAttr:
+    return isStructor(static_cast<const itanium::AbiTagAttr *>(Name)->Base);
+  case itanium::Node::KLocalName:
+    return isStructor(static_cast<const itanium::LocalName *>(Name)->Entity);
+  case itanium::Node::KNameWithTemplateArgs:
+    return isStructor(static_cast<const itanium::NameWithTemplateArgs *>(Name)->Name);
+  case itanium::Node::KNestedName:
+    return isStructor(static_cast<const itanium::NestedName *>(Name)->Name);
+  default:
+    return Name->getKind() == itanium::Node::KCtorDtorName;
+  }
+}
+
+struct NodeArena {
+  template <typename Kind, typename... Parts> Kind *makeNode(Parts &&...Given) {
+    return new (Memory) Kind(std::forward<Parts>(Given)...);
+  }
+  void *allocateNodeArray(size_t Count) { return Memory.Allocate<itanium::Node *>(Count); }
+
+  BumpPtrAllocator Memory;
+};
+
+/// LLVM's parser, with other handling of what is declared inside a function. LLVM's own puts that
+/// function's return type first, and in later versions fails on a generic lambda.
+class ItaniumParser : public itanium::AbstractManglingParser<ItaniumParser, NodeArena> {
+public:
+  ItaniumParser(StringRef Mangled, UnnamedTypes &Seen)
+      : AbstractManglingParser(Mangled.begin(), Mangled.end()), Seen(Seen) {}
+
+  /// Z <function> E [d [<number>] _] <entity> [_ <digit> | __ <number> _]
+  itanium::Node *parseLocalName(NameState *State) {
+    const itanium::Node *Enclosing = consumeIf('Z') ? parseEncoding() : nullptr;
+    if (!Enclosing || !consumeIf('E'))
+      return nullptr;
+    if (consumeIf('d')) {
+      parseNumber();
+      consumeIf('_');
+    }
+    const SaveAndRestore<std::string> Inside(Scope, signatureOf(*Enclosing));
+    itanium::Node *Entity = parseEntity(State);
+    if (consumeIf("__")) {
+      parseNumber();
+      consumeIf('_');
+    } else if (look() == '_' && isDigit(look(1))) {
+      First += 2;
+    }
+    return Entity ? make<itanium::LocalName>(makeName(Scope), Entity) : nullptr;
+  }
+
+  itanium::Node *parseSourceName(NameState *State) {
+    itanium::Node *Name = AbstractManglingParser::parseSourceName(State);
+    const StringRef Text =
+        Name ? StringRef(&*Name->getBaseName().begin(), Name->getBaseName().size()) : "";
+    if (!startsWith(Text, "$_"))
+      return Name;
+    auto &Known = Seen[Scope];
+    if (!is_contained(Known, Text))
+      Known.push_back(Text.str());
+    return makeName("$_" + std::to_string(find(Known, Text) - Known.begin()));
+  }
+
+private:
+  /// The entity's template parameters hide those around it. With a State it is the function that
+  /// is being named, and its parameter types go on to use them.
+  itanium::Node *parseEntity(NameState *State) {
+    auto Levels = std::move(TemplateParams);
+    auto Outermost = std::move(OuterTemplateParams);
+    itanium::Node *Entity = parseName(State);
+    if (!State) {
+      TemplateParams = std::move(Levels);
+      OuterTemplateParams = std::move(Outermost);
+    }
+    return Entity;
+  }
+
+  itanium::Node *makeName(const std::string &Text) {
+    return make<itanium::NameType>(
+        StringRef(Text.c_str(), Text.size() + 1).copy(ASTAllocator.Memory).data());
+  }
+
+  UnnamedTypes &Seen;
+  std::string Scope; ///< The function whose local name is being read.
+};
+
+/// Drops ABI tags, and what only LLVM 14 prints: a space between closing brackets, and parentheses
+/// around a plain operand, as in `decltype((fp) + (1))`.
+std::string normalise(StringRef Text) {
+  std::string Out;
+  while (!Text.empty()) {
+    if (Text.consume_front("[abi:")) {
+      Text = Text.split(']').second;
+      continue;
+    }
+    if (!(startsWith(Text, " >") && endsWith(Out, ">")))
+      Out += Text.front();
+    Text = Text.drop_front();
+  }
+  static const Regex Operands(R"(\(([^()]+)\)( [-+*/%^&|<>=!]+ )\(([^()]+)\))");
+  while (StringRef(Out).contains(" (") && Operands.match(Out))
+    Out = Operands.sub(R"(\1\2\3)", Out);
+  return Out;
+}
+
+/// Rust's older mangling is Itanium's with a hash for a last component and `$` escapes.
+bool isLegacyRust(StringRef Mangled) {
+  constexpr size_t HashDigits = 16;
+  return startsWith(Mangled, "_ZN") && Mangled.consume_back("E") && Mangled.size() > HashDigits &&
+         all_of(Mangled.take_back(HashDigits), isHexDigit) &&
+         endsWith(Mangled.drop_back(HashDigits), "17h");
+}
+
+std::string unescapeLegacyRust(StringRef Text) {
+  static constexpr std::pair<StringLiteral, StringLiteral> Escapes[] = {
+      {"$SP$", "@"}, {"$BP$", "*"}, {"$RF$", "&"}, {"$LT$", "<"}, {"_$LT$", "<"}, {"$GT$", ">"},
+      {"$LP$", "("}, {"$RP$", ")"}, {"$C$", ","},  {"..", "::"},  {"_$u7b$", "{"}};
+  std::string Out;
+  while (!Text.empty()) {
+    const auto *Escape =
+        find_if(Escapes, [&](const auto &Entry) { return Text.consume_front(Entry.first); });
+    unsigned Code = 0;
+    if (Escape != std::end(Escapes)) {
+      Out += Escape->second;
+    } else if (startsWith(Text, "$u") && Text.substr(4, 1) == "$" &&
+               !Text.substr(2, 2).getAsInteger(16, Code)) {
+      Out += char(Code);
+      Text = Text.drop_front(5);
+    } else {
+      Out += Text.front();
+      Text = Text.drop_front();
+    }
+  }
+  return Out;
+}
+
+/// The symbol that a thunk leads to, or nothing. Its one or two offsets stand after `_ZT`.
+std::string thunkTarget(StringRef Mangled) {
+  if (!Mangled.consume_front("_ZT"))
+    return "";
+  for (int Offsets = Mangled.consume_front("c") ? 2 : 1; Offsets > 0; --Offsets) {
+    if (Mangled.consume_front("v"))
+      Mangled = Mangled.split('_').second;
+    else if (!Mangled.consume_front("h"))
+      return "";
+    Mangled = Mangled.split('_').second;
+  }
+  return ("_Z" + Mangled).str();
+}
+
+} // namespace
+
+Demangled demangleSymbol(StringRef Mangled, UnnamedTypes &Seen) {
+  if (const std::string Target = thunkTarget(Mangled); !Target.empty()) {
+    const Demangled Real = demangleSymbol(Target, Seen);
+    return {Real.Full, Real.Short, /*IsStructor=*/false, /*IsThunk=*/true};
+  }
+  ItaniumParser Parser(Mangled, Seen);
+  const itanium::Node *Root = startsWith(Mangled, "_Z") ? Parser.parse() : nullptr;
+  std::string Name = Mangled.str();
+  if (startsWith(Mangled, "_R"))
+    Name = demangle(Name);
+  else if (Root && isLegacyRust(Mangled))
+    Name = unescapeLegacyRust(StringRef(printed(*Root)).rsplit("::").first);
+  else if (Root)
+    Name = normalise(signatureOf(*Root));
+  if (const itanium::FunctionEncoding *F = Root ? asFunction(*Root) : nullptr)
+    return {Name, normalise(printed(*F->getName())), isStructor(F->getName())};
+  return {Name, Name};
+}
+
+} // namespace tally
