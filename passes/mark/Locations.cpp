@@ -27,7 +27,7 @@ void checkLocations(const Module &M, const RuleSet &Rules) {
   for (const tally_rule &Rule : Rules.all()) {
     if (!Rules.isActive(Rule))
       continue;
-    if (Rule.uses_parameter_name && !HasVariables)
+    if (Rule.uses_name && !HasVariables)
       reportWarning(M, Rules.describe(Rule) + " names a parameter, which needs -g");
     else if ((Rule.point == TALLY_POINT_LINE || Rule.lines.last != 0) && !HasLines)
       reportWarning(M,

@@ -5,7 +5,10 @@ add_library(tally_rules STATIC
   expr.c
   index.c
   lexer.c
+  literal.c
   memory.c
+  nearest.c
+  needs.c
   rule.c
   rules.c
   settings.c

@@ -303,7 +303,9 @@ bool tally_rule_parse(struct tally_lexer *lexer, struct tally_rule *rule,
   rule->late |= rule->point == TALLY_POINT_OP;
   rule->uses_ret = places->mentions.ret != NULL;
   rule->uses_trips = places->mentions.trips != NULL;
-  rule->uses_parameter_name = places->mentions.parameter != NULL;
+  rule->uses_before = places->mentions.before != NULL;
+  rule->uses_name = places->mentions.name != NULL;
+  rule->uses_types = places->mentions.types != NULL;
   return true;
 }
 

@@ -20,44 +20,64 @@ enum {
 
 enum tally_expr_kind {
   /* No operand. */
-  TALLY_EXPR_CONSTANT,  /* `number` */
-  TALLY_EXPR_ARGUMENT,  /* argN, with N in `number` */
-  TALLY_EXPR_PARAMETER, /* `name` */
+  TALLY_EXPR_CONSTANT, /* `number` */
+  TALLY_EXPR_REAL,     /* `real` */
+  TALLY_EXPR_STRING,   /* `name` */
+  TALLY_EXPR_ARGUMENT, /* argN, with N in `number` */
+  TALLY_EXPR_NAME,     /* `name` */
   TALLY_EXPR_RET,
   TALLY_EXPR_TRIPS,
   TALLY_EXPR_DELTA,
   /* `left` alone. */
   TALLY_EXPR_UNSIGNED,
+  TALLY_EXPR_INT,
+  TALLY_EXPR_BEFORE,
+  TALLY_EXPR_NOW,
   TALLY_EXPR_NEGATE,
   TALLY_EXPR_NOT,
+  TALLY_EXPR_COMPLEMENT,
+  TALLY_EXPR_DEREFERENCE,
+  TALLY_EXPR_FIELD, /* `name`; `number` is 1 for `->` and 0 for `.` */
+  TALLY_EXPR_STR,   /* and a length in `right`, if one is given */
   /* `left` and `right`. */
+  TALLY_EXPR_INDEX,
   TALLY_EXPR_MIN,
   TALLY_EXPR_MAX,
   TALLY_EXPR_ADD,
   TALLY_EXPR_SUBTRACT,
   TALLY_EXPR_MULTIPLY,
+  TALLY_EXPR_DIVIDE,
+  TALLY_EXPR_REMAINDER,
+  TALLY_EXPR_SHIFT_LEFT,
+  TALLY_EXPR_SHIFT_RIGHT,
   TALLY_EXPR_BIT_AND,
-  TALLY_EXPR_EQUAL,
+  TALLY_EXPR_BIT_OR,
+  TALLY_EXPR_BIT_XOR,
+  TALLY_EXPR_EQUAL, /* the first comparison */
   TALLY_EXPR_NOT_EQUAL,
   TALLY_EXPR_LESS,
   TALLY_EXPR_LESS_EQUAL,
   TALLY_EXPR_GREATER,
-  TALLY_EXPR_GREATER_EQUAL,
+  TALLY_EXPR_GREATER_EQUAL, /* the last comparison */
   TALLY_EXPR_AND,
-  TALLY_EXPR_OR
+  TALLY_EXPR_OR,
+  TALLY_EXPR_CHOICE,      /* `left ? right`, where `right` is the next kind */
+  TALLY_EXPR_ALTERNATIVES /* `left : right` */
 };
 
 /* The tree's height is limited, so it is safe to walk by recursion. */
 struct tally_expr {
   enum tally_expr_kind kind;
+  uint32_t column, length; /* where it is written in the rule's line */
   int64_t number;
+  double real;
   char *name;
   struct tally_expr *left, *right;
 };
 
 struct tally_value {
   struct tally_expr *tree; /* NULL if the rule has none */
-  char *text;              /* as written, without spaces */
+  char *text;              /* as written, without spaces but for those in strings */
 };
 
 struct tally_breakdown {
@@ -93,7 +113,9 @@ struct tally_rule {
   int64_t capacity; /* 0 if absent */
   int32_t fidelity;
   /* What the value, condition and keys mention. */
-  bool uses_ret, uses_trips, uses_parameter_name;
+  bool uses_ret, uses_trips, uses_before;
+  bool uses_name;  /* of a variable or a constant */
+  bool uses_types; /* fields, text and whatever else depends on the source's types */
 };
 
 struct tally_settings {

@@ -174,7 +174,7 @@ std::string OperandFinder::bindArgument(const tally_expr &Leaf, Function &F, con
       if (!Passed.hasStructRetAttr())
         Indices.push_back(Passed.getArgNo());
 
-  const bool ByName = Leaf.kind == TALLY_EXPR_PARAMETER;
+  const bool ByName = Leaf.kind == TALLY_EXPR_NAME;
   const std::string What = ByName ? Leaf.name : "arg" + std::to_string(Leaf.number);
   if (!ByName && !Call && At.Holder->isPart())
     return "the code was outlined, and does not have the function's arguments";
@@ -208,13 +208,20 @@ std::string OperandFinder::bind(const tally_expr *Tree, Function &F, const Site 
     return "";
   switch (Tree->kind) {
   case TALLY_EXPR_ARGUMENT:
-  case TALLY_EXPR_PARAMETER:
+  case TALLY_EXPR_NAME:
     return bindArgument(*Tree, F, At, Bound[Tree]);
   case TALLY_EXPR_RET:
     return bindResult(F, At, Bound[Tree]);
   case TALLY_EXPR_DELTA:
     return bindDelta(At, Bound[Tree]);
   default:
+    if (Tree->kind == TALLY_EXPR_REAL || Tree->kind == TALLY_EXPR_STRING ||
+        (Tree->kind >= TALLY_EXPR_INT && Tree->kind <= TALLY_EXPR_NOW) ||
+        (Tree->kind >= TALLY_EXPR_COMPLEMENT && Tree->kind <= TALLY_EXPR_INDEX) ||
+        (Tree->kind >= TALLY_EXPR_DIVIDE && Tree->kind <= TALLY_EXPR_SHIFT_RIGHT) ||
+        Tree->kind == TALLY_EXPR_BIT_OR || Tree->kind == TALLY_EXPR_BIT_XOR ||
+        Tree->kind == TALLY_EXPR_CHOICE)
+      return "the pass cannot compute this operator";
     const std::string Missing = bind(Tree->left, F, At, Bound);
     return Missing.empty() ? bind(Tree->right, F, At, Bound) : Missing;
   }

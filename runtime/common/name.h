@@ -11,6 +11,9 @@ enum {
   TALLY_MAX_NAME_NESTING = 256, /* a `(` with deeper nesting inside it counts as unclosed */
 };
 
+/* The most bytes of a program's text that a rule reads, to compare it or to name a row. */
+enum { TALLY_MAX_TEXT = 256 };
+
 /* Walks a name's separators, in time linear in its length overall. */
 struct tally_name_walk {
   const char *name;

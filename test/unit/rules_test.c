@@ -50,7 +50,7 @@ static void every_part_of_a_rule(void **state) {
   assert_int_equal(rule->breakdowns[1].by, TALLY_BY_VALUE);
   assert_string_equal(rule->breakdowns[1].value.text, "n&7");
   assert_true(rule->late && rule->capacity == 64 && rule->fidelity == -10);
-  assert_true(rule->uses_ret && rule->uses_parameter_name && !rule->uses_trips && !rule->bare);
+  assert_true(rule->uses_ret && rule->uses_name && !rule->uses_trips && !rule->bare);
 }
 
 static void points(void **state) {
@@ -87,17 +87,24 @@ static void points(void **state) {
 
 /* Postfix, so that the tree's shape shows. */
 static void print_tree(FILE *out, const struct tally_expr *tree) {
+  /* From TALLY_EXPR_RET on. */
   static const char *const symbols[] = {
-      "",  "",  "",  "ret", "trips", "delta", "unsigned", "neg", "!",  "min", "max", "+",
-      "-", "*", "&", "==",  "!=",    "<",     "<=",       ">",   ">=", "&&",  "||"};
+      "ret", "trips", "delta", "unsigned", "int", "before", "now", "neg", "!",  "~",  "deref", ".",
+      "str", "[]",    "min",   "max",      "+",   "-",      "*",   "/",   "%",  "<<", ">>",    "&",
+      "|",   "^",     "==",    "!=",       "<",   "<=",     ">",   ">=",  "&&", "||", "?",     ":"};
   if (!tree)
     return;
   print_tree(out, tree->left);
   print_tree(out, tree->right);
   if (tree->kind == TALLY_EXPR_CONSTANT || tree->kind == TALLY_EXPR_ARGUMENT)
     fprintf(out, " %s%lld", tree->kind == TALLY_EXPR_ARGUMENT ? "$" : "", (long long)tree->number);
+  else if (tree->kind == TALLY_EXPR_REAL)
+    fprintf(out, " %.3f", tree->real);
+  else if (tree->kind == TALLY_EXPR_STRING)
+    fprintf(out, " {%s}", tree->name);
   else
-    fprintf(out, " %s", tree->kind == TALLY_EXPR_PARAMETER ? tree->name : symbols[tree->kind]);
+    fprintf(out, " %s%s", tree->kind == TALLY_EXPR_NAME ? "" : symbols[tree->kind - TALLY_EXPR_RET],
+            tree->name ? tree->name : "");
 }
 
 static void expressions(void **state) {
@@ -107,7 +114,15 @@ static void expressions(void **state) {
       {"a<=b != c>=d>e", "a b <= c d >= e > !="},
       {"-!arg12 * -(ret - +1)", "$12 ! neg ret 1 - neg *"},
       {"min( max(unsigned(arg0), 0x10), 010 )", "$0 unsigned 16 max 8 min"},
-      {"18446744073709551615 + 'a'", "-1 97 +"},
+      {"18446744073709551615 + 'a' + '\\n'", "-1 97 + 10 +"},
+      {"a|b^c&d<e<<f+g/h%~i", "a b c d e f g h / i ~ % + << < & ^ |"},
+      {"a||b ? c?1:2 : d ? N::e : ::f", "a b || c 1 2 : ? d N::e ::f : ? : ?"},
+      {"-*a->b[i+1].c", "a .b i 1 + [] .c deref neg"},
+      {"2k+3M+1G+1.5k+0x1e-1", "2048 3145728 + 1073741824 + 1536 + 30 + 1 -"},
+      {"5ns+2us+0.29ms+3s", "5 2000 + 290000 + 3000000000 +"},
+      {"int(.5*1e-2+2.)", "0.500 0.010 * 2.000 + int"},
+      {"str(a,2) == \"x; \\\"at\\\" \\x41\"", "a 2 str {x; \"at\" A} =="},
+      {"\"\"!=before(str(a)) && b==\"c\"", "{} a str before != b c == &&"},
       {"\"line\" + (file) + min + args", "line file + min + args +"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     char rule[128], printed[128];
@@ -186,7 +201,15 @@ static void errors(void **state) {
       {"sum min(a) at f", "1:10: expected ','"},
       {"sum abs(a) at f", "1:5: unknown function 'abs'"},
       {"sum a+ at f", "1:7: expected a number"},
-      {"sum a<<1 at f", "1:6: rules have no operator '<<'"},
+      {"sum befor(a) at f", "1:5: unknown function 'befor'; did you mean 'before'?"},
+      {"sum a?b at f", "1:8: expected ':'"},
+      {"sum a[1 at f", "1:8: expected ']'"},
+      {"sum a-> at f", "1:8: expected the name of a field"},
+      {"sum v.size() at f", "1:7: a rule cannot call 'size'"},
+      {"sum 4KB at f", "1:5: '4KB' is not a number: the suffixes are"},
+      {"sum 17179869184G at f", "1:5: '17179869184G' is not an integer"},
+      {"count f if str(a)=='ab'", "1:20: expected one character"},
+      {"count f if str(a)==\"\\q\"", "1:21: unknown escape"},
       {"count f if a=1", "1:13: rules have no operator '='"},
       {"sum 18446744073709551616 at f", "1:5: '18446744073709551616' is not an integer"},
       {"sum 1+ret at loop:f", "1:7: bad 'sum' rule: 'ret' is"},

@@ -59,7 +59,7 @@ static void add_flags_for_rules(struct words *command, const struct words *argum
                                 const struct tally_rules *rules) {
   bool needs_debug_info = false;
   for (size_t i = 0; i < rules->count; i++)
-    needs_debug_info |= rules->rules[i].uses_parameter_name;
+    needs_debug_info |= rules->rules[i].uses_name;
   if (needs_debug_info)
     WORDS_ADD(command, "-g");
 

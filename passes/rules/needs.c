@@ -1,0 +1,35 @@
+#include "rules/needs.h"
+
+#include <string.h>
+
+/* An enumerator may belong to a type that no variable has, and an `extern` struct is not described
+ * at all. Describing every type is slow in C++, so only a name that is spelt like a constant, or
+ * that may be such a struct, asks for it. */
+static bool may_need_unused_type(const struct tally_expr *tree) {
+  if (!tree)
+    return false;
+  if (tree->kind == TALLY_EXPR_NAME)
+    return strpbrk(tree->name, ":ABCDEFGHIJKLMNOPQRSTUVWXYZ") != NULL;
+  if (tree->kind == TALLY_EXPR_FIELD && tree->left->kind == TALLY_EXPR_NAME)
+    return !tree->number;
+  return may_need_unused_type(tree->left) || may_need_unused_type(tree->right);
+}
+
+enum tally_debug_need tally_rules_debug_need(const struct tally_rules *rules) {
+  bool variables = false, all_types = false;
+  for (size_t n = 0; n < rules->count; n++) {
+    const struct tally_rule *rule = &rules->rules[n];
+    if (rule->action == TALLY_ACTION_EXCLUDE)
+      continue;
+    /* The rows of a switch or of a key may have enumerators. */
+    variables |= rule->uses_name || rule->uses_types || rule->point == TALLY_POINT_SWITCH;
+    all_types |= may_need_unused_type(rule->value.tree);
+    all_types |= may_need_unused_type(rule->condition.tree);
+    for (size_t i = 0; i < rule->breakdown_count; i++) {
+      const struct tally_expr *key = rule->breakdowns[i].value.tree;
+      variables |= key && (key->kind == TALLY_EXPR_ARGUMENT || key->kind == TALLY_EXPR_RET);
+      all_types |= may_need_unused_type(key);
+    }
+  }
+  return all_types ? TALLY_NEEDS_ALL_TYPES : variables ? TALLY_NEEDS_VARIABLES : TALLY_NEEDS_LINES;
+}
