@@ -158,13 +158,19 @@ Probe ProbeMaker::forMark() const {
     if (Constant)
       narrowToCount(Own.Desc, Constant->getSExtValue());
   } else if (Own.Desc.Op == TALLY_OP_STATIC) {
-    constexpr unsigned IsHistIndex = 4;
+    constexpr unsigned OwnerIndex = 3, IsHistIndex = 4;
     if (Call.getArgOperand(IsHistIndex) !=
         ConstantInt::get(Call.getArgOperand(IsHistIndex)->getType(), 0))
       Own.Desc.Op = TALLY_OP_HIST;
     Own.Desc.Where = {};
     Own.When = Probe::Never;
     Own.Sites = Constant ? Constant->getLimitedValue(UINT32_MAX) : 0;
+    // Each file that holds a copy of an inline function states its probes, under the same owners.
+    if (const auto *Owner = dyn_cast<ConstantInt>(Call.getArgOperand(OwnerIndex));
+        Owner && Own.Sites == 1) {
+      Own.Sites = 0;
+      Own.SiteOwner = Owner->getZExtValue();
+    }
   }
   return Own;
 }

@@ -55,7 +55,7 @@ inline unsigned nextOrdinal(llvm::Function &F, const llvm::Twine &Name) {
   return Last + 1;
 }
 
-/// Static counts are calls in a constructor, where no optimisation copies or removes them. Calls
+/// Site counts are calls in a constructor, where no optimisation copies or removes them. Calls
 /// with the same `Identity`, from any file, count once. Without one, each call counts.
 inline void addSites(llvm::Module &M, const llvm::Twine &Name, int64_t Sites, int32_t Rating,
                      bool IsHistogram, std::string Identity = "") {

@@ -1,6 +1,6 @@
 // The side called true is the one on which the condition holds as written.
 // RUN: %counts %s | sed /false/d | %rows %s
-// RULE: count branch:plain,both,looping,hinted
+// RULE: count branch:plain,both,looping,hinted,repeated,wrapped
 volatile int sink;
 
 static void plain(int n) {
@@ -26,12 +26,32 @@ static void hinted(int n) {
     sink++;
 }
 
+static void repeated(void) {
+  int n = 0;
+  do
+    n++;
+  while (!(n >= 4));
+  for (n = 0; !(n >= 5); n++)
+    sink++;
+}
+
+#define UNLESS(condition) if (!(condition))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+static void wrapped(int n) {
+  UNLESS(n < 3) { sink++; }
+  if (!UNLIKELY(n < 4))
+    sink++;
+}
+
 int main(void) {
+  repeated();
   for (int n = 0; n < 10; n++) {
     plain(n);
     both(n);
     looping(n);
     hinted(n);
+    wrapped(n);
   }
 }
 
@@ -44,3 +64,7 @@ int main(void) {
 // CHECK-NEXT: branch/plain/1/true 9
 // CHECK-NEXT: branch/plain/2/true 1
 // CHECK-NEXT: branch/plain/3/true 8
+// CHECK-NEXT: branch/repeated/1/true 3
+// CHECK-NEXT: branch/repeated/2/true 5
+// CHECK-NEXT: branch/wrapped/1/true 7
+// CHECK-NEXT: branch/wrapped/2/true 6

@@ -27,6 +27,18 @@
 // RUN:   --implicit-check-not='call void @__tally_foreign' --implicit-check-not=__tally_sample
 // IR: reduce/masked:hits
 // IR: atomicrmw add
+//
+// A probe is one site, and stays in its function, however often that is inlined and in however many
+// files.
+// RUN: export TALLY_RULES='count mark:reduce/masked by fn'
+// RUN: %clang -O2 -fpass-plugin=./reduce.so -fpass-plugin=%plugin -std=c++17 \
+// RUN:   %S/Inputs/inlined-probe.cpp -c -o other.o
+// RUN: %clang -O2 -fpass-plugin=./reduce.so -fpass-plugin=%plugin -std=c++17 \
+// RUN:   %S/Inputs/inlined-probe.cpp -DMAIN other.o %libs -o program
+// RUN: TALLY_FILE=dump.tally ./program
+// RUN: for name in reduce/masked reduce/masked:hits 'reduce/masked:by-fn/low()'; do \
+// RUN:   test "$(tally get $name dump.tally) $(tally get $name dump.tally --field static)" = '3 1'; \
+// RUN: done
 
 volatile unsigned sink = 100;
 
