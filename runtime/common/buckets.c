@@ -50,3 +50,12 @@ struct tally_bucket_range tally_bucket_range(uint32_t bucket, uint32_t split) {
   return bucket < half ? (struct tally_bucket_range){low, high}
                        : (struct tally_bucket_range){-high, -low};
 }
+
+/* Where a power of two does not divide evenly, the remainders put the bounds of a finer split
+ * beside those of a coarser one. Only the powers of two themselves are bounds of both. */
+uint32_t tally_merged_split(uint32_t a, uint32_t b) {
+  uint32_t coarse = a < b ? a : b, fine = a < b ? b : a;
+  if (fine % coarse != 0)
+    return 0;
+  return fine == coarse || (fine & (fine - 1)) == 0 ? coarse : 1;
+}

@@ -18,4 +18,8 @@ uint32_t tally_bucket_of(int64_t value, uint32_t split);
 uint32_t tally_bucket_count(uint32_t split);
 struct tally_bucket_range tally_bucket_range(uint32_t bucket, uint32_t split);
 
+/* The split that histograms of splits `a` and `b` merge into; 0 if neither divides the other. Every
+ * bucket of either lies within one bucket of the result. */
+uint32_t tally_merged_split(uint32_t a, uint32_t b);
+
 #endif

@@ -35,7 +35,7 @@
   FIELD(hist,   sum,          "sum",           TOTAL,   SUM,      ZERO,          SHOWN)            \
   FIELD(hist,   min,          "min",           INTEGER, LEAST,    NO_SAMPLES,    SHOWN)            \
   FIELD(hist,   max,          "max",           INTEGER, GREATEST, NO_SAMPLES,    SHOWN)            \
-  FIELD(hist,   split,        "split",         SPLIT,   SAME,     DEFAULT_SPLIT, HIDDEN)           \
+  FIELD(hist,   split,        "split",         SPLIT,   COARSER,  DEFAULT_SPLIT, HIDDEN)           \
   FIELD(hist,   buckets,      "buckets",       BUCKETS, SUM,      NO_SAMPLES,    HIDDEN)           \
   FIELD(hist,   ticks,        "ticks",         FLAG,    GREATEST, ZERO,          HIDDEN)           \
   FIELD(hist,   bounds,       "bounds",        FLAG,    GREATEST, ZERO,          HIDDEN)
@@ -72,6 +72,7 @@
 #define TALLY_SHARED_FIELDS(FIELD)                                                                 \
   FIELD(record, sites,        "static",        COUNT,   GREATEST, LOCATED,       HIDDEN)           \
   FIELD(record, module_sites, "module_static", COUNT,   RISING,   ZERO,          HIDDEN)           \
+  FIELD(record, nanoseconds,  "ns",            FLAG,    GREATEST, ZERO,          HIDDEN)           \
   FIELD(record, overflow,     "overflow",      FLAG,    GREATEST, ZERO,          HIDDEN)
 
 /* clang-format on */
@@ -98,7 +99,7 @@ enum tally_merge {
   TALLY_MERGE_RISING,
   TALLY_MERGE_LEAST,
   TALLY_MERGE_GREATEST,
-  TALLY_MERGE_SAME,     /* records that differ in it cannot merge */
+  TALLY_MERGE_COARSER,  /* by tally_merged_split */
   TALLY_MERGE_IDENTITY, /* says which record this is; such fields come first */
 };
 

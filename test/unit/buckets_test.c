@@ -51,10 +51,25 @@ static void the_formula_of_inline_code_agrees(void **state) {
   }
 }
 
+static void each_bucket_lies_within_one_of_the_merged_split(void **state) {
+  for (uint32_t a = 1; a <= TALLY_MAX_SPLIT; a++) {
+    for (uint32_t b = 1; b <= TALLY_MAX_SPLIT; b++) {
+      uint32_t merged = tally_merged_split(a, b);
+      assert_int_equal(merged != 0, a % b == 0 || b % a == 0);
+      assert_int_equal(merged, tally_merged_split(b, a));
+      for (uint32_t bucket = 0; merged && bucket < tally_bucket_count(a); bucket++) {
+        struct tally_bucket_range range = tally_bucket_range(bucket, a);
+        assert_int_equal(tally_bucket_of(range.low, merged), tally_bucket_of(range.high, merged));
+      }
+    }
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(the_default_halves_each_power),
-                                     cmocka_unit_test(narrower_ranges_come_first),
-                                     cmocka_unit_test(ranges_cover_every_value_once),
-                                     cmocka_unit_test(the_formula_of_inline_code_agrees)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_default_halves_each_power), cmocka_unit_test(narrower_ranges_come_first),
+      cmocka_unit_test(ranges_cover_every_value_once),
+      cmocka_unit_test(each_bucket_lies_within_one_of_the_merged_split),
+      cmocka_unit_test(the_formula_of_inline_code_agrees)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

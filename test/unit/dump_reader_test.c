@@ -76,7 +76,7 @@ static void a_malformed_line_is_refused_with_its_cause(void **state) {
       {"hist|h|2|buckets=1:1\n", 1, "the buckets hold 1 samples, but the count is 2"},
       {"hist|h|1|buckets=9:1\n", 1, "no bucket starts at 9 with split=2"},
       {"hist|h|0|split=0\n", 1, "the split is 0, outside 1 to 64"},
-      {"hist|h|0\nhist|h|0|split=4\n", 2, "histogram 'h' cannot merge"},
+      {"hist|h|0\nhist|h|0|split=3\n", 2, "histogram 'h' cannot merge"},
       {"timer|t|1|id=1|parent=1\n", 1, "timer 1 has not been defined"},
       {"timer|t|-1|id=1\n", 1, "the value is -1, outside 0 to"},
       {"event|e|1|context=4\n", 1, "context 4 has not been defined"},

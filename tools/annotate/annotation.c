@@ -137,12 +137,13 @@ static char *describe_histogram(const struct site *site) {
   const struct record *record = site->record;
   if (record->number.value == 0)
     return memory_format("%s: no samples", record->name);
-  struct number_text mean =
-      decimal_text((double)record->hist->sum.value / (double)record->number.value);
+  struct number_text mean = average_text(
+      (double)record->hist->sum.value / (double)record->number.value, record->nanoseconds);
   const char *ratio = strrchr(record->name, ':');
   if (is(site->point, "loop") && ratio && strcmp(ratio, ":trips") == 0)
     return memory_format("%s trips a visit, at most %" PRId64, mean.text, record->hist->max);
-  return memory_format("%s: mean %s, at most %" PRId64, record->name, mean.text, record->hist->max);
+  return memory_format("%s: mean %s, at most %s", record->name, mean.text,
+                       amount_text(number_integer(record->hist->max), record->nanoseconds).text);
 }
 
 static char *describe(const struct site *site) {
@@ -153,7 +154,10 @@ static char *describe(const struct site *site) {
     return describe_histogram(site);
   if (record->kind == KIND_GAUGE)
     return memory_format("%s: at most %" PRId64, record->name, record->gauge->max);
-  return memory_format("%s: %" PRId64, record->name, record->number.value);
+  return memory_format("%s: %s", record->name,
+                       amount_text(number_integer(record->number.value),
+                                   record->nanoseconds && record->kind == KIND_COUNT)
+                           .text);
 }
 
 /* `call/F:by-site/FUNCTION/N` is one call. Its label is its name up to the colon. */

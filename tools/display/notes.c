@@ -125,6 +125,32 @@ static void describe_atomic_cost(const struct listener *listener, const struct p
          (double)profile->atomic_updates / 1e6, duration_text(run_ns).text);
 }
 
+static bool calls_cxx_library(const char *rule) {
+  static const char *const callees[] = {"operator new", "__cxa_throw", "_Znw", "_Zna"};
+  const char *call = strstr(rule, "call:");
+  for (size_t i = 0; call && i < sizeof callees / sizeof *callees; i++)
+    if (strstr(call, callees[i]))
+      return true;
+  return false;
+}
+
+/* Such counts look complete, yet miss every std::string that grows and every failed at(). A rule's
+ * text gives it away where the record has a name of its own. */
+static void describe_unseen_calls(const struct listener *listener, const struct profile *profile) {
+  bool counted = false;
+  for (size_t i = 0; !counted && i < profile->rules.count; i++)
+    counted = profile->rules.items[i]->number && calls_cxx_library(profile->rules.items[i]->text);
+  for (size_t i = 0; !counted && i < profile->record_count; i++) {
+    const char *call = strstr(profile->records[i]->name, "call/");
+    counted = call && (strncmp(call, "call/operator new", strlen("call/operator new")) == 0 ||
+                       strncmp(call, "call/__cxa_throw", strlen("call/__cxa_throw")) == 0);
+  }
+  if (counted)
+    tell(listener, NOTE_ADVICE,
+         "calls of operator new and __cxa_throw inside the shared C++ library are not seen; only "
+         "code that was compiled with the rules is counted");
+}
+
 void notes_describe(const struct profile *profile,
                     void (*say)(void *state, enum note_level level, const char *sentence),
                     void *state) {
@@ -137,5 +163,6 @@ void notes_describe(const struct profile *profile,
     if (!profile->rules.items[i]->number)
       tell(&listener, NOTE_ADVICE, "the rule '%.900s' matched nothing in the whole program",
            profile->rules.items[i]->text);
+  describe_unseen_calls(&listener, profile);
   describe_atomic_cost(&listener, profile);
 }

@@ -40,3 +40,11 @@ struct number_text decimal_text(double value) {
   snprintf(result.text, sizeof result.text, ordinary ? "%.2f" : "%.3g", value);
   return result;
 }
+
+struct number_text amount_text(struct number amount, bool nanoseconds) {
+  return nanoseconds ? duration_text(number_as_double(amount)) : number_text(amount);
+}
+
+struct number_text average_text(double mean, bool nanoseconds) {
+  return nanoseconds ? duration_text(mean) : decimal_text(mean);
+}

@@ -12,5 +12,8 @@ struct number_text share_text(double part, double whole);
 struct number_text duration_text(double nanoseconds);
 /* A mean or a rate: two decimals, or more where it is small. */
 struct number_text decimal_text(double value);
+/* A record's value, and a mean of its values: each a duration if the record is in nanoseconds. */
+struct number_text amount_text(struct number amount, bool nanoseconds);
+struct number_text average_text(double mean, bool nanoseconds);
 
 #endif

@@ -97,8 +97,8 @@ static bool holds_counter(const struct name_node *node) {
   return false;
 }
 
-/* A row is [depth, label, total, sites, file, line, overflow, is a file]; its end may be left out.
- * Functions of one name in several files each get a row beneath the name. */
+/* A row is [depth, label, total, sites, file, line, overflow, is a time, is a file]; its end may be
+ * left out. Functions of one name in several files each get a row beneath the name. */
 static void write_counter(struct page *page, const struct name_node *node) {
   size_t count = 0;
   struct record **counters = counters_of(node, &count);
@@ -109,23 +109,26 @@ static void write_counter(struct page *page, const struct name_node *node) {
       tuple(4, (json_object *[]){exact(node->depth), json_shown_text(label),
                                  node->counted ? exact(node->total) : NULL, exact(node->sites)});
   free(label);
-  if ((site && site->file) || node->overflow) {
+  if ((site && site->file) || node->overflow || node->nanoseconds) {
     json_append(row, file_index(page, site));
     json_append(row, exact(site ? site->line : 0));
   }
-  if (node->overflow)
-    json_append(row, json_object_new_boolean(true));
+  if (node->overflow || node->nanoseconds) {
+    json_append(row, json_object_new_boolean(node->overflow));
+    json_append(row, json_object_new_boolean(node->nanoseconds));
+  }
   write_item(page, row);
 
   for (size_t i = 0; count > 1 && i < count; i++) {
     site = counters[i];
-    write_item(page, tuple(8, (json_object *[]){
-                                  exact(node->depth + 1),
-                                  json_shown_text(site->file ? site->file : "an unknown file"),
-                                  exact(site->number.value), exact(record_sites(site)),
-                                  file_index(page, site), exact(site->line),
-                                  json_object_new_boolean(site->overflow),
-                                  json_object_new_boolean(true)}));
+    write_item(
+        page,
+        tuple(9, (json_object *[]){
+                     exact(node->depth + 1),
+                     json_shown_text(site->file ? site->file : "an unknown file"),
+                     exact(site->number.value), exact(record_sites(site)), file_index(page, site),
+                     exact(site->line), json_object_new_boolean(site->overflow),
+                     json_object_new_boolean(site->nanoseconds), json_object_new_boolean(true)}));
   }
 }
 
@@ -173,6 +176,8 @@ static json_object *describe_record(const struct page *page, const struct record
   json_put(object, "line", exact(record->line));
   if (record->overflow)
     json_put(object, "overflow", json_object_new_boolean(true));
+  if (record->nanoseconds)
+    json_put(object, "nanoseconds", json_object_new_boolean(true));
   if (record_has_bounds(record))
     json_put(object, "bounds", json_object_new_boolean(true));
   for (const struct field *field = kind_fields(record->kind); field->name; field++)

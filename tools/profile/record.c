@@ -90,7 +90,44 @@ void total_add(struct total *into, const struct total *from, bool *overflow) {
     into->squares = ~(uint128)0;
 }
 
+static struct tally_bucket_range bucket_range(const struct hist *hist, int64_t value) {
+  uint32_t split = (uint32_t)hist->split;
+  return tally_bucket_range(tally_bucket_of(value, split), split);
+}
+
+bool hist_coarsen(struct hist *hist, int64_t split) {
+  if (split == hist->split)
+    return false;
+  hist->split = split;
+  bool overflow = false;
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < hist->bucket_count; i++) {
+    struct bucket next = {bucket_range(hist, hist->buckets[i].low).low, hist->buckets[i].count};
+    if (count && hist->buckets[count - 1].low == next.low)
+      next.count = add_saturating(hist->buckets[--count].count, next.count, &overflow);
+    hist->buckets[count++] = next;
+  }
+  hist->bucket_count = count;
+  return overflow;
+}
+
+struct hist hist_copy(const struct hist *hist) {
+  struct hist copy = *hist;
+  copy.buckets = memory_new((size_t)hist->bucket_count + 1, sizeof *copy.buckets);
+  for (uint32_t i = 0; i < hist->bucket_count; i++)
+    copy.buckets[i] = hist->buckets[i];
+  return copy;
+}
+
+/* `into` already has the merged split. */
 static void add_buckets(struct hist *into, const struct hist *from, bool *overflow) {
+  if (from->split != into->split) {
+    struct hist coarse = hist_copy(from);
+    *overflow |= hist_coarsen(&coarse, into->split);
+    add_buckets(into, &coarse, overflow);
+    free(coarse.buckets);
+    return;
+  }
   struct bucket *sum = memory_new((size_t)into->bucket_count + from->bucket_count, sizeof *sum);
   uint32_t count = 0;
   for (uint32_t i = 0, j = 0; i < into->bucket_count || j < from->bucket_count;) {
@@ -141,10 +178,10 @@ static void add_integer(struct record *into, const struct record_field *field, i
       field_set(into, field, theirs);
     break;
   case TALLY_MERGE_GREATEST:
-  case TALLY_MERGE_SAME:
     if (theirs > ours || (theirs < ours && is_unset(into, field)))
       field_set(into, field, theirs);
     break;
+  case TALLY_MERGE_COARSER: /* record_add does this first, as it may fail */
   case TALLY_MERGE_IDENTITY:
     break;
   }
@@ -167,9 +204,16 @@ static void add_field(struct record *into, const struct record *from,
 }
 
 bool record_add(struct record *into, const struct record *from, struct failure *failure) {
-  if (into->kind == KIND_HIST && into->hist->split && into->hist->split != from->hist->split)
-    return fail(failure, "histogram '%.200s' cannot merge: it has buckets=%d here and %d before",
-                into->name, (int)from->hist->split, (int)into->hist->split);
+  if (into->kind == KIND_HIST) {
+    uint32_t ours = (uint32_t)into->hist->split, theirs = (uint32_t)from->hist->split;
+    uint32_t split = ours ? tally_merged_split(ours, theirs) : theirs;
+    if (!split)
+      return fail(failure,
+                  "histogram '%.200s' cannot merge: it has buckets=%u here and %u before, and "
+                  "neither divides the other",
+                  into->name, theirs, ours);
+    into->overflow |= hist_coarsen(into->hist, split);
+  }
   into->overflow |= from->overflow;
   for (const struct record_field *field = record_fields[into->kind]; field->key; field++)
     if (field->merge != TALLY_MERGE_IDENTITY && field_has_value(from, field))
@@ -204,8 +248,7 @@ int64_t record_sites(const struct record *record) {
 }
 
 int64_t bucket_high(const struct hist *hist, const struct bucket *bucket) {
-  uint32_t split = (uint32_t)hist->split;
-  return tally_bucket_range(tally_bucket_of(bucket->low, split), split).high;
+  return bucket_range(hist, bucket->low).high;
 }
 
 bool record_has_bounds(const struct record *record) {

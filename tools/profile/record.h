@@ -132,8 +132,8 @@ static inline struct tally_defaults record_defaults(const struct record *record,
 int64_t add_saturating(int64_t a, int64_t b, bool *overflow);
 void total_add(struct total *into, const struct total *from, bool *overflow);
 
-/* Adds all but the identity and the location. Fails, changing nothing, for histograms with
- * different buckets; for other kinds `failure` may be NULL. */
+/* Adds all but the identity and the location. Fails, changing nothing, for histograms whose
+ * splits do not divide each other; for other kinds `failure` may be NULL. */
 bool record_add(struct record *into, const struct record *from, struct failure *failure);
 
 /* Counts one occurrence of an event; profile_settle then gives the count its spread. */
@@ -148,6 +148,12 @@ bool record_has_bounds(const struct record *record);
 
 /* How many places in the source feed it. */
 int64_t record_sites(const struct record *record);
+
+/* The caller frees the copy's buckets. */
+struct hist hist_copy(const struct hist *hist);
+
+/* Joins buckets to give it a split from tally_merged_split. Returns whether a count overflowed. */
+bool hist_coarsen(struct hist *hist, int64_t split);
 
 /* The greatest value of a bucket. */
 int64_t bucket_high(const struct hist *hist, const struct bucket *bucket);

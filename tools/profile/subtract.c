@@ -1,7 +1,9 @@
 /* What happened between two snapshots. */
+#include "common/buckets.h"
 #include "profile/profile.h"
 #include "profile/record_map.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A total that stands at its limit stays there, as the true difference is unknown. */
@@ -50,7 +52,15 @@ static void narrow_extremes(struct hist *later, const struct hist *earlier) {
 }
 
 static bool subtract_hist(struct hist *later, const struct hist *earlier) {
-  if (later->split != earlier->split || !subtract_buckets(later, earlier))
+  uint32_t split = tally_merged_split((uint32_t)later->split, (uint32_t)earlier->split);
+  if (!split)
+    return false;
+  struct hist coarse = hist_copy(earlier);
+  hist_coarsen(&coarse, split);
+  hist_coarsen(later, split);
+  bool subtracted = subtract_buckets(later, &coarse);
+  free(coarse.buckets);
+  if (!subtracted)
     return false;
   if (later->bucket_count && earlier->bucket_count)
     narrow_extremes(later, earlier);

@@ -23,6 +23,8 @@ static void close_to(struct builder *builder, size_t depth) {
       continue;
     struct name_node *whole = &builder->tree.nodes[builder->open[builder->depth - 1]];
     whole->overflow |= node->overflow;
+    if (node->counted)
+      whole->nanoseconds = node->nanoseconds && (whole->nanoseconds || !whole->counted);
     whole->counted |= node->counted;
     whole->total = add_saturating(whole->total, node->total, &whole->overflow);
     whole->sites = add_saturating(whole->sites, node->sites, &(bool){false});
@@ -72,6 +74,7 @@ static void attach(struct name_node *node, struct record **record) {
     node->records = record;
   if ((*record)->kind != KIND_COUNT)
     return;
+  node->nanoseconds = (*record)->nanoseconds && (node->nanoseconds || !node->counted);
   node->counted = true;
   node->overflow |= (*record)->overflow;
   node->total = node->own = add_saturating(node->own, (*record)->number.value, &node->overflow);

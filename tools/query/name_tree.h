@@ -22,6 +22,7 @@ struct name_node {
   uint8_t depth;      /* 0 at the top */
   char separator;     /* before the last component: '/', ':', or 0 at the top */
   bool counted;       /* some counter feeds `total` */
+  bool nanoseconds;   /* every counter that feeds `total` is a time */
   bool overflow;      /* `total` stands at a limit */
 };
 

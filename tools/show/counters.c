@@ -85,13 +85,17 @@ static double denominator(const struct name_node *node) {
 }
 
 static void add_ratios(struct table *table, const struct name_node *parent, int128 value,
-                       bool overflow) {
+                       bool overflow, bool nanoseconds) {
   for (const struct name_node *above = parent; above; above = above->parent) {
     if (above != parent && above->depth >= RATIOS - 1)
       continue;
     double whole = is_saturated(value, overflow) ? 0 : denominator(above);
     size_t column = RATIO + (above->depth < RATIOS ? above->depth : RATIOS - 1);
-    table_text(table, column, ratio_text((double)value, whole).text);
+    bool is_mean_time = nanoseconds && !above->nanoseconds && whole != 0;
+    table_text(
+        table, column,
+        (is_mean_time ? duration_text((double)value / whole) : ratio_text((double)value, whole))
+            .text);
   }
 }
 
@@ -106,10 +110,10 @@ static void add_bar(struct table *table, const struct name_node *parent, bool is
 }
 
 static void add_numbers(struct counters *counters, const struct name_node *parent, bool is_ratio,
-                        int128 value, bool overflow) {
-  section_total(&counters->table, TOTAL, value, overflow);
+                        int128 value, bool overflow, bool nanoseconds) {
+  section_amount(&counters->table, TOTAL, value, overflow, nanoseconds);
   section_rate(counters->report, &counters->table, RATE, value, overflow);
-  add_ratios(&counters->table, parent, value, overflow);
+  add_ratios(&counters->table, parent, value, overflow, nanoseconds);
   add_bar(&counters->table, parent, is_ratio, value);
 }
 
@@ -131,7 +135,8 @@ static void add_node_row(struct counters *counters, const struct name_node *node
     table_text(table, TOTAL, "-");
     return;
   }
-  add_numbers(counters, node->parent, node->separator == ':', node->total, node->overflow);
+  add_numbers(counters, node->parent, node->separator == ':', node->total, node->overflow,
+              node->nanoseconds);
   add_sites(counters, node->total, node->overflow, node->sites);
   if (counters_of(node) == 1)
     table_place(table, PLACE, node->records[0]->file, node->records[0]->line);
@@ -144,7 +149,7 @@ static void add_file_row(struct counters *counters, const struct name_node *node
     table_row(table, STYLE_PLAIN, 2, "in %s", terminal_path(table->terminal, record->file));
   else
     table_row(table, STYLE_PLAIN, 2, "elsewhere");
-  add_numbers(counters, node, false, record->number.value, record->overflow);
+  add_numbers(counters, node, false, record->number.value, record->overflow, record->nanoseconds);
   add_sites(counters, record->number.value, record->overflow, record_sites(record));
   table_place(table, PLACE, record->file, record->line);
 }
@@ -166,7 +171,8 @@ static void add_rest(void *state, const struct outline_rest *rest) {
   else
     section_rest_row(&counters->table, 0, rest);
   if (!rest->is_ratio)
-    add_numbers(counters, parent, false, rest->sum, parent ? parent->overflow : true);
+    add_numbers(counters, parent, false, rest->sum, parent ? parent->overflow : true,
+                parent && parent->nanoseconds);
 }
 
 void report_counters(struct report *report) {

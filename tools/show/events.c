@@ -38,12 +38,14 @@ static void add_values(struct table *table, const struct record *record) {
   if (record->overflow) {
     table_styled(table, SUM, STYLE_RED, "overflow");
   } else {
-    table_text(table, SUM, number_text(sum).text);
-    table_text(table, MEAN,
-               decimal_text(number_as_double(sum) / (double)record->number.value).text);
+    table_text(table, SUM, amount_text(sum, record->nanoseconds).text);
+    table_text(
+        table, MEAN,
+        average_text(number_as_double(sum) / (double)record->number.value, record->nanoseconds)
+            .text);
   }
-  section_extreme(table, MIN, ">=", event->bounds, field_of(record, "min"));
-  section_extreme(table, MAX, "<=", event->bounds, field_of(record, "max"));
+  section_extreme(table, MIN, ">=", event->bounds, field_of(record, "min"), record->nanoseconds);
+  section_extreme(table, MAX, "<=", event->bounds, field_of(record, "max"), record->nanoseconds);
 }
 
 static void add_count(struct events *events, const struct item *whole, int128 count,

@@ -48,11 +48,16 @@ static void add_row(void *state, const struct item *item) {
   const struct record *record = item->source;
   const struct gauge *gauge = record->gauge;
   section_row(table, 0, record);
-  section_total(table, LEVEL, gauge_level(gauges->report->profile, record), record->overflow);
+  section_amount(table, LEVEL, gauge_level(gauges->report->profile, record), record->overflow,
+                 record->nanoseconds);
   bool has_mean = gauge->ticks && !record->overflow;
-  table_text(table, MEAN,
-             has_mean ? decimal_text((double)gauge->level_sum / (double)gauge->ticks).text : "-");
-  section_extreme(table, PEAK, "<=", gauge->bounds, number_integer(gauge->max));
+  table_text(
+      table, MEAN,
+      has_mean
+          ? average_text((double)gauge->level_sum / (double)gauge->ticks, record->nanoseconds).text
+          : "-");
+  section_extreme(table, PEAK, "<=", gauge->bounds, number_integer(gauge->max),
+                  record->nanoseconds);
   if (gauge->ticks)
     section_total(table, TICKS, gauge->ticks, record->overflow);
   if (gauge->capacity > 0)

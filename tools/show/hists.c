@@ -1,4 +1,5 @@
 /* A row for each histogram, and then their buckets. */
+#include "common/buckets.h"
 #include "query/query.h"
 #include "show/section.h"
 
@@ -19,6 +20,8 @@ static const struct column columns[COLUMNS] = {
 
 /* A chart's blank line and titles. */
 enum { CHART_EXTRA_ROWS = 2 };
+/* Times have fine buckets for the sake of percentiles. A chart joins them down to so many rows. */
+enum { TIME_CHART_ROWS = 16 };
 
 struct hists {
   struct report *report;
@@ -32,21 +35,39 @@ static void add_percentile(struct hists *hists, size_t column, const struct reco
                            double share) {
   struct percentile percentile = hist_percentile(record, share);
   hists->percentile_bounds |= !percentile.exact;
-  section_extreme(&hists->table, column, "<=", !percentile.exact, number_integer(percentile.value));
+  section_extreme(&hists->table, column, "<=", !percentile.exact, number_integer(percentile.value),
+                  record->nanoseconds);
 }
 
 static void add_statistics(struct hists *hists, const struct record *record) {
   struct table *table = &hists->table;
   const struct hist *hist = record->hist;
-  section_total(table, SUM, hist->sum.value, record->overflow);
+  section_amount(table, SUM, hist->sum.value, record->overflow, record->nanoseconds);
   double mean = (double)hist->sum.value / (double)record->number.value;
-  table_text(table, MEAN, record->overflow ? "-" : decimal_text(mean).text);
-  section_extreme(table, MIN, ">=", hist->bounds, number_integer(hist->min));
+  table_text(table, MEAN, record->overflow ? "-" : average_text(mean, record->nanoseconds).text);
+  section_extreme(table, MIN, ">=", hist->bounds, number_integer(hist->min), record->nanoseconds);
   add_percentile(hists, P50, record, 0.5);
   add_percentile(hists, P90, record, 0.9);
   add_percentile(hists, P99, record, 0.99);
-  section_extreme(table, MAX, "<=", hist->bounds, number_integer(hist->max));
+  section_extreme(table, MAX, "<=", hist->bounds, number_integer(hist->max), record->nanoseconds);
   hists->extreme_bounds |= hist->bounds;
+}
+
+/* The buckets to draw, which the caller frees. */
+static struct hist charted(const struct report *report, const struct record *record) {
+  struct hist hist = hist_copy(record->hist);
+  while (record->nanoseconds && report->options.top != SIZE_MAX &&
+         hist.bucket_count > TIME_CHART_ROWS && hist.split > 1) {
+    uint32_t half = tally_merged_split((uint32_t)hist.split, (uint32_t)hist.split / 2);
+    hist_coarsen(&hist, half ? half : 1);
+  }
+  return hist;
+}
+
+static size_t chart_rows(const struct report *report, const struct record *record) {
+  struct hist hist = charted(report, record);
+  free(hist.buckets);
+  return CHART_EXTRA_ROWS + hist.bucket_count;
 }
 
 static void add_row(void *state, const struct item *item) {
@@ -65,7 +86,7 @@ static void add_row(void *state, const struct item *item) {
   hists->charts = memory_reserve(hists->charts, &hists->chart_capacity, hists->chart_count + 1,
                                  sizeof(struct record *));
   hists->charts[hists->chart_count++] = record;
-  hists->chart_rows += CHART_EXTRA_ROWS + record->hist->bucket_count;
+  hists->chart_rows += chart_rows(hists->report, record);
 }
 
 static void add_rest(void *state, const struct outline_rest *rest) {
@@ -75,9 +96,14 @@ static void add_rest(void *state, const struct outline_rest *rest) {
 }
 
 static void add_bucket_row(struct table *table, const struct hist *hist,
-                           const struct bucket *bucket) {
+                           const struct bucket *bucket, bool nanoseconds) {
   int64_t high = bucket_high(hist, bucket);
-  if (high == bucket->low)
+  if (nanoseconds && high == bucket->low)
+    table_row(table, STYLE_PLAIN, 2, "%s", duration_text((double)high).text);
+  else if (nanoseconds)
+    table_row(table, STYLE_PLAIN, 2, "%s..%s", duration_text((double)bucket->low).text,
+              duration_text((double)high).text);
+  else if (high == bucket->low)
     table_row(table, STYLE_PLAIN, 2, "%" PRId64, high);
   else
     table_row(table, STYLE_PLAIN, 2, "%" PRId64 "..%" PRId64, bucket->low, high);
@@ -92,7 +118,7 @@ static bool shares_its_name(const struct profile *profile, const struct record *
 
 static void print_chart(const struct report *report, const struct record *record) {
   enum { RANGE, SAMPLES, SHARE, SO_FAR, BAR, CHART_COLUMNS };
-  const struct hist *hist = record->hist;
+  const struct hist drawn = charted(report, record), *hist = &drawn;
   const char *file = record->local && shares_its_name(report->profile, record)
                          ? terminal_path(&report->terminal, record->file)
                          : NULL;
@@ -113,13 +139,14 @@ static void print_chart(const struct report *report, const struct record *record
   }
   for (const struct bucket *bucket = hist->buckets; bucket < end; bucket++) {
     so_far += (double)bucket->count;
-    add_bucket_row(&table, hist, bucket);
+    add_bucket_row(&table, hist, bucket, record->nanoseconds);
     section_total(&table, SAMPLES, bucket->count, record->overflow);
     table_text(&table, SHARE, share_text((double)bucket->count, all).text);
     table_styled(&table, SO_FAR, STYLE_DIM, share_text(so_far, all).text);
     table_bar(&table, BAR, STYLE_CYAN, (double)bucket->count / most);
   }
   table_print(&table);
+  free(drawn.buckets);
   free(title);
 }
 
@@ -141,7 +168,7 @@ static void print_charts(const struct hists *hists) {
     qsort(hists->charts, hists->chart_count, sizeof(struct record *), compare_samples);
   for (size_t rows = 0; drawn < hists->chart_count && rows < room; drawn++) {
     print_chart(report, hists->charts[drawn]);
-    rows += CHART_EXTRA_ROWS + hists->charts[drawn]->hist->bucket_count;
+    rows += chart_rows(report, hists->charts[drawn]);
   }
   if (drawn < hists->chart_count)
     SECTION_FOOTNOTE(report, "--match or --all draws the other histograms.");

@@ -44,10 +44,15 @@ bool is_saturated(int128 value, bool overflow) {
 }
 
 void section_total(struct table *table, size_t column, int128 value, bool overflow) {
+  section_amount(table, column, value, overflow, false);
+}
+
+void section_amount(struct table *table, size_t column, int128 value, bool overflow,
+                    bool nanoseconds) {
   if (is_saturated(value, overflow))
     table_styled(table, column, STYLE_RED, "overflow");
   else
-    table_text(table, column, integer_text(value).text);
+    table_text(table, column, amount_text(number_integer(value), nanoseconds).text);
 }
 
 void section_rate(const struct report *report, struct table *table, size_t column, int128 value,
@@ -59,10 +64,10 @@ void section_rate(const struct report *report, struct table *table, size_t colum
 }
 
 void section_extreme(struct table *table, size_t column, const char *sign, bool bound,
-                     struct number number) {
+                     struct number number, bool nanoseconds) {
   if (number.type == NUMBER_NONE)
     return;
   char text[2 * sizeof(struct number_text)];
-  snprintf(text, sizeof text, "%s%s", bound ? sign : "", number_text(number).text);
+  snprintf(text, sizeof text, "%s%s", bound ? sign : "", amount_text(number, nanoseconds).text);
   table_text(table, column, text);
 }

@@ -41,11 +41,14 @@ void section_rest_row(struct table *table, size_t indent, const struct outline_r
 bool is_saturated(int128 value, bool overflow);
 /* Each fills a cell of the last row. A rate is only given under --rate. */
 void section_total(struct table *table, size_t column, int128 value, bool overflow);
+/* The same, but as a duration if it is in nanoseconds. */
+void section_amount(struct table *table, size_t column, int128 value, bool overflow,
+                    bool nanoseconds);
 void section_rate(const struct report *report, struct table *table, size_t column, int128 value,
                   bool overflow);
 /* Marks with `sign`, "<=" or ">=", a number that is only a bound. */
 void section_extreme(struct table *table, size_t column, const char *sign, bool bound,
-                     struct number number);
+                     struct number number, bool nanoseconds);
 
 /* Explains something in the table above, with a format and its arguments. */
 #define SECTION_FOOTNOTE(report, ...)                                                              \

@@ -6,7 +6,7 @@ const MAX_RELATED_HISTOGRAMS = 3;
 function counterNodes(rows) {
   const names = [];
   return rows.map(
-    ([depth, label, total, sites, file = null, line = 0, overflow = false, isFile = false]) => {
+    ([depth, label, total, sites, file = null, line = 0, overflow = false, isTime, isFile]) => {
       names[depth] = depth ? names[depth - 1] + (isFile ? " in " : "") + label : label;
       return {
         depth,
@@ -15,6 +15,7 @@ function counterNodes(rows) {
         file,
         line,
         overflow,
+        isTime,
         name: names[depth],
         label: isFile
           ? `in ${baseName(label)}`
@@ -33,7 +34,8 @@ function ratioTo(node, ancestor) {
 }
 
 function counterText(node) {
-  return node.overflow ? "overflowed" : exact(node.total);
+  if (node.overflow) return "overflowed";
+  return node.isTime ? duration(node.total) : exact(node.total);
 }
 
 function ancestorTable(node) {

@@ -1,7 +1,13 @@
 // The view of histograms.
 
-function rangeText(low, high) {
-  return low === high ? exact(low) : `${exact(low)}..${exact(high)}`;
+/** One of a histogram's values: a duration if it holds times, and otherwise in `format`. */
+function sampleText(histogram, value, format = exact) {
+  return histogram.nanoseconds ? duration(value) : format(value);
+}
+
+function rangeText(histogram, low, high) {
+  const [from, to] = [low, high].map((value) => sampleText(histogram, value));
+  return low === high ? from : `${from}..${to}`;
 }
 
 /** The buckets, with one empty bucket for each gap between them. */
@@ -23,7 +29,7 @@ function histogramChart(histogram, size) {
   const counts = buckets.map((bucket) => Number(bucket.count));
   const chart = new Chart(size, counts, compact);
   const columns = Math.max(buckets.length, 6);
-  const labelEvery = Math.ceil((columns * 44) / size.width);
+  const labelEvery = Math.ceil((columns * (histogram.nanoseconds ? 64 : 44)) / size.width);
   const slots = buckets.map(({low, high, count}, index) => {
     const [from, to] = [index / columns, (index + 1) / columns];
     const slotWidth = chart.x(to) - chart.x(from);
@@ -36,9 +42,11 @@ function histogramChart(histogram, size) {
       height,
       rx: 2,
     });
-    if (index % labelEvery === 0) chart.addLabel((from + to) / 2, compact(low));
+    if (index % labelEvery === 0) {
+      chart.addLabel((from + to) / 2, sampleText(histogram, low, compact));
+    }
     const share = ratioText(quotient(count, histogram.count));
-    return {from, to, text: `${rangeText(low, high)}: ${exact(count)} (${share})`};
+    return {from, to, text: `${rangeText(histogram, low, high)}: ${exact(count)} (${share})`};
   });
   chart.addSlots(`Histogram of ${histogram.name}`, slots, indexOfGreatest(counts));
   return chart.element;
@@ -48,16 +56,20 @@ function histogramMean(histogram) {
   return histogram.overflow ? NaN : quotient(histogram.sum, histogram.count);
 }
 
+function meanText(histogram) {
+  return sampleText(histogram, histogramMean(histogram), rounded);
+}
+
 function histogramFacts(histogram) {
   const [atLeast, atMost] = histogram.bounds ? ["≥ ", "≤ "] : ["", ""];
   return facts([
-    ["Mean", rounded(histogramMean(histogram))],
-    histogram.count && ["Least", atLeast + exact(histogram.min)],
+    ["Mean", meanText(histogram)],
+    histogram.count && ["Least", atLeast + sampleText(histogram, histogram.min)],
     ...histogram.percentiles.map(([percent, value, isExact]) => [
       `p${percent}`,
-      (isExact ? "" : "≤ ") + exact(value),
+      (isExact ? "" : "≤ ") + sampleText(histogram, value),
     ]),
-    histogram.count && ["Greatest", atMost + exact(histogram.max)],
+    histogram.count && ["Greatest", atMost + sampleText(histogram, histogram.max)],
   ]);
 }
 
@@ -79,7 +91,8 @@ function bucketTable(histogram) {
       return html(
         "tr",
         {},
-        [rangeText(low, high), exact(count), ratioText(quotient(soFar, histogram.count))].map(cell),
+        cell(rangeText(histogram, low, high)),
+        [exact(count), ratioText(quotient(soFar, histogram.count))].map(cell),
         html("td", {}, shareBar(quotient(count, histogram.count))),
       );
     }),
@@ -91,7 +104,7 @@ function histogramsView(report) {
   for (const node of nodes) node.zero = !node.count;
   const columns = [
     numberColumn("Samples", (node) => node.count),
-    numberColumn("Mean", histogramMean, rounded),
+    {...numberColumn("Mean", histogramMean), cell: meanText},
   ];
   return tableWithDetails(
     {noun: "histogram", nodes, columns, sortBy: "Samples", onEnter: report.showSource},
@@ -99,7 +112,7 @@ function histogramsView(report) {
       recordHeading(report, node),
       facts([
         [node.ticks ? "Ticks" : "Samples", exact(node.count)],
-        ["Sum", exact(node.sum)],
+        ["Sum", sampleText(node, node.sum)],
       ]),
       histogramFacts(node),
       histogramChart(node, LARGE_CHART),
