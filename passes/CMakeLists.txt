@@ -12,7 +12,9 @@ set(pass_sources
   select/CallPoints.cpp
   select/CodePoints.cpp
   select/Conditions.cpp
+  select/CxxSpellings.cpp
   select/Demangle.cpp
+  select/ExceptionPoints.cpp
   select/LibraryNames.cpp
   select/LoopPoints.cpp
   select/Operands.cpp

@@ -189,3 +189,13 @@ void tally_index_candidates(const struct tally_index *index, const char *text,
       visit_node(&index->nodes[at], visit, closure);
   }
 }
+
+uint32_t tally_index_step(const struct tally_index *index, uint32_t place, char character,
+                          void (*visit)(void *closure, uint32_t id), void *closure) {
+  if (is_parenthesis(character))
+    return place;
+  uint32_t next = child_of(index, place, character);
+  if (next != 0)
+    visit_node(&index->nodes[next], visit, closure);
+  return next;
+}

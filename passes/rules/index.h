@@ -23,4 +23,10 @@ size_t tally_index_selectivity(const struct tally_pattern *pattern);
 void tally_index_candidates(const struct tally_index *index, const char *text,
                             void (*visit)(void *closure, uint32_t id), void *closure);
 
+/* The same search a character at a time, for a text that branches. A place is what has been read of
+ * a key, and is 0 at its start. Returns the next place, or 0 if no key goes on so, and visits the
+ * ids of a key that ends there. */
+uint32_t tally_index_step(const struct tally_index *index, uint32_t place, char character,
+                          void (*visit)(void *closure, uint32_t id), void *closure);
+
 #endif

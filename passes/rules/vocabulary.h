@@ -11,7 +11,7 @@
 enum tally_naming {
   TALLY_NAMED_BY_FUNCTION, /* the function: entry/f */
   TALLY_NAMED_BY_ORDINAL,  /* the function: loop/f/2 */
-  TALLY_NAMED_BY_SUBJECT,  /* a callee or an opcode: call/malloc */
+  TALLY_NAMED_BY_SUBJECT,  /* a callee, type or opcode: call/malloc */
   TALLY_NAMED_BY_LINE,     /* the file: line/(a.c)/7 */
   TALLY_NAMED_BY_MARK,     /* the mark's name, which is also the record's */
 };
@@ -40,6 +40,8 @@ struct tally_point_info {
   ROW(BLOCK, "block", TALLY_NAMED_BY_ORDINAL, 0)                                                   \
   ROW(LINE, "line", TALLY_NAMED_BY_LINE, 0)                                                        \
   ROW(OP, "op", TALLY_NAMED_BY_SUBJECT, 0)                                                         \
+  ROW(THROW, "throw", TALLY_NAMED_BY_SUBJECT, 0)                                                   \
+  ROW(CATCH, "catch", TALLY_NAMED_BY_ORDINAL, 0)                                                   \
   ROW(MARK, "mark", TALLY_NAMED_BY_MARK, 0)
 
 enum tally_value_use { TALLY_NO_VALUE, TALLY_OPTIONAL_VALUE, TALLY_REQUIRED_VALUE };

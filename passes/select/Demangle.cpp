@@ -63,11 +63,15 @@ bool isStructor(const itanium::Node *Name) {
 
 struct NodeArena {
   template <typename Kind, typename... Parts> Kind *makeNode(Parts &&...Given) {
-    return new (Memory) Kind(std::forward<Parts>(Given)...);
+    auto *Made = new (Memory) Kind(std::forward<Parts>(Given)...);
+    if constexpr (std::is_same_v<Kind, itanium::NameWithTemplateArgs>)
+      Instances.push_back(Made);
+    return Made;
   }
   void *allocateNodeArray(size_t Count) { return Memory.Allocate<itanium::Node *>(Count); }
 
   BumpPtrAllocator Memory;
+  SmallVector<const itanium::NameWithTemplateArgs *> Instances;
 };
 
 /// LLVM's parser, with other handling of what is declared inside a function. LLVM's own puts that
@@ -151,6 +155,20 @@ std::string normalise(StringRef Text) {
   return Out;
 }
 
+std::vector<std::string> variadicTemplates(const NodeArena &Parsed) {
+  std::vector<std::string> Names;
+  for (const itanium::NameWithTemplateArgs *Instance : Parsed.Instances) {
+    if (none_of(static_cast<itanium::TemplateArgs *>(Instance->TemplateArgs)->getParams(),
+                [](const itanium::Node *Argument) {
+                  return Argument->getKind() == itanium::Node::KTemplateArgumentPack;
+                }))
+      continue;
+    const std::string Qualified = "::" + normalise(printed(*Instance->Name));
+    Names.push_back(StringRef(Qualified).rsplit("::").second.str());
+  }
+  return Names;
+}
+
 /// Rust's older mangling is Itanium's with a hash for a last component and `$` escapes.
 bool isLegacyRust(StringRef Mangled) {
   constexpr size_t HashDigits = 16;
@@ -201,7 +219,7 @@ std::string thunkTarget(StringRef Mangled) {
 Demangled demangleSymbol(StringRef Mangled, UnnamedTypes &Seen) {
   if (const std::string Target = thunkTarget(Mangled); !Target.empty()) {
     const Demangled Real = demangleSymbol(Target, Seen);
-    return {Real.Full, Real.Short, /*IsStructor=*/false, /*IsThunk=*/true};
+    return {Real.Full, Real.Short, /*IsStructor=*/false, /*IsThunk=*/true, Real.Variadic};
   }
   ItaniumParser Parser(Mangled, Seen);
   const itanium::Node *Root = startsWith(Mangled, "_Z") ? Parser.parse() : nullptr;
@@ -212,9 +230,13 @@ Demangled demangleSymbol(StringRef Mangled, UnnamedTypes &Seen) {
     Name = unescapeLegacyRust(StringRef(printed(*Root)).rsplit("::").first);
   else if (Root)
     Name = normalise(signatureOf(*Root));
-  if (const itanium::FunctionEncoding *F = Root ? asFunction(*Root) : nullptr)
-    return {Name, normalise(printed(*F->getName())), isStructor(F->getName())};
-  return {Name, Name};
+  if (!Root)
+    return {Name, Name};
+  if (StringRef Type = Name; Type.consume_front("typeinfo for "))
+    Name = Type.str();
+  const itanium::FunctionEncoding *F = asFunction(*Root);
+  return {Name, F ? normalise(printed(*F->getName())) : Name, F && isStructor(F->getName()),
+          /*IsThunk=*/false, variadicTemplates(Parser.ASTAllocator)};
 }
 
 } // namespace tally

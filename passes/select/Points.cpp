@@ -53,6 +53,10 @@ Finder finderOf(tally_point Point) {
     return {findLines, Reach::SourceCode};
   case TALLY_POINT_OP:
     return {findOps, Reach::AllCode};
+  case TALLY_POINT_THROW:
+    return {findThrows, Reach::SourceCode};
+  case TALLY_POINT_CATCH:
+    return {findHandlers, Reach::SourceCode};
   case TALLY_POINT_MARK:
     return {findMarks, Reach::AllCode};
   case TALLY_POINT_KINDS:

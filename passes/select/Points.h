@@ -26,6 +26,8 @@ void findSwitches(const Search &S);
 void findBlocks(const Search &S);
 void findLines(const Search &S);
 void findOps(const Search &S);
+void findThrows(const Search &S);
+void findHandlers(const Search &S);
 void findMarks(const Search &S);
 
 /// Adds the function's sites of one kind, selected or not.

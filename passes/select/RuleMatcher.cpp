@@ -43,27 +43,52 @@ bool runsIn(const tally_rule &Rule, Phase When) {
 
 } // namespace
 
+AllSpellings::AllSpellings(Symbols &Names, const Symbol &Name, bool WithLinked)
+    : Names(Names), Name(Name), Listed(Name.spellings()) {
+  if (WithLinked && Name.Linked)
+    append_range(Listed, Name.Linked->spellings());
+}
+
+const CxxSpellings &AllSpellings::shortened() {
+  if (!Shortened)
+    Shortened = Names.cxxSpellings(Name);
+  return *Shortened;
+}
+
+bool AllSpellings::matches(const tally_pattern &Pattern) {
+  return tally_pattern_matches_any_or(
+      &Pattern, Listed.data(), Listed.size(),
+      [](const tally_alternative *Alternative, void *Self) {
+        return static_cast<AllSpellings *>(Self)->shortened().matches(*Alternative);
+      },
+      this);
+}
+
 /// The rules of a group whose pattern for one way accepts a text.
 class PatternFilter {
 public:
   void add(const tally_rule &Rule, const tally_pattern &Pattern) {
     tally_index_add(Index.get(), &Pattern, Entries.size());
     Entries.emplace_back(&Rule, &Pattern);
+    HasKeys = HasKeys || tally_index_selectivity(&Pattern) > 0;
   }
 
   bool empty() const { return Entries.empty(); }
 
-  const RuleList &accepting(ArrayRef<const char *> Spellings, StringRef Key,
+  /// `Name` is null where the texts are not those of a function or a type.
+  const RuleList &accepting(ArrayRef<const char *> Texts, AllSpellings *Name, StringRef Key,
                             function_ref<bool(const tally_pattern *)> Accepts) {
     auto [Cached, IsNew] = Cache.try_emplace(Key);
     if (!IsNew)
       return Cached->second;
     std::vector<uint32_t> Ids;
-    for (const char *Spelling : Spellings)
+    for (const char *Text : Texts)
       tally_index_candidates(
-          Index.get(), Spelling,
+          Index.get(), Text,
           [](void *Found, uint32_t Id) { static_cast<decltype(&Ids)>(Found)->push_back(Id); },
           &Ids);
+    if (Name && HasKeys)
+      Name->shortened().findCandidates(*Index, Ids);
     sort(Ids);
     for (const uint32_t Id : make_range(Ids.begin(), std::unique(Ids.begin(), Ids.end())))
       if (Accepts(Entries[Id].second))
@@ -76,6 +101,7 @@ private:
                                                                   tally_index_free};
   std::vector<std::pair<const tally_rule *, const tally_pattern *>> Entries;
   StringMap<RuleList> Cache;
+  bool HasKeys = false; ///< Otherwise every pattern is a candidate for every text.
 };
 
 /// The rules of a group whose lines hold a line.
@@ -118,11 +144,12 @@ public:
       Lines.add(Rule);
   }
 
-  void match(const Site &At, Place Where, SmallVectorImpl<const tally_rule *> &Found) {
+  void match(const Site &At, Place Where, Symbols &Names,
+             SmallVectorImpl<const tally_rule *> &Found) {
     SmallVector<const RuleList *, 4> Lists;
     for (unsigned Index = 0; Index < PatternWays; ++Index)
       if (!Patterns[Index].empty())
-        Lists.push_back(&accepting(Way(Index), At, Where.File));
+        Lists.push_back(&accepting(Way(Index), At, Where.File, Names));
     if (!Lines.empty())
       Lists.push_back(&Lines.accepting(Where.Line));
 
@@ -136,12 +163,12 @@ public:
   }
 
 private:
-  const RuleList &accepting(Way Restriction, const Site &At, StringRef File) {
+  const RuleList &accepting(Way Restriction, const Site &At, StringRef File, Symbols &Names) {
     PatternFilter &Filter = Patterns[Restriction];
     if (Restriction == OfFile || Restriction == OfLineFile) {
       // The plan's strings end in NUL.
       const char *Path = File.data(); // NOLINT(bugprone-suspicious-stringview-data-usage)
-      return Filter.accepting(Path, File, [&](const tally_pattern *Pattern) {
+      return Filter.accepting(Path, nullptr, File, [&](const tally_pattern *Pattern) {
         return tally_pattern_matches_file(Pattern, Path);
       });
     }
@@ -149,24 +176,21 @@ private:
     const Symbol *Name = Restriction == OfSubject ? At.Subject : At.Holder;
     if (!Name)
       return NoRule;
-    auto Spellings = Name->spellings();
-    std::string Key = Name->Mangled;
-    if (Name->Linked) {
-      append_range(Spellings, Name->Linked->spellings());
-      Key += " " + Name->Linked->Mangled;
-    }
+    AllSpellings All(Names, *Name, /*WithLinked=*/true);
+    const std::string Key = Name->Mangled + (Name->Linked ? " " + Name->Linked->Mangled : "");
     const bool IsRecord = Restriction == OfSubject && At.Point == TALLY_POINT_MARK;
-    return Filter.accepting(Spellings, Key, [&](const tally_pattern *Pattern) {
-      return IsRecord ? tally_pattern_matches_record(Pattern, Name->Full.c_str())
-                      : tally_pattern_matches_any(Pattern, Spellings.data(), Spellings.size());
-    });
+    return Filter.accepting(
+        All.listed(), IsRecord ? nullptr : &All, Key, [&](const tally_pattern *Pattern) {
+          return IsRecord ? tally_pattern_matches_record(Pattern, Name->Full.c_str())
+                          : All.matches(*Pattern);
+        });
   }
 
   std::array<PatternFilter, PatternWays> Patterns;
   LineFilter Lines;
 };
 
-RuleMatcher::RuleMatcher(const RuleSet &Rules, Phase When) {
+RuleMatcher::RuleMatcher(const RuleSet &Rules, Symbols &Names, Phase When) : Names(Names) {
   for (const tally_rule &Rule : Rules.all()) {
     if (!Rules.isActive(Rule) || !runsIn(Rule, When))
       continue;
@@ -193,7 +217,7 @@ void RuleMatcher::add(const tally_rule &Rule, tally_point Point) {
 SmallVector<const tally_rule *, 4> RuleMatcher::match(const Site &At, Place Where) {
   SmallVector<const tally_rule *, 4> Found;
   for (const auto &Entry : Groups[At.Point])
-    Entry.second->match(At, Where, Found);
+    Entry.second->match(At, Where, Names, Found);
   sort(Found);
   return Found;
 }

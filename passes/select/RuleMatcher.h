@@ -8,10 +8,26 @@
 
 namespace tally {
 
+/// All the spellings of one function or type. The short ones of C++ are worked out only if needed.
+class AllSpellings {
+public:
+  AllSpellings(Symbols &Names, const Symbol &Name, bool WithLinked);
+
+  bool matches(const tally_pattern &Pattern);
+  ArrayRef<const char *> listed() const { return Listed; }
+  const CxxSpellings &shortened();
+
+private:
+  Symbols &Names;
+  const Symbol &Name;
+  SmallVector<const char *, 8> Listed;
+  std::optional<CxxSpellings> Shortened;
+};
+
 /// Finds the rules that name a site, in time that does not grow with the number of rules.
 class RuleMatcher {
 public:
-  RuleMatcher(const RuleSet &Rules, Phase When);
+  RuleMatcher(const RuleSet &Rules, Symbols &Names, Phase When);
   ~RuleMatcher();
   RuleMatcher(const RuleMatcher &) = delete;
   RuleMatcher &operator=(const RuleMatcher &) = delete;
@@ -28,6 +44,7 @@ private:
 
   void add(const tally_rule &Rule, tally_point Point);
 
+  Symbols &Names;
   std::array<bool, TALLY_POINT_KINDS> Wanted{};
   std::array<std::map<unsigned, std::unique_ptr<Group>>, TALLY_POINT_KINDS> Groups;
 };

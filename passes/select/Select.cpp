@@ -44,11 +44,10 @@ bool isSameProbe(const Probe &A, const Probe &B) {
 bool isExclusion(const tally_rule *Rule) { return Rule->action == TALLY_ACTION_EXCLUDE; }
 
 /// A rule that matches only the linker's name for a function gets records under that name.
-bool usesLinkedName(const tally_rule &Rule, const Site &At) {
+bool usesLinkedName(const tally_rule &Rule, const Site &At, Symbols &Names) {
   if (!At.named().Linked || At.Point == TALLY_POINT_LINE)
     return false;
-  const auto Spellings = At.named().spellings();
-  return !tally_pattern_matches_any(Rule.pattern, Spellings.data(), Spellings.size());
+  return !AllSpellings(Names, At.named(), /*WithLinked=*/false).matches(*Rule.pattern);
 }
 
 /// Why a timer or a context cannot go around the site, or nothing.
@@ -66,7 +65,7 @@ StringRef refusalOfScope(const Site &At) {
 } // namespace
 
 Selector::Selector(Module &M, Plan &P, Symbols &Names, Phase When)
-    : P(P), Names(Names), Matcher(P.Rules, When), Resolvers(resolversIn(M)),
+    : P(P), Names(Names), Matcher(P.Rules, Names, When), Resolvers(resolversIn(M)),
       HasMarks(declaresApi(M, When)), Finder(M, Names, When, wantedPoints()) {}
 
 SmallVector<tally_point> Selector::wantedPoints() const {
@@ -104,7 +103,7 @@ void Selector::choose(Function &F, Site At, StringRef Refusal, Selection &Out) {
   for (const tally_rule *Rule : Rules) {
     if (isExclusion(Rule) || !TakesRules)
       continue;
-    const bool ByLinkedName = usesLinkedName(*Rule, Chosen.At);
+    const bool ByLinkedName = usesLinkedName(*Rule, Chosen.At, Names);
     if (Chosen.At.Hidden && !ByLinkedName)
       continue;
     std::string Reason = Refusal.str();

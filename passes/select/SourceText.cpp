@@ -30,6 +30,13 @@ bool dropParenthesised(StringRef &Text) {
   return false;
 }
 
+/// Gives the text before each occurrence, without the white space at its end, and the text after.
+void forEachOccurrence(StringRef Text, StringRef Wanted,
+                       function_ref<void(StringRef Before, StringRef After)> Visit) {
+  for (size_t At = Text.find(Wanted); At != StringRef::npos; At = Text.find(Wanted, At + 1))
+    Visit(Text.take_front(At).rtrim(), Text.drop_front(At + Wanted.size()));
+}
+
 } // namespace
 
 unsigned SourceText::open(StringRef Path) {
@@ -64,22 +71,52 @@ void SourceText::noteLabel(StringRef Before, StringRef Symbol) {
     Labels.try_emplace(Symbol, Name);
 }
 
-void SourceText::readLabels(StringRef Path) {
+void SourceText::readWithHeaders(StringRef Path, StringSet<> &Done,
+                                 function_ref<void(StringRef Text)> Read) {
   SmallString<128> Real;
-  if (sys::fs::real_path(Path, Real) || Opened.count(Real) || !open(Real))
+  if (sys::fs::real_path(Path, Real) || !Done.insert(Real).second || !open(Real))
     return;
   const StringRef Text = Files.getMemoryBuffer(open(Real))->getBuffer();
-  for (size_t Quote = Text.find('"'); Quote != StringRef::npos; Quote = Text.find('"', Quote + 1)) {
-    const StringRef Before = Text.take_front(Quote).rtrim();
-    const StringRef Quoted = Text.drop_front(Quote + 1).split('"').first;
-    if (!endsWith(Before, "include")) {
-      noteLabel(Before, Quoted);
-      continue;
-    }
+  Read(Text);
+  forEachOccurrence(Text, "\"", [&](StringRef Before, StringRef After) {
+    if (!endsWith(Before, "include"))
+      return;
     SmallString<128> Header = sys::path::parent_path(Real);
-    sys::path::append(Header, Quoted);
-    readLabels(Header);
-  }
+    sys::path::append(Header, After.split('"').first);
+    readWithHeaders(Header, Done, Read);
+  });
+}
+
+void SourceText::readLabels(StringRef Path) {
+  readWithHeaders(Path, ReadForLabels, [&](StringRef Text) {
+    forEachOccurrence(Text, "\"", [&](StringRef Before, StringRef After) {
+      noteLabel(Before, After.split('"').first);
+    });
+  });
+}
+
+void SourceText::readNamespaces(StringRef Path) {
+  readWithHeaders(Path, ReadForNamespaces, [&](StringRef Text) {
+    forEachOccurrence(Text, "namespace ", [&](StringRef Before, StringRef After) {
+      // `inline namespace a {`, or `namespace a::inline b {`. Anything else is no definition.
+      SmallVector<StringRef, 2> Parts;
+      const StringRef Head = After.take_while(
+          [](char C) { return isIdentifierCharacter(C) || isSpace(C) || C == ':'; });
+      if (!startsWith(After.drop_front(Head.size()), "{"))
+        return;
+      Head.split(Parts, "::");
+      for (StringRef Part : Parts) {
+        Part = Part.ltrim();
+        const bool IsInline = Part.consume_front("inline ") || endsWith(Before, "inline");
+        Namespaces[Part.ltrim().take_while(isIdentifierCharacter)] |= IsInline;
+      }
+    });
+  });
+}
+
+std::optional<bool> SourceText::isInlineNamespace(StringRef Name) const {
+  const auto Found = Namespaces.find(Name);
+  return Found == Namespaces.end() ? std::nullopt : std::optional(Found->second);
 }
 
 } // namespace tally

@@ -1,11 +1,14 @@
-// Reads from the source files the little about a callee's name that IR does not keep.
+// Reads from the source files the little about a function's name that IR does not keep.
 #ifndef TALLY_SELECT_SOURCETEXT_H
 #define TALLY_SELECT_SOURCETEXT_H
 
 #include "Compat.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SourceMgr.h"
+
+#include <optional>
 
 namespace tally {
 
@@ -22,14 +25,23 @@ public:
   /// The function that was declared with this label, or nothing.
   StringRef labelled(StringRef Symbol) const { return Labels.lookup(Symbol); }
 
+  /// Notes each `namespace NAME` in the same files, and whether it is inline.
+  void readNamespaces(StringRef Path);
+
+  /// Nothing if no file that was read declares the namespace.
+  std::optional<bool> isInlineNamespace(StringRef Name) const;
+
 private:
+  void readWithHeaders(StringRef Path, StringSet<> &Done, function_ref<void(StringRef Text)> Read);
   /// 0 if it is no regular file.
   unsigned open(StringRef Path);
   void noteLabel(StringRef Before, StringRef Symbol);
 
   SourceMgr Files;
   StringMap<unsigned> Opened;
+  StringSet<> ReadForLabels, ReadForNamespaces;
   StringMap<StringRef> Labels;
+  StringMap<bool> Namespaces;
 };
 
 } // namespace tally

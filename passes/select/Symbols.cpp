@@ -42,6 +42,12 @@ StringRef withoutSuffix(StringRef Name) {
   return Name.take_until([](char C) { return C == '.' || C == '@'; });
 }
 
+/// Such as `v2`, `v3_11`, `lts_20240116` or `json_abi_v3_11_2`.
+bool isVersion(StringRef Name) {
+  const StringRef Stem = Name.rtrim("_0123456789");
+  return Stem != Name && (Stem == "v" || Stem == "lts" || endsWith(Stem, "_v"));
+}
+
 Instruction *findReference(const Value &Used, const Function &Part) {
   for (const User *Use : Used.users()) {
     auto *I = isa<ConstantExpr>(Use) ? findReference(*Use, Part)
@@ -99,9 +105,36 @@ Symbols::Symbols(const Module &M, Plan &P)
         return Rule.point == TALLY_POINT_CALL || Rule.point == TALLY_POINT_ICALL;
       }))
     Text.readLabels(M.getSourceFileName());
-  for (const Function &F : M)
+  UnreadFiles.insert(M.getSourceFileName());
+  for (const Function &F : M) {
     if (!F.isIntrinsic())
       BySubprogram[F.getSubprogram()] = &of(F);
+    if (F.getSubprogram())
+      noteNamespacesOf(*F.getSubprogram());
+  }
+}
+
+void Symbols::noteNamespacesOf(const DISubprogram &Source) {
+  if (Source.getFile())
+    UnreadFiles.insert(pathOf(*Source.getFile()));
+  for (const DIScope *Scope = Source.getScope(); Scope; Scope = Scope->getScope())
+    if (const auto *Namespace = dyn_cast<DINamespace>(Scope))
+      DescribedNamespaces[Namespace->getName()] |= Namespace->getExportSymbols();
+}
+
+/// Neither a symbol nor a line table says that a namespace is inline. If nothing else does, one
+/// that is named like a version is taken to be.
+bool Symbols::isInlineNamespace(StringRef Name, bool Outermost) {
+  if (const auto Found = DescribedNamespaces.find(Name); Found != DescribedNamespaces.end())
+    return Found->second;
+  for (const StringRef Path : UnreadFiles.takeVector())
+    Text.readNamespaces(Path);
+  return Text.isInlineNamespace(Name).value_or(!Outermost && isVersion(Name));
+}
+
+CxxSpellings Symbols::cxxSpellings(const Symbol &Name) {
+  return {Name.Full, Name.Short, Name.Variadic,
+          [&](StringRef Scope, bool Outermost) { return isInlineNamespace(Scope, Outermost); }};
 }
 
 const Symbol &Symbols::of(const GlobalValue &Global) {
@@ -151,10 +184,10 @@ Symbol Symbols::describeWhole(const GlobalValue &Global, StringRef Name) {
   if (auto [Outer, Number] = StringRef(Source).rsplit("_block_invoke");
       F && F->hasLocalLinkage() && Outer != Source && Outer.consume_front("__"))
     Whole = named((named(Outer).Full + "::'block" + Number.ltrim('_') + "'").str());
-  Whole.Local = F && F->hasLocalLinkage() && !IsLibrary;
+  Whole.Local = (F || isa<GlobalVariable>(Global)) && Global.hasLocalLinkage() && !IsLibrary;
   // The variants of a constructor are one function in the source.
   Whole.Owner = xxHash64((Whole.Variant == Symbol::Structor ? Whole.Full : Whole.Mangled) +
-                         (Whole.Local ? placeOf(*F).File.str() : ""));
+                         (Whole.Local && F ? placeOf(*F).File.str() : ""));
   return Whole;
 }
 
@@ -198,6 +231,7 @@ const Symbol &Symbols::named(StringRef Mangled) {
                          : Name.IsStructor ? Symbol::Structor
                                            : Symbol::Ordinary;
     Entry->second = {Mangled.str(), Name.Full, Name.Short, component(Name.Full), Variant};
+    Entry->second.Variadic = Name.Variadic;
   }
   return Entry->second;
 }

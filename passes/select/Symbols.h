@@ -3,8 +3,11 @@
 #define TALLY_SELECT_SYMBOLS_H
 
 #include "plan/Plan.h"
+#include "select/CxxSpellings.h"
 #include "select/Demangle.h"
 #include "select/SourceText.h"
+
+#include "llvm/ADT/SetVector.h"
 
 namespace tally {
 
@@ -30,6 +33,7 @@ struct Symbol {
   const Symbol *Linked = nullptr;
   bool Local = false; ///< Another file may have a different function of this name.
   uint64_t Owner = 0; ///< Of its sites: the same for every copy of the function in the program.
+  std::vector<std::string> Variadic = {}; ///< As in Demangled.
 
   bool isPart() const { return Variant == Outlined || Variant == Helper; }
 
@@ -61,6 +65,9 @@ public:
   /// Text that is never demangled: an opcode, or a mark's name.
   const Symbol &literal(StringRef Text);
 
+  /// The further spellings that a pattern may match.
+  CxxSpellings cxxSpellings(const Symbol &Name);
+
   /// The identifier that the source has at an instruction, or nothing.
   StringRef writtenAt(const Instruction &I);
 
@@ -76,11 +83,15 @@ private:
   Symbol describePart(const Function &F, StringRef Name);
   std::string libraryName(const Function &F, StringRef Name);
   StringRef pathOf(const DIFile &File);
+  void noteNamespacesOf(const DISubprogram &Source);
+  bool isInlineNamespace(StringRef Name, bool Outermost);
 
   Plan &P;
   bool FromClang, IsC;
   StringRef SourceFile;
   SourceText Text;
+  SetVector<StringRef> UnreadFiles;    ///< Searched for inline namespaces once a name needs that.
+  StringMap<bool> DescribedNamespaces; ///< Whether each is inline, from the debug information.
   UnnamedTypes Unnamed;
   StringMap<Symbol> ByGlobal, ByMangled, ByText;
   StringMap<unsigned> PartCounts;

@@ -48,4 +48,12 @@ bool tally_pattern_matches_file(const struct tally_pattern *pattern, const char 
 bool tally_pattern_matches_any(const struct tally_pattern *pattern, const char *const *spellings,
                                size_t count);
 
+/* The same, for a thing with yet more spellings: `also_matches` says whether an alternative matches
+ * one of those. It is asked only where the answer matters. */
+struct tally_alternative;
+typedef bool tally_alternative_test(const struct tally_alternative *alternative, void *closure);
+bool tally_pattern_matches_any_or(const struct tally_pattern *pattern, const char *const *spellings,
+                                  size_t count, tally_alternative_test *also_matches,
+                                  void *closure);
+
 #endif

@@ -200,3 +200,10 @@ bool tally_glob_feed(struct tally_glob_run *run, const char *text, size_t length
 bool tally_glob_accepts(const struct tally_glob_run *run) {
   return (run->reached[run->length / 64] & bit(run->length)) != 0;
 }
+
+void tally_glob_merge(struct tally_glob_run *run, const struct tally_glob_run *other) {
+  for (size_t word = 0; word <= other->last / 64; word++)
+    run->reached[word] |= other->reached[word];
+  run->star = other->star > run->star ? other->star : run->star;
+  run->last = other->last > run->last ? other->last : run->last;
+}

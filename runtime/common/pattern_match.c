@@ -127,7 +127,7 @@ static bool alternative_matches(const struct tally_pattern *pattern,
 
 /* The last alternative that matches decides. */
 static bool matches(const struct tally_pattern *pattern, const char *const *spellings, size_t count,
-                    enum extent extent) {
+                    enum extent extent, tally_alternative_test *also_matches, void *closure) {
   for (size_t i = 0; i < count; i++) {
     struct subject subject = {spellings[i], tally_bytes_length(spellings[i]), extent};
     if (matches_literally(subject, pattern->text, pattern->length))
@@ -140,23 +140,31 @@ static bool matches(const struct tally_pattern *pattern, const char *const *spel
       if (alternative_matches(pattern, alternative, subject))
         return !alternative->negated;
     }
+    if (also_matches && also_matches(alternative, closure))
+      return !alternative->negated;
   }
   return pattern->alternatives[0].negated;
 }
 
 bool tally_pattern_matches(const struct tally_pattern *pattern, const char *text) {
-  return matches(pattern, &text, 1, WHOLE);
+  return matches(pattern, &text, 1, WHOLE, NULL, NULL);
 }
 
 bool tally_pattern_matches_record(const struct tally_pattern *pattern, const char *name) {
-  return matches(pattern, &name, 1, ANY_ANCESTOR);
+  return matches(pattern, &name, 1, ANY_ANCESTOR, NULL, NULL);
 }
 
 bool tally_pattern_matches_file(const struct tally_pattern *pattern, const char *path) {
-  return matches(pattern, &path, 1, ANY_TAIL);
+  return matches(pattern, &path, 1, ANY_TAIL, NULL, NULL);
 }
 
 bool tally_pattern_matches_any(const struct tally_pattern *pattern, const char *const *spellings,
                                size_t count) {
-  return matches(pattern, spellings, count, WHOLE);
+  return matches(pattern, spellings, count, WHOLE, NULL, NULL);
+}
+
+bool tally_pattern_matches_any_or(const struct tally_pattern *pattern, const char *const *spellings,
+                                  size_t count, tally_alternative_test *also_matches,
+                                  void *closure) {
+  return matches(pattern, spellings, count, WHOLE, also_matches, closure);
 }

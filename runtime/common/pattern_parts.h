@@ -57,6 +57,8 @@ void tally_glob_restart(struct tally_glob_run *run);
  * further text can lead to a match. */
 bool tally_glob_feed(struct tally_glob_run *run, const char *text, size_t length, bool optional);
 bool tally_glob_accepts(const struct tally_glob_run *run);
+/* Lets `run` also go on from wherever `other`, a run of the same glob, has got to. */
+void tally_glob_merge(struct tally_glob_run *run, const struct tally_glob_run *other);
 
 /* Returns NULL, or what is wrong with the regex at `*offset`. */
 const char *tally_regex_compile(regex_t *regex, const char *text, size_t *offset);
