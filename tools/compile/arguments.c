@@ -91,7 +91,9 @@ struct request arguments_examine(struct words *arguments) {
   for (size_t i = 0; i < arguments->count; i++) {
     if (strcmp(arguments->items[i], "--") == 0)
       remove_end_of_options(arguments, i);
-    const char *argument = i < arguments->count ? arguments->items[i] : "";
+    if (i == arguments->count)
+      break;
+    const char *argument = arguments->items[i];
     if (argument_takes_value(argument) && ++i == arguments->count)
       return (struct request){0};
     /* `main` may come from a library, and any input from a configuration file. */

@@ -23,9 +23,7 @@ struct draft {
 };
 
 static void draft_open(struct draft *draft) {
-  draft->stream = open_memstream(&draft->text, &draft->length);
-  if (!draft->stream)
-    memory_exhausted();
+  draft->stream = memory_open_stream(&draft->text, &draft->length);
 }
 
 static char *draft_close(struct draft *draft) {

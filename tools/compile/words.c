@@ -40,10 +40,6 @@ void words_split(struct words *words, char *text) {
   }
 }
 
-bool starts_with(const char *word, const char *prefix) {
-  return strncmp(word, prefix, strlen(prefix)) == 0;
-}
-
 bool is_among(const char *word, const char *list) {
   size_t length = strlen(word);
   if (length == 0 || strchr(word, ' '))

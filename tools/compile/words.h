@@ -2,6 +2,8 @@
 #ifndef TALLY_COMPILE_WORDS_H
 #define TALLY_COMPILE_WORDS_H
 
+#include "support/text.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -23,7 +25,6 @@ bool words_contain(const struct words *words, const char *word);
  * space separates, quotes group, and a backslash escapes, also within either kind of quotes. */
 void words_split(struct words *words, char *text);
 
-bool starts_with(const char *word, const char *prefix);
 /* `list` has a space on both sides of each of its words. */
 bool is_among(const char *word, const char *list);
 

@@ -43,9 +43,7 @@ static void write_context(FILE *stream, const struct context *context) {
 static char *join(const struct record *timer, const struct context *context) {
   char *text = NULL;
   size_t size = 0;
-  FILE *stream = open_memstream(&text, &size);
-  if (!stream)
-    memory_exhausted();
+  FILE *stream = memory_open_stream(&text, &size);
   if (timer)
     write_path(stream, timer);
   if (context)

@@ -35,9 +35,7 @@ static void start_row(struct table *table, const struct change *change, enum sty
   const struct record *record = change_record(change);
   char *label = NULL;
   size_t length = 0;
-  FILE *stream = open_memstream(&label, &length);
-  if (!stream)
-    memory_exhausted();
+  FILE *stream = memory_open_stream(&label, &length);
   if (record->kind == KIND_TIMER)
     write_timer_path(stream, record);
   else

@@ -3,6 +3,7 @@
 #include "io/dump.h"
 #include "io/dump_parser.h"
 #include "io/line_cache.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,10 +26,6 @@ struct reader {
   struct failure refusal;
   size_t whole_dumps;
 };
-
-static bool starts_with(const char *text, const char *start) {
-  return *text == *start && strncmp(text, start, strlen(start)) == 0;
-}
 
 static bool ends_like_header(const char *line) {
   size_t length = strlen(line), tail = strlen(present_header);

@@ -2,6 +2,7 @@
  */
 #include "io/dump_parser.h"
 #include "io/logs.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -40,10 +41,6 @@ bool log_add_event(struct source *source, struct profile *part, const struct occ
   struct record_key key = {.kind = KIND_EVENT, .name = event->name, .context = event->context};
   record_add_event(profile_record(part, &key), event->value);
   return announce(source, event);
-}
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
 }
 
 static struct record *parse_timer(struct dump_parser *parser, const char *what, int64_t least) {

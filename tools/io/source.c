@@ -65,9 +65,7 @@ static const char *convert_live(struct lines *lines, int descriptor, FILE *text)
 static bool read_live(struct source *source, int descriptor) {
   char *text = NULL;
   size_t size = 0;
-  FILE *stream = open_memstream(&text, &size);
-  if (!stream)
-    memory_exhausted();
+  FILE *stream = memory_open_stream(&text, &size);
   const char *path = source->lines.path, *cause = convert_live(&source->lines, descriptor, stream);
   if (fclose(stream) != 0)
     memory_exhausted();

@@ -159,9 +159,3 @@ int64_t profile_note(const struct profile *profile, const char *key) {
   const struct remark *note = remarks_find(&profile->notes, key);
   return note ? note->number : 0;
 }
-
-void profile_drop_note(struct profile *profile, const char *key) {
-  struct remark *note = remarks_find(&profile->notes, key);
-  if (note)
-    note->number = 0;
-}

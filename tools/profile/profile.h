@@ -63,7 +63,6 @@ void profile_add_rule(struct profile *profile, const char *text, bool matched);
 void profile_add_note(struct profile *profile, const char *key, int64_t times);
 /* How often the note was made. */
 int64_t profile_note(const struct profile *profile, const char *key);
-void profile_drop_note(struct profile *profile, const char *key);
 
 /* Order (order.c). */
 

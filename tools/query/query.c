@@ -29,7 +29,9 @@ bool timer_is_too_short(const struct record *timer) {
   return timer->timer->cost_ns > 0 && timer->timer->cost_ns >= timer->timer->total_ns.value;
 }
 
-bool *profile_recursive_timers(struct profile *profile) {
+/* For each record, by index: is it a timer inside another of its name? Such time is already in the
+ * outer one's total. Sorts the profile. The caller frees the result. */
+static bool *profile_recursive_timers(struct profile *profile) {
   profile_sort(profile);
   bool *recursive = memory_new(profile->record_count, sizeof *recursive);
   /* For each name, the index of its last outermost timer. Descendants follow a timer directly, so

@@ -32,10 +32,6 @@ struct percentile hist_percentile(const struct record *hist, double share);
 /* Did timing it cost so much, beside its own time, that the time cannot be trusted? */
 bool timer_is_too_short(const struct record *timer);
 
-/* For each record, by index: is it a timer inside another of its name? Such time is already in the
- * outer one's total. Sorts the profile. The caller frees the result. */
-bool *profile_recursive_timers(struct profile *profile);
-
 /* Adds to the empty `flat` one root for each name of timer, with recursion counted once. */
 void profile_flatten_timers(struct profile *flat, struct profile *profile);
 

@@ -35,6 +35,10 @@ char *memory_format(const char *format, ...) {
   return checked(length < 0 ? NULL : text);
 }
 
+FILE *memory_open_stream(char **text, size_t *length) {
+  return checked(open_memstream(text, length));
+}
+
 void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
   if (items && needed <= *capacity)
     return items;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Each level also escapes what the ones before it do. */
 enum escaping {
@@ -13,6 +14,10 @@ enum escaping {
   ESCAPE_CONTROLS, /* control characters, those that reorder text too: for terminals */
   ESCAPE_DUMP,     /* the backslash, so that text_unescape gives the same bytes back */
 };
+
+static inline bool starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 /* Does it need no escape? */
 bool text_is_plain(const char *text, enum escaping escaping);
