@@ -5,7 +5,7 @@
 
 namespace tally {
 
-/// For `set stats=DIR`: writes the module's static counts there as a dump, in place of those from
+/// For `set stats=DIR`: writes the module's site counts there as a dump, in place of those from
 /// an earlier compile of the same source.
 void writeStats(const Module &M, Plan &P);
 

@@ -5,7 +5,7 @@
 namespace tally {
 
 std::string whyUnsupported(const Module &M) {
-  // These may have the host's own triple.
+  // OpenMP and OpenCL device code may have the host's own triple, so the triple cannot tell.
   if (M.getModuleFlag("openmp-device") || M.getNamedMetadata("opencl.ocl.version"))
     return "device code has no runtime";
   if (M.getCodeModel() == CodeModel::Kernel)

@@ -97,7 +97,7 @@ void Selector::choose(Function &F, Site At, StringRef Refusal, Selection &Out) {
   Chosen.At = std::move(At);
   if (IsMark)
     chooseMark(F, Where, Excluded, Chosen);
-  // A name made at run time is no site, and neither is another pass's static count.
+  // A name made at run time is no site, and neither is another pass's site count.
   const bool TakesRules = !IsMark || (Chosen.At.Subject && Chosen.At.Api->Op != TALLY_OP_STATIC);
 
   for (const tally_rule *Rule : Rules) {

@@ -17,7 +17,7 @@
 /* A token is this, plus a number below it. No real limit is that high. */
 #define TALLY_RUN_TOKEN_BASE (UINT64_C(1) << 61)
 
-/* The second takes back the first: the process could write its dump after all. */
+/* The bytes for the socket. FOUND cancels a LOST: the process could write its dump after all. */
 enum { TALLY_RUN_LOST = '-', TALLY_RUN_FOUND = '+' };
 
 #endif

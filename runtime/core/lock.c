@@ -11,7 +11,7 @@ struct lock {
   uint64_t signal_mask;
 };
 
-/* A page that a child gets as zeros. */
+/* The locks live in a page that a forked child gets as zeros, so the child finds them free. */
 struct page {
   bool in_use;
   struct lock locks[TALLY_LOCKS];

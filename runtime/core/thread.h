@@ -29,7 +29,7 @@ void tally_thread_attach(struct tally_shared *shared);
 void tally_thread_start(void);
 void tally_thread_after_fork(void);
 
-/* The caller's; NULL if memory has run out. */
+/* The calling thread's struct, made on first use; NULL if memory has run out. */
 struct tally_thread *tally_thread(void);
 /* The same, or NULL if it has none yet. */
 struct tally_thread *tally_thread_if_any(void);

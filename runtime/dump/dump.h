@@ -13,7 +13,7 @@ void tally_dump_create(void);
 bool tally_dump_is_on(void);
 bool tally_dump_is_live(void);
 
-/* Beginning again takes back an end, or the preparation for an exec that failed. */
+/* tally_dump_begin also resumes counting after tally_dump_end, or after an exec that failed. */
 void tally_dump_begin(void);
 void tally_dump_end(void);
 void tally_dump_before_exec(void);

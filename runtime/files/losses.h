@@ -18,7 +18,8 @@ void tally_losses_after_fork(void);
 /* Says whether this process's counts would be lost if it ended now. */
 void tally_losses_report(bool lost);
 
-/* Takes the relatives' reports, to put them in a dump, or gives them back if that was not written.
+/* Takes the number of relatives that were lost, for a dump's note. It is given back if the dump
+ * cannot be written.
  */
 int64_t tally_losses_take(void);
 void tally_losses_give_back(int64_t count);

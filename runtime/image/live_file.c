@@ -149,7 +149,8 @@ static const char *read_source(const struct source *source, bool running, tally_
 }
 
 const char *tally_live_read_file(int fd, tally_text_sink *sink, void *context) {
-  /* Asked first: a writer that ends cleanly says so in the header before it lets go. */
+  /* The lock is tested before the header is read. A writer that ends cleanly marks the header and
+   * then unlocks, so the other order could take it for killed. */
   bool running = tally_os_is_claimed(fd);
   return read_source(&(struct source){.fd = fd}, running, sink, context);
 }

@@ -107,7 +107,7 @@ bool tally_start(void) {
   if (TALLY_REPLACE(stage, untried, TRYING)) {
     TALLY_PUBLISH(tally_started, join());
     TALLY_PUBLISH(stage, TRIED);
-    /* Only now, since this may call a malloc that has probes. */
+    /* The hooks come last, since adding them may call a malloc that has probes. */
     if (tally_started)
       tally_os_add_hooks(&tally_life_hooks);
   }

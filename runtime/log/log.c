@@ -119,7 +119,7 @@ void tally_log_define(struct tally_definition *definition, const struct tally_re
   TALLY_PUBLISH(log->newest, definition);
 }
 
-/* Returns the last that it wrote. */
+/* Writes the contexts and timer paths that the log does not have yet, and returns the last. */
 static struct tally_definition *write_definitions(struct tally_out *out) {
   struct tally_definition *last = log->written, *next;
   while ((next = TALLY_ACQUIRE(*(last ? &last->next : &log->oldest)))) {

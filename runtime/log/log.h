@@ -21,7 +21,7 @@ void tally_log_attach(struct tally_shared *shared);
 void tally_log_create(void);
 bool tally_log_is_on(void);
 
-/* These need TALLY_LOCK_OUTPUT. Beginning again takes back the end. */
+/* These need TALLY_LOCK_OUTPUT. tally_log_begin also resumes a log that was ended. */
 void tally_log_begin(void);
 void tally_log_end(void);
 int tally_log_flush(void);

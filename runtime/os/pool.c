@@ -3,7 +3,7 @@
 #include "common/atomics.h"
 #include "os/os.h"
 
-enum { ALIGNMENT = 16, SMALLEST_CHUNK = 1 << 18, LARGEST_SPARE = 1 << 24 };
+enum { ALIGNMENT = 16, SMALLEST_CHUNK = 1 << 18, LARGEST_EXTRA = 1 << 24 };
 
 struct tally_pool_chunk {
   _Alignas(ALIGNMENT) struct tally_pool_chunk *older;
@@ -14,8 +14,8 @@ void *tally_pool_take(struct tally_pool *pool, size_t size) {
   size = (size + ALIGNMENT - 1) & -(size_t)ALIGNMENT;
   struct tally_pool_chunk *chunk = pool->newest;
   if (!chunk || chunk->size - chunk->used < size) {
-    size_t spare = !chunk ? SMALLEST_CHUNK : chunk->size;
-    size_t chunk_size = size + (spare < LARGEST_SPARE ? spare : LARGEST_SPARE);
+    size_t extra = !chunk ? SMALLEST_CHUNK : chunk->size;
+    size_t chunk_size = size + (extra < LARGEST_EXTRA ? extra : LARGEST_EXTRA);
     if (!(chunk = tally_os_map(chunk_size)))
       return NULL;
     *chunk = (struct tally_pool_chunk){pool->newest, chunk_size, sizeof *chunk};

@@ -44,7 +44,7 @@ void tally_pulse_declare(struct tally_label *label, uint32_t split) {
   tally_label_facet(label, TALLY_FACET_PULSE, make_pulse, split);
 }
 
-/* An amount lapses with a reset, a fork or the end of its thread. */
+/* What the thread has added in this tick. A reset, a fork or the thread's end clears it. */
 static struct pending *pending_of(struct tally_pulse *pulse, struct tally_thread *thread) {
   struct tally_entry key = {
       .kind = TALLY_ENTRY_PENDING, .owner = pulse, .number = (uintptr_t)thread};
@@ -69,7 +69,7 @@ void tally_pulse_add(struct tally_label *label, uint32_t split, int64_t delta) {
   thread->has_pulsed = true;
 }
 
-/* The note stands only for threads that pulse and never tick. */
+/* A thread's first tick withdraws the `no-ticks` note that its first pulse made. */
 void tally_pulse_thread_ticks(struct tally_thread *thread) {
   if (thread->has_pulsed && !thread->has_ticked)
     tally_note_add(TALLY_NOTE_NO_TICKS, -1);

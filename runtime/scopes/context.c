@@ -46,7 +46,7 @@ static struct tally_context *find(struct tally_context *parent, struct tally_lab
 struct tally_context *tally_context_inside(struct tally_context *parent, struct tally_label *key,
                                            const char *value) {
   enum { ROOM_FOR_OTHERS = TALLY_MAX_CONTEXTS / 8 };
-  /* The innermost context says the most, so it takes the place of the one before. */
+  /* At the limit of depth, the new context replaces its parent, as it is the more specific. */
   bool too_deep = parent && parent->depth == TALLY_MAX_CONTEXT_DEPTH;
   if (too_deep)
     parent = parent->entry.owner;

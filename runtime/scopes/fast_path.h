@@ -13,7 +13,8 @@ enum { TALLY_LONG_INTERVAL_TICKS = 1 << 24 };
 #define TALLY_INLINE static inline __attribute__((always_inline))
 #define TALLY_OUT_OF_LINE static __attribute__((noinline))
 
-/* Takes the stack of `thread`, which may be NULL, if the fast path can serve it. */
+/* Marks the thread's stack as busy and returns it, or NULL if the fast path cannot serve it.
+ * `thread` may be NULL. */
 TALLY_INLINE struct tally_stack *tally_fast_take(const struct tally_thread *thread, uintptr_t sp) {
   struct tally_stack *stack = TALLY_LIKELY(thread) ? thread->stack : NULL;
   if (!TALLY_LIKELY(stack && stack->quick && !stack->busy))

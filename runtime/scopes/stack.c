@@ -74,7 +74,7 @@ static struct tally_stack *make_stack(struct tally_thread *thread) {
   stack->root.cells = stack->root_cells;
   stack->thread = thread;
   stack->life = thread->life;
-  /* No token closes it, and no stack pointer is above it. */
+  /* The bottom frame is a sentinel: no token closes it, and no stack pointer is above it. */
   stack->bottom->token = TALLY_TOKEN_EXPLICIT;
   stack->bottom->sp = UINTPTR_MAX;
   stack->bottom->node = &stack->root;

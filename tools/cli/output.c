@@ -154,7 +154,7 @@ void output_close(struct output *output) {
 bool output_close_as_new(struct output *output) {
   finish_writing(output);
   const char *from = output->temporary, *to = output->destination;
-  /* NFS has only the second way, and FAT only the first. */
+  /* NFS has no RENAME_NOREPLACE, and FAT has no hard links, so both are tried. */
   bool is_new = from && (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
                          (errno != EEXIST && link(from, to) == 0));
   if (from && !is_new && errno != EEXIST)

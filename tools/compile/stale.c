@@ -56,7 +56,7 @@ static void search_folder(struct search *search, char *path) {
   if (!tree)
     return;
   for (FTSENT *entry; (entry = fts_read(tree));) {
-    /* A listed folder has a search of its own. */
+    /* A folder in which a compiler ran is searched separately, so it is skipped here. */
     if (entry->fts_info == FTS_D && entry->fts_level > 0 &&
         (strcmp(entry->fts_name, ".git") == 0 ||
          is_listed(search, entry->fts_path, entry->fts_pathlen)))

@@ -102,7 +102,7 @@ void terminal_paragraph(const struct terminal *terminal, enum style style, const
   free(escaped);
 }
 
-/* Both spellings have three bytes. */
+/* An ellipsis takes three bytes, whether it is "..." or the UTF-8 character. */
 enum { ELLIPSIS_SIZE = 3 };
 
 static const char *ellipsis(const struct terminal *terminal) {

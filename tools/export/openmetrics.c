@@ -58,7 +58,8 @@ static void write_label(FILE *stream, const char *opening, char *value) {
   free(value);
 }
 
-/* Leaves the braces open. The escaping is reversible, so two records never get the same labels. */
+/* Writes a metric's name and the record's labels, without the closing brace. The escaping is
+ * reversible, so two records never get the same labels. */
 static void write_series(FILE *stream, const char *name, const struct record *record) {
   fputs(name, stream);
   write_label(stream, "{name", text_escape(record->name, ESCAPE_DUMP));

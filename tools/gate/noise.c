@@ -110,7 +110,8 @@ static struct allowance allowance_for(const struct varying_rows *varying, const 
     allowance.ratios[AFTER] = variance_allowance * fmax(1, usual_ratio);
     return allowance;
   }
-  /* By noise alone, half the rows fall. Two more, of ratio 1, keep a lone fall from deciding. */
+  /* By noise alone, half the rows fall. Two imaginary rows with a variance ratio of 1 are added,
+   * so that a single fall cannot decide the estimate. */
   double falls = fmax(varying->fall_count, varying->count / 2) + 2;
   enum side higher = row->sides[AFTER].mean > row->sides[BEFORE].mean ? AFTER : BEFORE;
   bool may_be_delayed = row->is_time && row->sides[higher].deviation < 0;

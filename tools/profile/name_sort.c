@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The bytes of a key, below those of text. */
+/* In a sort key, PART and MEASURED stand for `/` and `:`, and sort before any text. A number's
+ * length is stored as its distance from MIDDLE. */
 enum { PART = 1, MEASURED, MIDDLE = 128 };
 struct entry {
   const char *key;

@@ -14,7 +14,7 @@ struct name_node {
   struct record **records;  /* of exactly this name: one for each kind, local file and context */
   int64_t own;              /* the counters of exactly this name */
   int64_t total;            /* `own` and the totals of its parts */
-  int64_t sites;            /* the static twin of `total` */
+  int64_t sites;            /* the site counts, added up as `total` is */
   uint32_t record_count;
   uint32_t length;
   uint32_t component; /* where the last component starts in `name` */

@@ -45,7 +45,7 @@ static void carry_levels(struct profile *window, struct profile *snapshot, struc
   }
 }
 
-/* A window is part of a known run, whose spread the run's last window will give. */
+/* A window is no run and has no spread. Only the run's last window carries those. */
 static void clear_spread(struct profile *window) {
   window->runs = 0;
   for (size_t i = 0; i < window->record_count; i++) {
@@ -58,7 +58,7 @@ static void clear_spread(struct profile *window) {
   }
 }
 
-/* Makes the last window stand for the sealed `run`, of which it is a part. */
+/* Gives a run's last window the count of runs and the spread of the whole `run`. */
 static void take_spread(struct profile *window, struct profile *run) {
   window->runs = 1;
   struct record_map map = record_map_begin(run, window);

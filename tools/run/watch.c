@@ -51,7 +51,7 @@ static void attend_clock(struct watch *watch) {
   }
   if (clock_now() >= watch->next_cut_at) {
     recording_cut(watch->recording, true);
-    /* Keep to the beat, missing beats where a snapshot takes longer than one. */
+    /* Cuts stay at multiples of the interval. One that a slow snapshot overran is skipped. */
     int64_t every = watch->schedule->every_ns;
     watch->next_cut_at += (((clock_now() - watch->next_cut_at) / every) + 1) * every;
   }
