@@ -42,13 +42,17 @@ set(pass_sources
   lower/Layout.cpp
   lower/Lower.cpp
   lower/ModuleDescriptor.cpp
-  lower/Shards.cpp
+  lower/Shard.cpp
+  lower/ShardChecks.cpp
   lower/Stats.cpp
   lower/Table.cpp
   lower/TailCalls.cpp
   lower/Updates.cpp
   lower/Warnings.cpp
 )
+
+add_library(tally_pack STATIC lower/pack.c)
+target_link_libraries(tally_pack PUBLIC tally_rules)
 
 add_library(TallyPass MODULE loader/loader.c)
 target_link_libraries(TallyPass PRIVATE ${CMAKE_DL_LIBS})
@@ -63,7 +67,7 @@ foreach(major IN LISTS TALLY_LLVMS)
   # gcc's guesses at uninitialised values misfire inside LLVM's headers.
   target_compile_options(TallyPass-${major} PRIVATE -fno-rtti -fno-exceptions -Werror=switch
     $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-  target_link_libraries(TallyPass-${major} PRIVATE tally_rules tally_common)
+  target_link_libraries(TallyPass-${major} PRIVATE tally_pack tally_common)
   # LLVM's headers are most of what each file costs to compile.
   set_target_properties(TallyPass-${major} PROPERTIES UNITY_BUILD ON
                                                       UNITY_BUILD_BATCH_SIZE 9)

@@ -29,11 +29,11 @@ using namespace llvm;
 inline bool startsWith(StringRef Text, StringRef Prefix) { return Text.consume_front(Prefix); }
 inline bool endsWith(StringRef Text, StringRef Suffix) { return Text.consume_back(Suffix); }
 
-inline PointerType *pointerTo(Type *Pointee) {
+inline PointerType *pointerTo(Type *Pointee, unsigned AddressSpace = 0) {
 #if LLVM_VERSION_MAJOR >= 17
-  return PointerType::getUnqual(Pointee->getContext());
+  return PointerType::get(Pointee->getContext(), AddressSpace);
 #else
-  return PointerType::getUnqual(Pointee);
+  return PointerType::get(Pointee, AddressSpace);
 #endif
 }
 

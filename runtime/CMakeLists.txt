@@ -14,14 +14,15 @@ set(runtime_sources
   scopes/clock.c scopes/context.c scopes/fast_path.c scopes/frame.c scopes/named.c scopes/stack.c
   scopes/timer.c
   records/action.c records/counter.c records/event.c records/gauge.c records/group.c records/pulse.c
-  modules/keyed.c modules/module.c
+  modules/key_cache.c modules/keyed.c modules/module.c modules/shard.c
   dump/dump.c dump/increments.c dump/live.c dump/pre_exec.c dump/reset.c dump/snapshot.c
   life/process.c life/start.c
   entry/api.c entry/probes.c entry/scopes.c
 )
 
 # Every instrumented program carries the runtime, so only what runs for each probe is built for speed.
-set_source_files_properties(core/index.c core/thread.c entry/probes.c entry/scopes.c records/action.c
+set_source_files_properties(core/index.c core/thread.c entry/probes.c entry/scopes.c
+                            modules/key_cache.c records/action.c
                             scopes/fast_path.c scopes/named.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
@@ -74,7 +75,7 @@ add_custom_command(OUTPUT runtime.o DEPENDS tally_objects tally_image ${objects}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --globalize-symbol=__tally_* --weaken-symbol=tally_* linked.o
           runtime.o
   COMMAND_EXPAND_LISTS VERBATIM)
-add_library(tally_static STATIC runtime.o ${WEAK_interceptors} ${STRONG_interceptors})
+add_library(tally_static STATIC runtime.o os/static_start.c ${WEAK_interceptors} ${STRONG_interceptors})
 tally_runtime_options(tally_static protected false)
 
 configure_file(include/tally.h ${TALLY_INCLUDE_DIR}/tally.h COPYONLY)

@@ -9,6 +9,17 @@
 ; tally_abi.h
 define weak hidden void @__tally_register(i8*) nounwind { ret void }
 define weak hidden void @__tally_unregister(i8*) nounwind { ret void }
+define weak hidden i8* @__tally_shard(i8** %module) nounwind {
+  %member = getelementptr i8*, i8** %module, i32 2
+  %fallback = load i8*, i8** %member
+  ret i8* %fallback
+}
+define weak hidden i8* @__tally_library_shard(i8** %module) nounwind {
+  %fallback = call i8* @__tally_shard(i8** %module)
+  ret i8* %fallback
+}
+define weak hidden i32 @__tally_has_static_tls(i8*) nounwind { ret i32 0 }
+define weak hidden void @__tally_apply_uncached(i8*, i32, i64, i64, i8*) nounwind { ret void }
 define weak hidden void @__tally_attach(i8*, i8*) nounwind { ret void }
 define weak hidden void @__tally_sample(i8*, i32, i64) nounwind { ret void }
 define weak hidden void @__tally_apply(i8*, i32, i64, i64) nounwind { ret void }

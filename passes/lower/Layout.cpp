@@ -3,8 +3,8 @@
 namespace tally {
 
 uint32_t cellsOf(const ProbeDescriptor &Desc, const Plan &P) {
-  if (Desc.Key != TALLY_KEY_NONE)
-    return 0;
+  if (Desc.Key != TALLY_KEY_NONE) // one cell for a key cache
+    return Desc.Key == TALLY_KEY_VALUE && (Desc.Op == TALLY_OP_COUNT || Desc.Op == TALLY_OP_SUM);
   switch (Desc.Op) {
   case TALLY_OP_COUNT:
     return 1;

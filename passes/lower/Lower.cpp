@@ -2,7 +2,8 @@
 
 #include "lower/IndirectTargets.h"
 #include "lower/ModuleDescriptor.h"
-#include "lower/Shards.h"
+#include "lower/Shard.h"
+#include "lower/ShardChecks.h"
 #include "lower/Stats.h"
 #include "lower/Table.h"
 #include "lower/TailCalls.h"
@@ -10,9 +11,12 @@
 #include "lower/Warnings.h"
 #include "mark/Purity.h"
 #include "plan/Marker.h"
+#include "plan/Target.h"
 #include "select/Select.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 namespace tally {
 namespace {
@@ -29,18 +33,27 @@ bool needsTable(const Module &M, const Plan &P, const IndirectTargets &Targets) 
                 [&](const tally_rule &Rule) { return HoldsMain || P.Rules.hasMatched(Rule); });
 }
 
+bool isInline(const Instruction &I, const Plan &P) {
+  const auto *Call = dyn_cast<Marker>(&I);
+  return Call && cellsOf(P.descriptor(Call->descriptor()), P) != 0;
+}
+
 class Lowering {
 public:
   Lowering(Module &M, const Plan &P, ArrayRef<DescriptorId> Marked, IndirectTargets &Targets)
       : P(P), Slots(P, Marked), Entries(P, Slots, Targets.names()),
-        Data(M, Entries.bytes(), Slots.cellCount(), Targets.emit()),
-        IsX64(Triple(M.getTargetTriple()).getArch() == Triple::x86_64) {}
+        Data(M, Entries.bytes(), Slots.cellCount(), Targets.emit()), Own(M, Data) {}
 
-  void lower(Function &F, bool Sharded);
-  void attach(Function &F);
+  /// Lowers the markers that are left, to updates of the cells that all threads share.
+  void lowerShared(Function &F);
+  /// Updates the thread's shard, which it finds before each of `Checks`.
+  void lowerSharded(Function &F, ArrayRef<Instruction *> Checks);
+
   ModuleDescriptor &descriptor() { return Data; }
+  Shard &shard() { return Own; }
 
 private:
+  void lowerMarkers(Function &F, bool Unlocked, function_ref<Value *(Marker &)> LoadCells);
   void callOut(Marker &Call);
   void update(Marker &Call, Value *Cells, bool Unlocked);
 
@@ -48,7 +61,7 @@ private:
   Layout Slots;
   Table Entries;
   ModuleDescriptor Data;
-  bool IsX64;
+  Shard Own;
 };
 
 void Lowering::callOut(Marker &Call) {
@@ -66,10 +79,16 @@ void Lowering::callOut(Marker &Call) {
 
 void Lowering::update(Marker &Call, Value *Cells, bool Unlocked) {
   IRBuilder<> Builder(&Call);
-  Updater Code(
-      Builder,
-      Builder.CreateConstGEP1_64(Builder.getInt64Ty(), Cells, Slots.slot(Call.descriptor())),
-      Unlocked);
+  Value *First =
+      Builder.CreateConstGEP1_64(Builder.getInt64Ty(), Cells, Slots.slot(Call.descriptor()));
+  Updater Code(Builder, First, Unlocked);
+  if (P.descriptor(Call.descriptor()).Key != TALLY_KEY_NONE) {
+    Code.findKey(Call.key(), [&] {
+      callRuntime(Builder, "__tally_apply_uncached", Builder.getVoidTy(),
+                  {Data.address(), Builder.getInt32(Entries.probeIndex(Call.descriptor())),
+                   Call.operand(), Call.key(), First});
+    });
+  }
   switch (P.descriptor(Call.descriptor()).Op) {
   case TALLY_OP_COUNT:
     return Code.count(Call.operand());
@@ -82,25 +101,18 @@ void Lowering::update(Marker &Call, Value *Cells, bool Unlocked) {
   }
 }
 
-void Lowering::lower(Function &F, bool Sharded) {
-  // Only optimised x86-64 code makes one instruction of the load, add and store. With three, a
-  // signal handler could run between them, and its update would be lost.
-  const bool Unlocked = Sharded && IsX64 && !F.hasOptNone();
-
-  // The pointer is loaded anew in each block and after each call. That is cheaper than a register
-  // kept for it, and right even if the call moves a fiber to another thread.
+void Lowering::lowerMarkers(Function &F, bool Unlocked, function_ref<Value *(Marker &)> LoadCells) {
+  // The pointer is loaded anew in each block and after each call, which is cheaper than a register
+  // kept for it.
   SmallVector<std::pair<Marker *, Value *>, 16> Work;
   for (BasicBlock &Block : F) {
     Value *Cells = nullptr;
     for (Instruction &I : Block) {
       auto *Call = dyn_cast<Marker>(&I);
-      const bool IsInline = Call && cellsOf(P.descriptor(Call->descriptor()), P) != 0;
-      if (IsInline && !Cells) {
-        IRBuilder<> Builder(Call);
-        Cells = Sharded ? Data.loadThreadCells(Builder) : Data.loadSharedCells(Builder);
-      } else if (!IsInline && isa<CallBase>(I) && !isa<DbgInfoIntrinsic>(I)) {
+      if (isInline(I, P))
+        Cells = Cells ? Cells : LoadCells(*Call);
+      else if (isa<CallBase>(I) && !isa<DbgInfoIntrinsic>(I))
         Cells = nullptr;
-      }
       if (Call)
         Work.emplace_back(Call, Cells);
     }
@@ -115,10 +127,49 @@ void Lowering::lower(Function &F, bool Sharded) {
   }
 }
 
-void Lowering::attach(Function &F) {
-  hoistStaticAllocas(F.getEntryBlock());
-  IRBuilder<> Builder(startOf(F.getEntryBlock()));
-  Data.attach(Builder);
+void Lowering::lowerShared(Function &F) {
+  lowerMarkers(F, false, [&](Marker &Call) {
+    IRBuilder<> Builder(&Call);
+    return Data.load(Builder, offsetof(tally_module, cells));
+  });
+}
+
+void Lowering::lowerSharded(Function &F, ArrayRef<Instruction *> Checks) {
+  IRBuilder<> Builder(&F.front().front());
+  Type *Pointer = Data.fallbackCells()->getType();
+  AllocaInst *Kept = Own.isReloadable() ? nullptr : Builder.CreateAlloca(Pointer);
+  DenseMap<const Instruction *, Value *> Found;
+  for (Instruction *Place : Checks) {
+    Builder.SetInsertPoint(Place);
+    Value *Cells = Found[Place] = Own.find(Builder);
+    if (Kept)
+      Builder.CreateStore(Cells, Kept);
+  }
+  // Only optimised x86-64 code makes one instruction of the load, add and store. With three, a
+  // signal handler could run between them, and its update would be lost.
+  lowerMarkers(F, isX64(*F.getParent()) && !F.hasOptNone(), [&](Marker &Call) {
+    Builder.SetInsertPoint(&Call);
+    Value *Cells = Found.lookup(&Call);
+    return Cells ? Cells : Kept ? Builder.CreateLoad(Pointer, Kept) : Own.reload(Builder);
+  });
+  if (Kept) {
+    DominatorTree Dominators(F);
+    PromoteMemToReg(Kept, Dominators);
+  }
+}
+
+/// A coroutine that is not yet split could take its thread's address to another thread, and an
+/// ifunc resolver runs before there is thread-local storage.
+std::vector<Function *> shardedAmong(const Module &M, const Plan &P, ArrayRef<Function *> Marking) {
+  std::vector<Function *> Sharded;
+  if (!P.Rules.isSharded())
+    return Sharded;
+  const auto Resolvers = resolversIn(M);
+  for (Function *F : Marking)
+    if (!F->isPresplitCoroutine() && !Resolvers.contains(F) && hasThreadLocalStorage(*F) &&
+        any_of(instructions(*F), [&](const Instruction &I) { return isInline(I, P); }))
+      Sharded.push_back(F);
+  return Sharded;
 }
 
 } // namespace
@@ -151,32 +202,33 @@ bool lowerModule(Module &M, Plan &P) {
     return false;
 
   std::vector<DescriptorId> Marked;
-  std::vector<Function *> Marking, Updating;
+  std::vector<Function *> Marking;
   for (Function &F : M) {
     const auto Markers = markersIn(F);
     for (const Marker *Call : Markers)
       Marked.push_back(Call->descriptor());
     if (!Markers.empty())
       Marking.push_back(&F);
-    if (any_of(Markers,
-               [&](const Marker *Call) { return cellsOf(P.descriptor(Call->descriptor()), P); }))
-      Updating.push_back(&F);
     if (!F.isDeclaration())
       F.addFnAttr(InstrumentedAttribute);
   }
 
-  const bool Sharded = P.Rules.settings().sharded;
-  const ShardUse Shards(M, Sharded ? ArrayRef<Function *>(Updating) : ArrayRef<Function *>());
   Lowering Code(M, P, Marked, Targets);
   for (Function *F : Marking)
     avoidWarnings(*F);
-  const auto WithTailCalls =
-      Marking.empty() ? SmallVector<Function *, 4>() : boundTailCalls(M, P, Code.descriptor());
+  const auto WithTailCalls = Marking.empty()
+                                 ? SmallVector<Function *, 4>()
+                                 : boundTailCalls(M, P, Code.descriptor(), Code.shard());
+  const std::vector<Function *> Sharded = shardedAmong(M, P, Marking);
+  auto IsUpdate = [&](const Instruction &I) { return isInline(I, P); };
+  const ShardChecks Checks(M, Sharded, IsUpdate, Code.shard().isReloadable());
+  for (Function *F : Sharded) {
+    hoistStaticAllocas(F->front());
+    Code.lowerSharded(*F, Checks.place(*F));
+  }
   for (Function *F : Marking)
-    Code.lower(*F, Sharded && Shards.usesShard(*F));
+    Code.lowerShared(*F);
   eliminateTailCalls(WithTailCalls);
-  for (Function *F : Shards.attachers())
-    Code.attach(*F);
   eraseMarkerDeclarations(M);
 
   // What LLVM inferred from the markers is false of their code, and LTO would act on it.

@@ -15,28 +15,22 @@ public:
   /// As the runtime's functions take it.
   Constant *address() const;
 
-  /// Null while the runtime does not know the module.
-  Value *loadRuntimeState(IRBuilderBase &Builder) const;
+  /// The member at `Offset` in struct tally_module: its address, and its value.
+  Value *member(IRBuilderBase &Builder, size_t Offset) const;
+  Value *load(IRBuilderBase &Builder, size_t Offset) const;
 
-  Value *loadSharedCells(IRBuilderBase &Builder) const;
-
-  /// Safe on any thread, but exact only after attach().
-  Value *loadThreadCells(IRBuilderBase &Builder);
-
-  /// Gives the thread its shard if it has none. Leaves the builder in a cold block.
-  void attach(IRBuilderBase &Builder);
+  Constant *fallbackCells() const { return FallbackCells; }
+  uint64_t identity() const { return Identity; }
+  Function *constructor() const { return Constructor; }
 
 private:
-  GlobalVariable *shard();
-  Function *attachStub();
-  Function *addFunction(StringRef Name, StringRef Callee, ArrayRef<Value *> Arguments);
+  Function *addFunction(StringRef Name, StringRef Callee);
 
   Module &M;
-  PointerType *BytePointer, *CellPointer;
+  uint64_t Identity;
   Constant *FallbackCells;
   GlobalVariable *Variable;
-  GlobalVariable *Shard = nullptr;
-  Function *AttachStub = nullptr;
+  Function *Constructor;
 };
 
 GlobalVariable *addVariable(Module &M, StringRef Name, Constant *Contents, bool IsConstant = false);
@@ -44,6 +38,9 @@ GlobalVariable *addVariable(Module &M, StringRef Name, Constant *Contents, bool 
 /// Adds a local function that nothing instruments or inlines, and puts the builder in it.
 Function *beginFunction(IRBuilderBase &Builder, Module &M, StringRef Name, Type *Result,
                         ArrayRef<Type *> Parameters = {});
+
+/// tally_hash_of, as code.
+Value *hashOf(IRBuilderBase &Builder, Value *Word, unsigned Bits);
 
 /// Branch weights for a condition that is hardly ever true.
 MDNode *rarely(LLVMContext &Context);

@@ -1,5 +1,9 @@
 #include "lower/Table.h"
 
+extern "C" {
+#include "lower/pack.h"
+}
+
 #include "llvm/Support/xxhash.h"
 
 #include <cstring>
@@ -25,7 +29,13 @@ template <typename Element> tally_array Table::append(ArrayRef<Element> Elements
 void Table::addProbes(const Plan &P, const Layout &Slots, DescriptorId Id) {
   const ProbeDescriptor &Desc = P.descriptor(Id);
   tally_probe Entry{};
-  Entry.name = addString(Desc.Name);
+  const StringRef Name = Desc.Name;
+  constexpr DescriptorId FewEnoughToStayWhole = 32;
+  const bool IsDivided = P.descriptorCount() > FewEnoughToStayWhole && Desc.Op == TALLY_OP_COUNT &&
+                         Desc.Key == TALLY_KEY_NONE;
+  const size_t Stem = IsDivided ? tally_name_stem(Name.data(), Name.size()) : Name.size();
+  Entry.name = addString(Name.take_front(Stem));
+  Entry.suffix = addString(Name.drop_front(Stem));
   Entry.text = addString(Desc.Text);
   Entry.file = addString(Desc.Where.File);
   Entry.line = Desc.Where.Line;
@@ -69,7 +79,7 @@ Table::Table(const Plan &P, const Layout &Slots, ArrayRef<std::string> TargetNam
   tally_table Header{};
   Header.abi_version = TALLY_ABI_VERSION;
   Header.rules_hash = P.Rules.hash();
-  Header.update = Settings.sharded ? TALLY_UPDATE_SHARDED : TALLY_UPDATE_ATOMIC;
+  Header.update = P.Rules.isSharded() ? TALLY_UPDATE_SHARDED : TALLY_UPDATE_ATOMIC;
   Header.buckets = Settings.buckets;
   Header.cell_count = Slots.cellCount();
   Header.slot_count = Slots.slotCount();
@@ -81,6 +91,12 @@ Table::Table(const Plan &P, const Layout &Slots, ArrayRef<std::string> TargetNam
   Header.size = Bytes.size();
 
   std::memcpy(Bytes.data(), &Header, sizeof Header);
+  size_t Size = 0;
+  char *Packed = tally_table_pack(reinterpret_cast<const tally_table *>(Bytes.data()), &Size);
+  if (!Packed)
+    report_bad_alloc_error("tally: cannot pack the table");
+  Bytes.assign(Packed, Size);
+  std::free(Packed);
   Header.identity = xxHash64(Bytes);
   std::memcpy(Bytes.data(), &Header, sizeof Header);
 }

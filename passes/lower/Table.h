@@ -5,7 +5,7 @@
 
 namespace tally {
 
-/// The bytes of a module's struct tally_table and of the arrays behind it.
+/// The bytes of a module's struct tally_table and of the packed arrays behind it.
 class Table {
 public:
   Table(const Plan &P, const Layout &Slots, ArrayRef<std::string> TargetNames);

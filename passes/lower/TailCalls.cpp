@@ -232,15 +232,25 @@ struct FrameCounter {
   Function *Keep;    ///< Takes the stack pointer. Returns a token, or 0 if the frame must go.
   Function *Release; ///< Takes the token.
 
-  FrameCounter(Module &M, ModuleDescriptor &Data, bool ThreadLocal);
+  /// `Own` is null for code without thread-local storage, whose threads then share one word.
+  FrameCounter(Module &M, ModuleDescriptor &Data, Shard *Own);
 };
 
-FrameCounter::FrameCounter(Module &M, ModuleDescriptor &Data, bool ThreadLocal) {
+FrameCounter::FrameCounter(Module &M, ModuleDescriptor &Data, Shard *Own) {
   IRBuilder<> Builder(M.getContext());
   Type *Int64 = Builder.getInt64Ty();
   Constant *Zero = Builder.getInt64(0), *One = Builder.getInt64(1);
-  GlobalVariable *State = addVariable(M, "__tally.frames", Zero);
-  State->setThreadLocal(ThreadLocal);
+  Value *Shared = Own ? nullptr : addVariable(M, "__tally.frames", Zero);
+  auto FindState = [&]() -> Value * {
+    if (Shared)
+      return Shared;
+    Instruction *End = Builder.CreateUnreachable();
+    Builder.SetInsertPoint(End);
+    Value *Word = Builder.CreateConstGEP1_64(Int64, Own->find(Builder), TALLY_SHARD_FRAMES);
+    Builder.SetInsertPoint(End->getParent());
+    End->eraseFromParent();
+    return Word;
+  };
   auto ReturnZeroIf = [&](Value *Condition) {
     BasicBlock *Refuse = BasicBlock::Create(M.getContext(), "", Keep);
     BasicBlock *Next = BasicBlock::Create(M.getContext(), "", Keep);
@@ -252,7 +262,8 @@ FrameCounter::FrameCounter(Module &M, ModuleDescriptor &Data, bool ThreadLocal) 
   // The token is the complement of the old word, which is never all ones.
   Keep = beginFunction(Builder, M, "__tally.keep_frame", Int64, Int64);
   // Until the module is registered there may be no thread-local storage.
-  ReturnZeroIf(Builder.CreateIsNull(Data.loadRuntimeState(Builder)));
+  ReturnZeroIf(Builder.CreateIsNull(Data.load(Builder, offsetof(tally_module, state))));
+  Value *State = FindState();
   Value *Old = Builder.CreateLoad(Int64, State);
   Value *Count = Builder.CreateAnd(Old, maskTrailingOnes<uint64_t>(FrameCountBits));
   Value *Innermost = Builder.CreateXor(Old, Count);
@@ -265,6 +276,7 @@ FrameCounter::FrameCounter(Module &M, ModuleDescriptor &Data, bool ThreadLocal) 
   Builder.CreateRet(Builder.CreateNot(Old));
 
   Release = beginFunction(Builder, M, "__tally.release_frame", Builder.getVoidTy(), Int64);
+  State = FindState();
   Builder.CreateStore(Builder.CreateNot(Release->getArg(0)), State);
   Builder.CreateRetVoid();
 }
@@ -289,11 +301,9 @@ void addBothForms(CallBase &Call, const Plan &P, const FrameCounter &Frames) {
                                 : Call.getNextNode());
   CallInst *Release = Builder.CreateCall(Frames.Release, Token);
 
-  // An x86-64 executable never holds the address of a thread-local variable in a register.
-  const Module &M = *F.getParent();
-  const bool IsExecutable =
-      M.getPICLevel() == PICLevel::NotPIC || M.getPIELevel() != PIELevel::Default;
-  if (IsExecutable && Triple(M.getTargetTriple()).getArch() == Triple::x86_64) {
+  // x86-64 code finds its shard without holding the address of a thread-local variable in a
+  // register.
+  if (isX64(*F.getParent())) {
     for (CallInst *Helper : {Token, Release}) {
       InlineFunctionInfo Unused;
       InlineFunction(*Helper, Unused);
@@ -303,7 +313,8 @@ void addBothForms(CallBase &Call, const Plan &P, const FrameCounter &Frames) {
 
 } // namespace
 
-SmallVector<Function *, 4> boundTailCalls(Module &M, const Plan &P, ModuleDescriptor &Data) {
+SmallVector<Function *, 4> boundTailCalls(Module &M, const Plan &P, ModuleDescriptor &Data,
+                                          Shard &Own) {
   const auto Resolvers = resolversIn(M);
   std::optional<FrameCounter> Counters[2];
   SmallSetVector<Function *, 4> Changed;
@@ -321,7 +332,8 @@ SmallVector<Function *, 4> boundTailCalls(Module &M, const Plan &P, ModuleDescri
     }
     const bool ThreadLocal = hasThreadLocalStorage(*F);
     std::optional<FrameCounter> &Frames = Counters[ThreadLocal];
-    addBothForms(*Call, P, Frames ? *Frames : Frames.emplace(M, Data, ThreadLocal));
+    addBothForms(*Call, P,
+                 Frames ? *Frames : Frames.emplace(M, Data, ThreadLocal ? &Own : nullptr));
     Changed.insert(F);
   }
   for (const auto &Frames : Counters)

@@ -37,6 +37,35 @@ void Updater::add(Value *Cell, Value *Delta) {
     addAtomically(Builder, Cell, Delta);
 }
 
+void Updater::findKey(Value *Key, function_ref<void()> Miss) {
+  BasicBlock *Head = Builder.GetInsertBlock();
+  BasicBlock *Done = SplitBlock(Head, &*Builder.GetInsertPoint());
+  Head->getTerminator()->eraseFromParent();
+  auto AddBlock = [&] {
+    return BasicBlock::Create(Head->getContext(), "", Head->getParent(), Done);
+  };
+  BasicBlock *Compare = AddBlock(), *Hit = AddBlock(), *Missed = AddBlock();
+
+  Builder.SetInsertPoint(Head);
+  auto *Cache = cast<LoadInst>(load(Cells));
+  Cache->setAtomic(AtomicOrdering::Acquire);
+  Builder.CreateCondBr(Builder.CreateICmpULE(Cache, Builder.getInt64(TALLY_KEY_CACHE_MISSES)),
+                       Missed, Compare, rarely(Head->getContext()));
+  Builder.SetInsertPoint(Compare);
+  Cells = Builder.CreateIntToPtr(Cache, Cells->getType());
+  Cells = cell(Builder.CreateMul(hashOf(Builder, Key, TALLY_KEY_CACHE_BITS),
+                                 Builder.getInt64(TALLY_KEY_ENTRY_CELLS)));
+  Builder.CreateCondBr(Builder.CreateICmpNE(load(Cells), Key), Missed, Hit,
+                       rarely(Head->getContext()));
+  Builder.SetInsertPoint(Missed);
+  Miss();
+  Builder.CreateBr(Done);
+  Builder.SetInsertPoint(Hit);
+  Cells = cell(1);
+  Builder.CreateBr(Done);
+  Builder.SetInsertPoint(Hit, Hit->getTerminator()->getIterator());
+}
+
 void Updater::count(Value *Delta) {
   // A test costs far less than a locked add of nothing.
   if (!Unlocked && !isa<Constant>(Delta))

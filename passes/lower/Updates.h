@@ -15,6 +15,10 @@ public:
   Updater(IRBuilderBase &Builder, Value *Cells, bool Unlocked)
       : Builder(Builder), Cells(Cells), Unlocked(Unlocked) {}
 
+  /// Takes the cell for a key cache, and goes on with the key's entry there. `Miss` emits the code
+  /// for a key that has none.
+  void findKey(Value *Key, function_ref<void()> Miss);
+
   void count(Value *Delta);
   void sum(Value *Delta);
   void sample(Value *Sample, uint32_t Split);

@@ -144,7 +144,7 @@ void Promoter::promote(Loop &Cycle, const BlockFrequencyInfo &Frequencies) {
 
   SmallVector<BasicBlock *, 4> Exits;
   Cycle.getUniqueExitBlocks(Exits);
-  const size_t Budget = std::min({P.Rules.settings().sharded ? ShardedBudget : AtomicBudget,
+  const size_t Budget = std::min({P.Rules.isSharded() ? ShardedBudget : AtomicBudget,
                                   MaxExitUpdates / Exits.size(), size_t(Ranked.size())});
   for (size_t Index = 0; Index < Budget; ++Index)
     accumulate(Ranked[Index].second.Markers, Exits);

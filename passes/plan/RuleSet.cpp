@@ -1,6 +1,7 @@
 #include "plan/RuleSet.h"
 
 #include "plan/Diagnostics.h"
+#include "plan/Target.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -15,6 +16,9 @@ cl::opt<std::string> RulesOption("tally-rules", cl::desc("What Tally instruments
                                  cl::value_desc("rules"), cl::ZeroOrMore);
 cl::opt<std::string> RulesFileOption("tally-rules-file", cl::desc("A file of Tally rules"),
                                      cl::value_desc("path"), cl::ZeroOrMore);
+cl::opt<bool> AutoUpdateOption("tally-auto-update",
+                               cl::desc("Take `set update=auto` where the rules do not set it"),
+                               cl::ZeroOrMore);
 
 std::string environment(const char *Name) {
   const char *Text = std::getenv(Name);
@@ -41,6 +45,12 @@ RuleSet::RuleSet(const Module &M) {
   if (!Parsed)
     parse(M, "");
   Matched.resize(Parsed->count);
+
+  const tally_update_setting Update = settings().update;
+  const bool IsAuto =
+      Update == TALLY_SET_AUTO || (Update == TALLY_SET_NO_UPDATE && AutoUpdateOption);
+  // Elsewhere a shard is reached through ordinary thread-local storage, which is not always safe.
+  Sharded = Update == TALLY_SET_SHARDED || (IsAuto && isX64(M));
 }
 
 void RuleSet::parse(const Module &M, StringRef Text) {

@@ -17,6 +17,8 @@ public:
 
   ArrayRef<tally_rule> all() const { return {Parsed->rules, Parsed->count}; }
   const tally_settings &settings() const { return Parsed->settings; }
+  /// Whether threads update cells of their own, with `update=auto` decided.
+  bool isSharded() const { return Sharded; }
 
   /// Whether `set fidelity` keeps a probe of this rating.
   bool keeps(int64_t Fidelity) const { return Fidelity >= settings().fidelity; }
@@ -40,6 +42,7 @@ private:
   std::unique_ptr<tally_rules, decltype(&tally_rules_free)> Parsed{nullptr, tally_rules_free};
   std::string Origin;
   std::vector<bool> Matched;
+  bool Sharded = false;
 };
 
 } // namespace tally

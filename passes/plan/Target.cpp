@@ -26,6 +26,8 @@ std::string whyUnsupported(const Module &M) {
   return "there is no runtime for " + Target.str();
 }
 
+bool isX64(const Module &M) { return Triple(M.getTargetTriple()).getArch() == Triple::x86_64; }
+
 bool hasThreadLocalStorage(const Function &F) {
   // "no-builtins" is all that the IR shows of -ffreestanding. `tally cc` adds the other attribute.
   const Function *Start = F.getParent()->getFunction("_start");

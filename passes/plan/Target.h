@@ -12,6 +12,8 @@ std::string whyUnsupported(const Module &M);
 /// False if the function may run without a C library, and so without thread-local storage.
 bool hasThreadLocalStorage(const Function &F);
 
+bool isX64(const Module &M);
+
 } // namespace tally
 
 #endif

@@ -118,8 +118,15 @@ struct tally_rule {
   bool uses_types; /* fields, text and whatever else depends on the source's types */
 };
 
+enum tally_update_setting {
+  TALLY_SET_NO_UPDATE,
+  TALLY_SET_ATOMIC,
+  TALLY_SET_SHARDED,
+  TALLY_SET_AUTO,
+};
+
 struct tally_settings {
-  bool sharded;
+  enum tally_update_setting update;
   bool optimize; /* `set optimize=off` clears it: every marker is then updated where it stands */
   uint32_t buckets;
   int32_t fidelity; /* INT32_MIN by default */

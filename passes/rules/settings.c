@@ -12,7 +12,11 @@ static bool choose(const char *value, const char *yes, const char *no, bool *cho
 }
 
 static bool set_update(struct tally_settings *settings, const char *value) {
-  return choose(value, "sharded", "atomic", &settings->sharded);
+  settings->update = strcmp(value, "auto") == 0      ? TALLY_SET_AUTO
+                     : strcmp(value, "atomic") == 0  ? TALLY_SET_ATOMIC
+                     : strcmp(value, "sharded") == 0 ? TALLY_SET_SHARDED
+                                                     : TALLY_SET_NO_UPDATE;
+  return settings->update != TALLY_SET_NO_UPDATE;
 }
 
 static bool set_optimize(struct tally_settings *settings, const char *value) {
@@ -43,7 +47,7 @@ static const struct setting {
   const char *prefix;
   bool (*set)(struct tally_settings *settings, const char *value);
   const char *expected;
-} known[] = {{"update=", set_update, "atomic or sharded"},
+} known[] = {{"update=", set_update, "auto, atomic or sharded"},
              {"buckets=", set_buckets, "an integer from 1 to 64"},
              {"fidelity=", set_fidelity, "an integer of 32 bits"},
              {"stats=", set_stats, "a folder"},

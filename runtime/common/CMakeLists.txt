@@ -4,6 +4,7 @@ add_library(tally_common OBJECT
   dump_writer.c
   name.c
   out.c
+  packing.c
   pattern.c
   pattern_glob.c
   pattern_match.c

@@ -70,3 +70,11 @@ size_t tally_name_component(char *out, size_t size, const char *text, size_t len
   out[kept] = '\0';
   return whole;
 }
+
+size_t tally_name_stem(const char *name, size_t length) {
+  enum { LONGEST_SUFFIX = 32 };
+  for (size_t at = length; at > 1 && length - at < LONGEST_SUFFIX; at--)
+    if (name[at - 2] == '/' && name[at - 1] >= '0' && name[at - 1] <= '9')
+      return at - 2;
+  return length;
+}

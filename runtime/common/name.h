@@ -28,6 +28,10 @@ size_t tally_name_next_separator(struct tally_name_walk *walk);
 /* Whether the text is a `(`, the `)` that closes it, and what lies between. */
 bool tally_name_is_wrapped(const char *text, size_t length);
 
+/* The length of the name without a suffix such as `/12/true`, in which a function's sites differ.
+ */
+size_t tally_name_stem(const char *name, size_t length);
+
 /* Writes `text` so that it is exactly one component wherever it is put in a name: wrapped in
  * parentheses if it is empty, holds a separator, or has unpaired parentheses, which get partners.
  * Like snprintf, ends `out` with NUL, cuts at `size`, and returns the length of the whole. */

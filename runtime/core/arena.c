@@ -159,13 +159,13 @@ const struct tally_record_block *tally_arena_record(struct tally_record_block re
   return tally_arena_append(&record, sizeof record, text, length);
 }
 
-static uint64_t *append_shard(uint32_t first_total, uint32_t count, uint64_t *cells) {
+uint64_t *tally_arena_add_shard(uint32_t first_total, uint32_t count, uint64_t *cells) {
   struct tally_shard_block shard = {{TALLY_BLOCK_SHARD, 0}, first_total, count, (uintptr_t)cells};
   return cells && tally_arena_append(&shard, sizeof shard, NULL, 0) ? cells : NULL;
 }
 
 uint64_t *tally_arena_shard(uint32_t first_total, uint32_t count) {
-  return append_shard(first_total, count, tally_arena_cells(count));
+  return tally_arena_add_shard(first_total, count, tally_arena_cells(count));
 }
 
 uint64_t *tally_arena_record_cells(struct tally_record_block record, uint32_t *id) {
@@ -176,7 +176,7 @@ uint64_t *tally_arena_record_cells(struct tally_record_block record, uint32_t *i
     return NULL;
   if (id)
     *id = block->id;
-  return append_shard(block->first_total, count, cells);
+  return tally_arena_add_shard(block->first_total, count, cells);
 }
 
 static int move_segment(struct tally_segment *segment, int fd, uint64_t offset, bool keep_cells) {

@@ -41,6 +41,9 @@ const struct tally_record_block *tally_arena_record(struct tally_record_block re
 /* The first of `count` new totals, or UINT32_MAX. */
 uint32_t tally_arena_totals(uint32_t count);
 
+/* Makes `cells`, which lie in the arena, add to the totals from `first_total`. Returns them, or
+ * NULL. */
+uint64_t *tally_arena_add_shard(uint32_t first_total, uint32_t count, uint64_t *cells);
 /* New cells that add to the totals from `first_total`. */
 uint64_t *tally_arena_shard(uint32_t first_total, uint32_t count);
 

@@ -75,10 +75,12 @@ static bool check_string(struct checker *checker, const struct tally_table *tabl
 static bool check_probe(struct checker *checker, const struct tally_table *table,
                         const struct tally_probe *probe) {
   uint64_t cells = tally_image_probe_cells(table, probe);
-  uint64_t limit = probe->op == TALLY_OP_COUNT ? table->slot_count : table->cell_count;
+  uint64_t limit = probe->op == TALLY_OP_COUNT && probe->key == TALLY_KEY_NONE ? table->slot_count
+                                                                               : table->cell_count;
   return tally_op_kind(probe->op) != TALLY_UNKNOWN_OP &&
          (cells == 0 || probe->slot + cells <= limit) && spend(checker, cells) &&
-         check_string(checker, table, probe->name) && check_string(checker, table, probe->file);
+         check_string(checker, table, probe->name) && check_string(checker, table, probe->suffix) &&
+         check_string(checker, table, probe->file);
 }
 
 static bool check_module(struct checker *checker, const struct tally_module_block *module,
@@ -86,7 +88,7 @@ static bool check_module(struct checker *checker, const struct tally_module_bloc
   if (size < sizeof *module + sizeof(struct tally_table) || module->table)
     return false;
   const struct tally_table *table = tally_image_table(module);
-  if (table->size > size - sizeof *module || table->abi_version != TALLY_ABI_VERSION ||
+  if (table->size > size - sizeof *module || !tally_image_knows_abi(table) ||
       !is_split(table->buckets) || table->slot_count < table->cell_count ||
       table->slot_count - table->cell_count > size ||
       !claim_totals(checker, module->first_total, table->cell_count) ||

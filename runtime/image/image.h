@@ -49,6 +49,10 @@ static inline const struct tally_table *tally_image_table(const struct tally_mod
   return module->table ? (const void *)(uintptr_t)module->table : (const void *)(module + 1);
 }
 
+static inline bool tally_image_knows_abi(const struct tally_table *table) {
+  return table->abi_version >= 1 && table->abi_version <= TALLY_ABI_VERSION;
+}
+
 static inline const void *tally_table_array(const struct tally_table *table,
                                             struct tally_array array) {
   return (const char *)table + array.offset;

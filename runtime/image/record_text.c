@@ -37,6 +37,8 @@ void tally_record_text_start(struct tally_record_text *text, struct tally_row *r
     use_file(text, row->file);
   row->written = true;
   tally_line_start(&text->line, row->kind, row->name, row->length);
+  if (*row->suffix)
+    tally_out_escaped(text->line.out, "", row->suffix);
   if (row->split_clash)
     tally_out_field(text->line.out, ":buckets=", row->split);
   tally_line_number(&text->line, number);

@@ -1,12 +1,23 @@
 #include "image/rows.h"
 
 #include "common/bytes.h"
+#include "common/name.h"
 
 /* A function that holds sites of a row. Copies of it in several modules count once. */
 struct owner {
   const struct tally_row *row;
   uint64_t owner, sites;
 };
+
+struct hashed_text {
+  const char *text;
+  size_t length;
+  uint64_t hash;
+};
+
+static struct hashed_text hash_text(const char *text, size_t length) {
+  return (struct hashed_text){text, length, tally_bytes_hash(0, text, length)};
+}
 
 struct collector {
   struct tally_rows *rows;
@@ -17,30 +28,35 @@ struct collector {
   uint32_t *places;
   struct owner *owners;
   size_t mask;
-  uint64_t *group_ticks; /* by id */
-  const char *last_file;
-  uint64_t last_file_hash;
+  uint64_t *group_ticks;         /* by id */
+  struct hashed_text file, stem; /* the last of each */
   uint64_t rules_hash;
   bool out_of_memory;
 };
 
-/* `local_file` is NULL for a global name. */
+/* A name is compared as a stem and a suffix, since a function's blocks share one long stem.
+ * `suffix` is NULL if the name is yet to be divided, and `local_file` if it is global. */
 static struct tally_row *find_row(struct collector *collector, uint8_t kind, const char *name,
-                                  const char *local_file, uint8_t split) {
+                                  const char *suffix, const char *local_file, uint8_t split) {
   struct tally_rows *rows = collector->rows;
-  if (local_file && local_file != collector->last_file) {
-    collector->last_file = local_file;
-    collector->last_file_hash = tally_bytes_hash(0, local_file, tally_bytes_length(local_file));
+  if (local_file && local_file != collector->file.text)
+    collector->file = hash_text(local_file, tally_bytes_length(local_file));
+  if (!suffix) {
+    suffix = name + tally_name_stem(name, tally_bytes_length(name));
+    collector->stem = hash_text(name, (size_t)(suffix - name));
+  } else if (name != collector->stem.text || name[collector->stem.length]) {
+    collector->stem = hash_text(name, tally_bytes_length(name));
   }
-  size_t length = tally_bytes_length(name);
-  uint64_t seed = (local_file ? collector->last_file_hash : 0) + kind;
-  uint32_t hash = (uint32_t)tally_bytes_hash(seed, name, length);
+  size_t length = collector->stem.length;
+  uint64_t seed = collector->stem.hash + (local_file ? collector->file.hash : 0) + kind;
+  uint32_t hash = (uint32_t)tally_bytes_hash(seed, suffix, tally_bytes_length(suffix));
   size_t place = hash & collector->mask;
   bool split_clash = false;
   for (; collector->places[place]; place = (place + 1) & collector->mask) {
     struct tally_row *row = &rows->list[collector->places[place] - 1];
     if (row->hash != hash || row->kind != kind || row->local != (local_file != NULL) ||
         row->length != length || !tally_bytes_equal(row->name, name, length) ||
+        !tally_bytes_same(row->suffix, suffix) ||
         (local_file && !tally_bytes_same(row->file, local_file)))
       continue;
     if (row->split == split)
@@ -50,6 +66,7 @@ static struct tally_row *find_row(struct collector *collector, uint8_t kind, con
   struct tally_row *row = &rows->list[rows->count++];
   collector->places[place] = (uint32_t)rows->count;
   row->name = name;
+  row->suffix = suffix;
   row->length = (uint32_t)length;
   row->hash = hash;
   row->file = local_file;
@@ -111,9 +128,10 @@ static void add_probe(struct collector *collector, const struct tally_table *tab
   if (kind == TALLY_NO_KIND || probe->op == TALLY_OP_END || probe->key != TALLY_KEY_NONE || !*name)
     return;
   const char *file = probe->file ? tally_table_string(table, probe->file) : NULL;
-  struct tally_row *row =
-      find_row(collector, kind, name, probe->flags & TALLY_PROBE_LOCAL ? file : NULL,
-               kind == KIND_HIST ? (uint8_t)table->buckets : 0);
+  struct tally_row *row = find_row(collector, kind, name,
+                                   probe->suffix ? tally_table_string(table, probe->suffix) : NULL,
+                                   probe->flags & TALLY_PROBE_LOCAL ? file : NULL,
+                                   kind == KIND_HIST ? (uint8_t)table->buckets : 0);
   if (row->local) {
     add_line(row, probe->line);
   } else if (!row->file && probe->sites) {
@@ -157,8 +175,8 @@ static void add_module(struct collector *collector, const struct tally_module_bl
   }
   const struct tally_rule_use *rules = tally_table_array(table, table->rules);
   for (uint32_t i = 0; i < table->rules.count; i++)
-    find_row(collector, TALLY_ROW_RULE, tally_table_string(table, rules[i].text), NULL, 0)->value |=
-        rules[i].matched != 0;
+    find_row(collector, TALLY_ROW_RULE, tally_table_string(table, rules[i].text), NULL, NULL, 0)
+        ->value |= rules[i].matched != 0;
 
   const uint64_t *cells = collector->totals->words + module->first_total;
   const uint8_t *cell_rules = collector->totals->rules + module->first_total;
@@ -186,7 +204,7 @@ static void add_record(struct collector *collector, const struct tally_record_bl
     return;
   const struct tally_record_block *label = totals->records[record->label];
   const char *file = label->parent ? tally_record_block_text(totals->records[label->parent]) : NULL;
-  struct tally_row *row = find_row(collector, kind, tally_record_block_text(label), file,
+  struct tally_row *row = find_row(collector, kind, tally_record_block_text(label), NULL, file,
                                    kind == KIND_HIST ? (uint8_t)record->number : 0);
   collector->rows->of_record[record->id] = row;
   if (file)

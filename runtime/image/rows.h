@@ -16,14 +16,14 @@ struct tally_row_part {
 };
 
 struct tally_row {
-  __int128_t value; /* of a counter; for a rule, whether it matched */
-  const char *name;
-  const char *file; /* NULL if unknown */
+  __int128_t value;          /* of a counter; for a rule, whether it matched */
+  const char *name, *suffix; /* the name is the first `length` bytes of one, and then the other */
+  const char *file;          /* NULL if unknown */
   const struct tally_row_part *parts;
   uint64_t sites;
   uint64_t first_owner;
   uint32_t first_owner_sites;
-  uint32_t length; /* of the name */
+  uint32_t length;
   uint32_t hash;
   uint32_t line;
   uint8_t kind; /* enum kind, or TALLY_ROW_RULE */

@@ -47,7 +47,7 @@ uint32_t tally_image_record_cells(uint32_t kind, uint64_t number) {
 
 uint32_t tally_image_probe_cells(const struct tally_table *table, const struct tally_probe *probe) {
   if (probe->key != TALLY_KEY_NONE || probe->slot == TALLY_NO_SLOT)
-    return 0;
+    return probe->slot != TALLY_NO_SLOT;
   if (probe->op == TALLY_OP_HIST)
     return tally_image_record_cells(TALLY_BLOCK_HIST, table->buckets);
   return probe->op == TALLY_OP_SUM ? TALLY_SUM_CELLS : probe->op == TALLY_OP_COUNT;
@@ -66,11 +66,13 @@ static void mark_hist(uint8_t *rules) {
 void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules) {
   const struct tally_probe *probes = tally_table_array(table, table->probes);
   for (const struct tally_probe *probe = probes; probe < probes + table->probes.count; probe++) {
-    if (probe->op == TALLY_OP_COUNT || tally_image_probe_cells(table, probe) == 0)
+    if (tally_image_probe_cells(table, probe) == 0)
       continue;
-    if (probe->op == TALLY_OP_HIST)
+    if (probe->key != TALLY_KEY_NONE)
+      rules[probe->slot] = TALLY_RULE_STATE;
+    else if (probe->op == TALLY_OP_HIST)
       mark_hist(rules + probe->slot);
-    else
+    else if (probe->op != TALLY_OP_COUNT)
       mark_sum(rules + probe->slot);
   }
 }

@@ -14,7 +14,9 @@
 extern "C" {
 #endif
 
-enum { TALLY_ABI_VERSION = 1 };
+/* The runtime also serves version 1, whose table is not packed and whose descriptor ends at
+ * `state`. */
+enum { TALLY_ABI_VERSION = 2 };
 
 /* What a probe does. `value` and `key` are the operands of __tally_apply. */
 enum tally_op {
@@ -40,8 +42,8 @@ enum tally_op {
   TALLY_OP_CONTEXT_INT,  /* pushes the key `name` with `operand` in decimal */
 };
 
-/* A keyed probe is never inline and has no slot. Its name already ends in `:by-KEY`; the runtime
- * adds `/` and the key's text, and applies the op to the record of that name. */
+/* A keyed probe has no slot, unless for a key cache. Its name already ends in `:by-KEY`; the
+ * runtime adds `/` and the key's text, and applies the op to the record of that name. */
 enum tally_key {
   TALLY_KEY_NONE,
   TALLY_KEY_VALUE,   /* `key` in decimal */
@@ -61,8 +63,8 @@ enum tally_probe_flag {
 /* The `slot` of an inline op's probe that only adds sites to its record. */
 #define TALLY_NO_SLOT UINT32_MAX
 
-/* Many probes, in one module or several, may name one record: their values add. The record's static
- * twin is the sum of `sites` over distinct owners, taking the largest where an owner repeats, so
+/* Many probes, in one module or several, may name one record: their values add. The record's site
+ * count is the sum of `sites` over distinct owners, taking the largest where an owner repeats, so
  * that copies of an inline function, and a library loaded twice, count once. */
 struct tally_probe {
   uint64_t owner;   /* a hash of the function that holds the sites */
@@ -76,7 +78,10 @@ struct tally_probe {
   uint8_t op;    /* enum tally_op */
   uint8_t key;   /* enum tally_key */
   uint8_t flags; /* enum tally_probe_flag */
-  uint8_t unused[5];
+  uint8_t unused;
+  /* Another string, which ends the name, so that a function's blocks share theirs. Only a counter
+   * without a key may have one, and its name is then divided where tally_name_stem says. */
+  uint32_t suffix;
 };
 
 /* Slots below cell_count start as the cells, summed over threads; the rest start at 0. Each term,
@@ -100,7 +105,8 @@ struct tally_array {
 
 enum tally_update { TALLY_UPDATE_ATOMIC, TALLY_UPDATE_SHARDED };
 
-/* The table holds no pointer, so a copy of its `size` bytes outlives the module. */
+/* The table holds no pointer, so a copy of its `size` bytes outlives the module. In the module
+ * itself all after this header is packed; see common/packing.h. */
 struct tally_table {
   uint32_t abi_version; /* first in every version */
   uint32_t size;
@@ -125,20 +131,52 @@ enum { TALLY_SUM_LOW, TALLY_SUM_CARRY, TALLY_SUM_CELLS };
  * the number of samples is their total. */
 enum { TALLY_HIST_MIN = TALLY_SUM_CELLS, TALLY_HIST_MAX, TALLY_HIST_BUCKETS };
 
-/* A module's descriptor. Every member is a pointer. */
+/* A module's descriptor. Every member is as large as a pointer. */
 struct tally_module {
   const struct tally_table *table; /* first in every version */
-  /* Where atomic updates go. Starts as `spare`; registering points it into the arena. Code may keep
-   * the pointer across any call, fork included. */
+  /* Where atomic updates go. Starts as `fallback`; registering points it into the arena. Code may
+   * keep the pointer across any call, fork included. */
   int64_t *cells;
-  /* cell_count zeroed cells inside the module, for updates made before it is registered (ifunc
-   * resolvers) and by threads that have no shard (a fiber that moved). */
-  int64_t *spare;
-  const void *const *targets; /* the addresses that target_names names */
-  void *state;                /* the runtime's own; starts null */
+  /* cell_count zeroed cells inside the module, for updates that come before the runtime can start,
+   * as from an ifunc resolver. They have a shard's head before them, but not its mark. */
+  int64_t *fallback;
+  const void *const
+      *targets; /* the addresses that target_names names; its code may fill them late */
+  void *state;  /* the runtime's own; starts null */
+  /* For a shared library. The distance from the thread pointer to its variable, or 0 if that is not
+   * in static thread-local storage; then the runtime gives it a table of shards, by tally_hash_of
+   * the thread pointer. */
+  intptr_t shard_distance;
+  int64_t **recent_shards;
 };
 
-/* A sharded module's thread-local variable. It starts as {spare, 0}. */
+#define TALLY_HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
+
+static inline uint64_t tally_hash_of(uint64_t word, int bits) {
+  return word * TALLY_HASH_FACTOR >> (64 - bits);
+}
+
+/* Shards. A shard is one thread's own cells for a module, which it updates without a lock. Code
+ * tells a shard from the fallback cells, from null and from a thread pointer by a bit of its
+ * address. */
+enum {
+  TALLY_SHARD_MARK = 8,
+  TALLY_SHARD_HEAD = 3,    /* cells before the first, of which two are used: */
+  TALLY_SHARD_OWNER = -1,  /* the thread pointer, for one in `recent_shards` */
+  TALLY_SHARD_FRAMES = -2, /* the pass's own, to bound tail calls */
+  TALLY_RECENT_SHARD_BITS = 8,
+};
+
+/* Key caches. A count or sum by value has one cell, which counts its first few hits and then points
+ * to a table of entries, by tally_hash_of the key. An entry is a key and a sum. Code adds to the
+ * sum if the key is the one, and otherwise calls __tally_apply_uncached. */
+enum {
+  TALLY_KEY_CACHE_MISSES = 255,
+  TALLY_KEY_CACHE_BITS = 9,
+  TALLY_KEY_ENTRY_CELLS = 1 + TALLY_SUM_CELLS,
+};
+
+/* Version 1's thread-local variable. */
 struct tally_shard {
   int64_t *cells;
   uintptr_t attached;
@@ -151,7 +189,14 @@ struct tally_shard {
 void __tally_register(struct tally_module *module);
 void __tally_unregister(struct tally_module *module);
 
-/* Gives the calling thread its own cells, and sets `attached`. */
+/* Both return the calling thread's shard, or else the fallback cells. The second also puts it where
+ * a shared library's code looks. */
+int64_t *__tally_shard(struct tally_module *module);
+int64_t *__tally_library_shard(struct tally_module *module);
+/* Whether the file with this dynamic section, which may be null, was loaded at the program's start.
+ */
+int32_t __tally_has_static_tls(const void *dynamic_section);
+/* Version 1's form of __tally_shard, which also sets `attached`. */
 void __tally_attach(struct tally_module *module, struct tally_shard *shard);
 
 /* Takes one sample, atomically. Inline code leaves to this what is negative, outside the
@@ -159,6 +204,8 @@ void __tally_attach(struct tally_module *module, struct tally_shard *shard);
 void __tally_sample(int64_t *hist_cells, uint32_t buckets, int64_t value);
 
 void __tally_apply(struct tally_module *module, uint32_t probe, int64_t value, int64_t key);
+void __tally_apply_uncached(struct tally_module *module, uint32_t probe, int64_t value, int64_t key,
+                            int64_t *cell);
 
 /* Opens a timer or a context that lives no longer than the caller's stack frame, and returns a
  * token for __tally_scope_end. `operand` is the key of a keyed timer or the value of a context.
@@ -174,7 +221,7 @@ void __tally_scope_unwind(uint64_t level);
 
 /* What the header for pass authors emits. The pass turns these into table entries and inline code;
  * the runtime defines them for IR that is changed after Tally's pass has run, and there ignores
- * `fidelity`. __tally_foreign_sites adds to a static twin, once for each `owner`. */
+ * `fidelity`. __tally_foreign_sites adds to a site count, once for each `owner`. */
 void __tally_foreign_count(const char *name, int64_t delta, int32_t fidelity);
 void __tally_foreign_hist(const char *name, int64_t value, int32_t fidelity);
 void __tally_foreign_sites(const char *name, int64_t sites, int32_t fidelity, uint64_t owner,

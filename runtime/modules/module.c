@@ -1,10 +1,12 @@
 #include "modules/module.h"
 
 #include "common/bytes.h"
+#include "common/packing.h"
 #include "core/arena.h"
 #include "core/heap.h"
 #include "core/label.h"
 #include "core/lock.h"
+#include "core/process.h"
 #include "image/totals.h"
 #include "os/os.h"
 #include "records/cells.h"
@@ -44,7 +46,7 @@ static void drain_cell(struct tally_module_state *state, uint32_t i, uint64_t va
 
 static void drain(struct tally_module_state *state, const struct tally_module *module, bool keep) {
   for (uint32_t i = 0; module && i < state->table->cell_count; i++) {
-    int64_t *cell = &module->spare[i];
+    int64_t *cell = &module->fallback[i];
     uint64_t value = TALLY_LOAD(*cell) ? (uint64_t)TALLY_EXCHANGE(*cell, 0) : 0;
     if (value && keep)
       drain_cell(state, i, value);
@@ -90,19 +92,37 @@ static void declare_sampled(struct tally_module_state *state) {
   }
 }
 
+/* Returns the table that lasts, or NULL. Where it can, the block only points to it. */
+static const struct tally_table *add_table(const struct tally_table *table, uint32_t first_total) {
+  bool lasts = tally_os_is_in_program(table);
+  struct tally_pool scratch = {NULL};
+  if (table->abi_version > 1) {
+    lasts = !modules->copy_tables;
+    struct tally_table *whole =
+        lasts ? tally_allocate(table->size) : tally_pool_take(&scratch, table->size);
+    if (!whole) {
+      tally_note_add(TALLY_NOTE_NO_MEMORY, !lasts);
+      return NULL;
+    }
+    tally_table_unpack(whole, table);
+    table = whole;
+  }
+  bool copied = modules->copy_tables || !lasts;
+  struct tally_module_block head = {
+      {TALLY_BLOCK_MODULE, 0}, first_total, copied ? 0 : (uintptr_t)table};
+  const struct tally_module_block *block =
+      tally_arena_append(&head, sizeof head, table, copied ? table->size : 0);
+  tally_pool_free(&scratch);
+  return block ? tally_image_table(block) : NULL;
+}
+
 static bool make_state(void *entry, const void *detail) {
   struct tally_module_state *state = entry;
   const struct tally_table *table = detail;
   state->first_total = tally_arena_totals(table->cell_count);
-  bool copied = modules->copy_tables || !tally_os_is_in_program(table);
-  struct tally_module_block head = {
-      {TALLY_BLOCK_MODULE, 0}, state->first_total, copied ? 0 : (uintptr_t)table};
-  const struct tally_module_block *block;
-  if (state->first_total == UINT32_MAX ||
-      !(block = tally_arena_append(&head, sizeof head, table, copied ? table->size : 0)) ||
+  if (state->first_total == UINT32_MAX || !(state->table = add_table(table, state->first_total)) ||
       !(state->cells = tally_arena_shard(state->first_total, table->cell_count)))
     return false;
-  state->table = tally_image_table(block);
   if (!modules->newest)
     TALLY_STORE(modules->split, table->buckets);
   declare_sampled(state);
@@ -127,7 +147,7 @@ static void load(struct tally_module *module) {
 }
 
 struct tally_module_state *tally_module_state(struct tally_module *module) {
-  if (module->table->abi_version != TALLY_ABI_VERSION)
+  if (!tally_image_knows_abi(module->table))
     return NULL;
   if (!TALLY_ACQUIRE(module->state)) {
     tally_lock(TALLY_LOCK_STATE);
@@ -163,22 +183,3 @@ void tally_module_unload(struct tally_module *module) {
 }
 
 uint64_t tally_module_unloads(void) { return TALLY_LOAD(modules->unloads); }
-
-struct shard {
-  struct tally_entry entry; /* `owner` is the module's state and `number` the thread */
-  uint64_t *cells;
-};
-
-static bool make_shard(void *entry, const void *detail) {
-  const struct tally_module_state *state = detail;
-  struct shard *shard = entry;
-  shard->cells = tally_arena_shard(state->first_total, state->table->cell_count);
-  return shard->cells;
-}
-
-uint64_t *tally_module_shard(struct tally_module_state *state) {
-  struct tally_thread *thread = tally_thread();
-  struct tally_entry key = {.kind = TALLY_ENTRY_SHARD, .owner = state, .number = (uintptr_t)thread};
-  struct shard *own = thread ? tally_index_get(&key, sizeof *own, make_shard, state) : NULL;
-  return own ? own->cells : state->cells;
-}

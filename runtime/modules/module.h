@@ -20,6 +20,7 @@ struct tally_module_state {
   struct tally_module *loaded; /* NULL while it is unloaded */
   const struct tally_table *table;
   uint64_t *cells;
+  int64_t **recent_shards;
   uint32_t first_total;
   uint8_t *rules; /* enum tally_rule for each cell; made when it is first needed */
   struct tally_probe_labels probes[];
@@ -35,9 +36,6 @@ struct tally_module_state *tally_module_state(struct tally_module *module);
 void tally_module_unload(struct tally_module *module);
 /* How many modules have been unloaded. */
 uint64_t tally_module_unloads(void);
-
-/* The calling thread's own cells for the module, or the shared ones if memory has run out. */
-uint64_t *tally_module_shard(struct tally_module_state *state);
 
 /* How a histogram whose name is made at run time splits its buckets: as the first module's do. */
 uint32_t tally_module_split(void);

@@ -1,6 +1,7 @@
 #include "common/bytes.h"
 #include "os/loader.h"
 #include "os/os.h"
+#include "os/thread_pointer.h"
 
 #include <dlfcn.h>
 #include <elf.h>
@@ -31,7 +32,15 @@ static __typeof__(dladdr) *libc_dladdr;
 static __typeof__(pthread_self) *libc_pthread_self;
 static __typeof__(pthread_getcpuclockid) *libc_pthread_getcpuclockid;
 
-bool tally_os_libc_is_ready(void) { return __environ; }
+bool tally_os_libc_is_ready(void) {
+#if defined(__x86_64__)
+  /* A static program has its environment before its threads. The storage from static_start.c lacks
+   * the C library's pointer to the thread. */
+  return __environ && ((void **)tally_os_thread_pointer())[2];
+#else
+  return __environ;
+#endif
+}
 
 void tally_os_find_libc(void) {
   tally_function *found;

@@ -95,12 +95,29 @@ static tally_function *find_function(const struct link_map *file, const char *na
   return NULL;
 }
 
-/* Searches the files after the one whose dynamic section is `after`, or else the C library. */
-static tally_function *search(const char *name, const ElfW(Dyn) * after) {
+static const struct link_map *first_file(void) {
   struct link_map program = file_of(program_segments());
   const struct r_debug *loaded = find_table(&program, DT_DEBUG);
+  return loaded ? loaded->r_map : NULL;
+}
+
+/* Files are listed in the order of loading, in which the dynamic linker follows the program's own
+ * libraries. */
+bool tally_os_was_loaded_at_start(const void *dynamic_section) {
+  if (!dynamic_section || tally_os_is_in_program(dynamic_section))
+    return true;
+  uintptr_t linker = __getauxval(AT_BASE);
+  for (const struct link_map *file = linker ? first_file() : NULL; file && file->l_addr != linker;
+       file = file->l_next)
+    if (file->l_ld == dynamic_section)
+      return true;
+  return false;
+}
+
+/* Searches the files after the one whose dynamic section is `after`, or else the C library. */
+static tally_function *search(const char *name, const ElfW(Dyn) * after) {
   bool passed = false;
-  for (const struct link_map *file = loaded ? loaded->r_map : NULL; file; file = file->l_next) {
+  for (const struct link_map *file = first_file(); file; file = file->l_next) {
     bool is_libc = find_function(file, "gnu_get_libc_version");
     tally_function *found = passed || is_libc ? find_function(file, name) : NULL;
     if (found || is_libc)

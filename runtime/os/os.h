@@ -151,6 +151,9 @@ int *tally_os_errno(void);
 
 /* Whether `address` lies in the main program, which is never unloaded. */
 bool tally_os_is_in_program(const void *address);
+/* Whether the file with this dynamic section is known to have come with the program, not from
+ * dlopen. It is NULL in a static program. */
+bool tally_os_was_loaded_at_start(const void *dynamic_section);
 
 /* ---- residence.c */
 

@@ -47,7 +47,9 @@ void f(long n) { pointer(); }
 
 // VALUE: entry/f:by-arg0
 // VALUE: [[N:%.*]] = freeze i64 %n
-// VALUE: call void @__tally_apply({{.*}}, i32 1, i64 1, i64 [[N]])
+// VALUE: mul i64 [[N]],
+// VALUE: atomicrmw add
+// VALUE: call void @__tally_apply_uncached({{.*}}, i32 1, i64 1, i64 [[N]],
 
 // TARGET: @__tally.targets = {{.*}} @taken
 // TARGET: icall/f/1:by-target\00{{.*}}taken\00

@@ -1,7 +1,7 @@
 ; RUN: %instrument -tally-rules='count counted' %s | FileCheck %s --implicit-check-not=__tally.marker
 
 ; CHECK: @__tally.table = internal constant {{.*}}entry/counted
-; CHECK: @__tally.fallback = internal global [1 x i64] zeroinitializer
+; CHECK: @__tally.fallback = internal global [{{[0-9]+}} x i64] zeroinitializer
 ; CHECK: @llvm.global_ctors = {{.*}} i32 0, {{.*}} @__tally.load
 ; CHECK: @llvm.global_dtors = {{.*}} i32 0, {{.*}} @__tally.unload
 

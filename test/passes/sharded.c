@@ -11,15 +11,16 @@
 __attribute__((noinline)) static int leaf(int x) { return x + 1; }
 
 // CHECK-LABEL: outer:
-// CHECK: cmpq $0, %fs:__tally.shard@TPOFF+8
+// CHECK: movq %fs:
+// CHECK-NEXT: testb $8,
 // CHECK: {{incq|addq \$1,}}
 // CHECK: callq __tally.attach
 int outer(int x) { return leaf(x) * 2; }
 
 // Its one caller has seen to the shard.
 // CHECK-LABEL: leaf:
-// CHECK-NOT: {{cmp|push}}
-// CHECK: movq %fs:__tally.shard@TPOFF, [[CELLS:%r..]]
+// CHECK-NOT: {{test|push}}
+// CHECK: movq %fs:{{.*}}, [[CELLS:%r..]]
 // CHECK-NEXT: {{incq|addq \$1,}} {{[0-9]*}}([[CELLS]])
 // CHECK-NOT: call
 // CHECK: retq

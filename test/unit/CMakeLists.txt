@@ -7,6 +7,7 @@ tally_unit_test(dump_reader LIBRARIES tally_profile SOURCES dumps.c)
 tally_unit_test(merge LIBRARIES tally_profile SOURCES dumps.c)
 tally_unit_test(gate LIBRARIES tally_profile SOURCES gate_trials.c)
 tally_unit_test(buckets LIBRARIES tally_common)
+tally_unit_test(packing LIBRARIES tally_pack tally_common)
 
 add_executable(gate_simulation gate_simulation.c gate_trials.c)
 target_link_libraries(gate_simulation PRIVATE tally_profile)

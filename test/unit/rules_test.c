@@ -137,11 +137,13 @@ static void expressions(void **state) {
 static void settings(void **state) {
   parse("");
   struct tally_settings set = parsed->settings;
-  assert_true(!set.sharded && set.optimize && set.buckets == 2 && set.fidelity == INT32_MIN);
+  assert_true(set.update == TALLY_SET_NO_UPDATE && set.optimize && set.buckets == 2 &&
+              set.fidelity == INT32_MIN);
   assert_null(set.stats);
   parse("set update=sharded buckets=64; set fidelity=-20; set stats=a stats=\"b c\" optimize=off");
   set = parsed->settings;
-  assert_true(set.sharded && !set.optimize && set.buckets == 64 && set.fidelity == -20);
+  assert_true(set.update == TALLY_SET_SHARDED && !set.optimize && set.buckets == 64 &&
+              set.fidelity == -20);
   assert_string_equal(set.stats, "b c");
   assert_string_equal(parse("set = count f")->name, "set");
 }

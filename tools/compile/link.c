@@ -77,27 +77,54 @@ static bool names_libc(const char *previous, const char *word) {
          (word[0] != '-' && matches("?(*/)libc.@(a|so|so.[0-9]*)", word));
 }
 
+/* A linker script may name an entry point, which cannot be seen from here. */
+static void examine_start(struct link *link, const struct jobs *jobs, bool has_libc) {
+  bool is_static = !has_libc, keeps_entry = !matches("@(x86_64|amd64)-*", jobs->target);
+  for (size_t i = 1; i < jobs->link.count; i++) {
+    const char *previous = jobs->link.items[i - 1], *word = jobs->link.items[i];
+    is_static |= is_among(word, " -static --static ");
+    keeps_entry |= matches("?(-)-@(shared|Bshareable|script*|oformat*)", word) ||
+                   (matches("-T*", word) && !matches("-T@(text|data|bss)*", word));
+    if (is_among(previous, " -e -entry --entry "))
+      link->entry = word;
+    else if (matches("?(-)-entry=*", word))
+      link->entry = strchr(word, '=') + 1;
+  }
+  link->needs_storage = is_static && !keeps_entry;
+}
+
+static void add_entry(struct words *command, const struct link *link) {
+  if (!link->needs_storage)
+    return;
+  WORDS_ADD(command, "-Wl,-e,__tally_start", "-Xlinker", installation_own_runtime());
+  if (link->entry)
+    WORDS_ADD(command, "-Xlinker", memory_format("--defsym=__tally_entry=%s", link->entry));
+}
+
 struct link link_choose_runtime(const struct jobs *jobs) {
   if (!jobs->target)
     return (struct link){.runtime = installation_runtime()};
-  bool has_libc = false, has_libgcc = false, is_partial = false;
+  bool has_libc = false, is_partial = false;
   for (size_t i = 1; i < jobs->link.count; i++) {
     const char *previous = jobs->link.items[i - 1], *word = jobs->link.items[i];
     has_libc |= names_libc(previous, word);
-    has_libgcc |= matches("@(-lgcc?(_s)|*/libclang_rt.builtins*)", word);
     is_partial |=
         is_among(word, " -r -i -Ur -relocatable --relocatable ") && strcmp(previous, "-o") != 0;
   }
   if (jobs->link.count == 0 || is_partial)
     return (struct link){0};
-  const char *runtime = find_runtime(jobs);
-  if (!runtime)
-    return (struct link){
-        .why_uncounted = memory_format(
-            "there is no runtime for %s; see TALLY_RUNTIME in 'man tally-cc'", jobs->target)};
-  if (!has_libc)
-    return (struct link){.why_uncounted = "the runtime needs the C library, which is not linked"};
-  return (struct link){.runtime = runtime, .lacks_libgcc = !has_libgcc};
+  struct link link = {.runtime = find_runtime(jobs)};
+  if (!link.runtime) {
+    link.why_uncounted = memory_format(
+        "there is no runtime for %s; see TALLY_RUNTIME in 'man tally-cc'", jobs->target);
+    return link;
+  }
+  examine_start(&link, jobs, has_libc);
+  if (!has_libc) {
+    link.runtime = NULL;
+    link.why_uncounted = "the runtime needs the C library, which is not linked";
+  }
+  return link;
 }
 
 /* Appends the `count` words of one argument of clang's, and the runtime before any libc in it. */
@@ -143,6 +170,7 @@ void link_add_arguments(struct words *command, const struct words *arguments,
     if (link->why_uncounted)
       WORDS_ADD(command, "-Wno-override-module", "-x", "ir",
                 installation_path("share/tally/no-runtime.ll"));
+    add_entry(command, link);
     return;
   }
   for (size_t i = 0, count; i < arguments->count; i += count) {
@@ -150,6 +178,5 @@ void link_add_arguments(struct words *command, const struct words *arguments,
     add_argument(command, arguments->items + i, count, link->runtime);
   }
   installation_add_link_flags(command, link->runtime);
-  if (link->lacks_libgcc)
-    WORDS_ADD(command, "-lgcc");
+  add_entry(command, link);
 }

@@ -8,7 +8,8 @@
 struct link {
   const char *runtime;
   const char *why_uncounted; /* if no runtime can serve the program */
-  bool lacks_libgcc;         /* which has the runtime's 128-bit division */
+  bool needs_storage;        /* it starts without thread-local storage; see os/static_start.c */
+  const char *entry;         /* the entry point, if the link names one */
 };
 
 struct link link_choose_runtime(const struct jobs *jobs);

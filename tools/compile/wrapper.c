@@ -20,6 +20,7 @@ static void add_plugin(struct words *command, const struct given_rules *rules) {
   /* Before LLVM 22, only -fplugin loads it in time for its options. */
   WORDS_ADD(command, memory_format("-fplugin=%s", plugin),
             memory_format("-fpass-plugin=%s", plugin));
+  add_plugin_option(command, "tally-auto-update", "1");
   if (!rules->path) {
     add_plugin_option(command, "tally-rules", rules->text ? rules->text : "");
     return;

@@ -121,7 +121,7 @@ static void describe_atomic_cost(const struct listener *listener, const struct p
       (double)profile->atomic_updates * atomic_update_ns >= costly_share * run_ns)
     tell(listener, NOTE_ADVICE,
          "about %.0f million atomic updates probably took a large share of the run's %s; the rule "
-         "'set update=sharded' gives the same counts for much less",
+         "'set update=auto' gives the same counts for much less",
          (double)profile->atomic_updates / 1e6, duration_text(run_ns).text);
 }
 

@@ -30,7 +30,7 @@ def includes(root, source):
 
 def problems(root):
     page = (root / "docs/architecture.md").read_text()
-    layers = re.findall(rf"^\| `((?:{'|'.join(PARTS)})/[^`]*)`", page, re.MULTILINE)
+    layers = re.findall(rf"^\| `((?:{'|'.join(PARTS)})/[^`]+)`", page, re.MULTILINE)
     yield from (f"{layer} does not exist" for layer in layers if not (root / layer).exists())
 
     def rank(path):
