@@ -8,17 +8,21 @@
 
 void tally_clock_attach(struct tally_shared *shared);
 
-/* Chooses the clock, before the first timer. Returns whether this call did. */
-bool tally_clock_start(void);
+/* Chooses the clock, if that is yet to be done. It must come before tally_clock_ticks. */
+void tally_clock_start(void);
 
 /* Whether it is the processor's own counter. */
 bool tally_clock_is_cpu(void);
 uint64_t tally_clock_ticks(void);
 
+/* For a single interval: the ticks now, starting the clock if need be, and the time since then. */
+uint64_t tally_clock_read(void);
+int64_t tally_clock_ns_since(uint64_t start);
+
 /* Measures the scale again once the program has run twice as long. */
 void tally_clock_refine(uint64_t now);
 
-/* Measures it now, for a dump, and returns the time; 0 if no timer has run. */
+/* Measures it now, for a dump, and returns the time; 0 if the clock was never started. */
 uint64_t tally_clock_settle(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "scopes/frame.h"
 
+#include "core/arena.h"
 #include "core/process.h"
 #include "log/event_filter.h"
 #include "os/os.h"
@@ -9,9 +10,9 @@
 enum { KIND_BITS = TALLY_TOKEN_STEP - 1 };
 
 static void start_timing(struct tally_stack *stack) {
-  bool first = tally_clock_start();
+  tally_clock_start();
   stack->timing = true;
-  if (first)
+  if (TALLY_LOAD(tally_arena_header()->cost) == 0)
     tally_fast_path_calibrate(stack);
   stack->quick = tally_clock_is_cpu() && !tally_log_is_on();
 }
