@@ -1,40 +1,60 @@
 #include "common/bytes.h"
 
+#include <endian.h>
+
 typedef uint64_t any_word __attribute__((may_alias, aligned(1)));
 
 enum { CHUNK = sizeof(tally_chunk) };
 
-/* Reads whole aligned chunks, which may go past the text but never into another page. */
-__attribute__((no_sanitize("address", "thread"))) size_t tally_bytes_length(const char *text) {
-  const char *at = text;
-  for (; (uintptr_t)at % CHUNK != 0; at++)
-    if (!*at)
-      return (size_t)(at - text);
-  while (tally_chunk_is_zero(*(const tally_chunk *)at == 0))
-    at += CHUNK;
-  while (*at)
-    at++;
-  return (size_t)(at - text);
+/* A word's lowest zero byte is the lowest whose top bit is set in this. */
+static uint64_t mark_zeros(uint64_t word) {
+  return (word - UINT64_C(0x0101010101010101)) & ~word & UINT64_C(0x8080808080808080);
 }
+
+/* Reads whole aligned words and chunks, which may go beyond the text but never into another page.
+ */
+__attribute__((no_sanitize("address", "thread"))) size_t tally_bytes_length(const char *text) {
+  size_t before = (uintptr_t)text % 8;
+  const char *at = text - before;
+  uint64_t zeros = mark_zeros(le64toh(*(const any_word *)at) | ((UINT64_C(1) << 8 * before) - 1));
+  while (!zeros) {
+    at += 8;
+    while ((uintptr_t)at % CHUNK == 0 && tally_chunk_is_zero(*(const tally_chunk *)at == 0))
+      at += CHUNK;
+    zeros = mark_zeros(le64toh(*(const any_word *)at));
+  }
+  return (size_t)(at + __builtin_ctzll(zeros) / 8 - text);
+}
+
+/* In these two, the last word overlaps the one before. */
 
 void tally_bytes_copy(void *to, const void *from, size_t size) {
   char *out = to;
   const char *in = from;
-  for (; size >= CHUNK; size -= CHUNK, in += CHUNK, out += CHUNK)
+  if (size < 8) {
+    while (size--)
+      *out++ = *in++;
+    return;
+  }
+  for (; size > CHUNK; size -= CHUNK, in += CHUNK, out += CHUNK)
     *(tally_chunk *)out = *(const tally_chunk *)in;
-  while (size--)
-    *out++ = *in++;
+  if (size > 8)
+    *(any_word *)out = *(const any_word *)in;
+  *(any_word *)(out + size - 8) = *(const any_word *)(in + size - 8);
 }
 
 bool tally_bytes_equal(const void *a, const void *b, size_t size) {
   const char *left = a, *right = b;
-  for (; size >= 8; size -= 8, left += 8, right += 8)
+  if (size < 8) {
+    while (size--)
+      if (*left++ != *right++)
+        return false;
+    return true;
+  }
+  for (; size > 8; size -= 8, left += 8, right += 8)
     if (*(const any_word *)left != *(const any_word *)right)
       return false;
-  while (size--)
-    if (*left++ != *right++)
-      return false;
-  return true;
+  return *(const any_word *)(left + size - 8) == *(const any_word *)(right + size - 8);
 }
 
 static uint64_t mix_pair(uint64_t hash, uint64_t first, uint64_t second) {

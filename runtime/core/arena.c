@@ -16,6 +16,7 @@ static struct {
   struct tally_image_header header;
   struct tally_segment *open[TALLY_SEGMENT_KINDS];
   uint32_t last_id, total_count;
+  uint64_t sum_count, *sum_lines;
 
   enum tally_live_state live;
   struct tally_image_header *mirror; /* the live file's header */
@@ -121,6 +122,28 @@ uint64_t *tally_arena_cells(size_t count) {
     return NULL;
   tally_arena_set(&segment->used, segment->used + size);
   return (uint64_t *)(uintptr_t)(segment->address + segment->used - size);
+}
+
+/* Threads that update neighbours in a cache line slow each other. So the first sums get a line
+ * each, and later ones share theirs only with sums that were made a multiple of LINES later, which
+ * is a prime. */
+uint64_t *tally_arena_sum_cells(void) {
+  enum {
+    LINES = 1021,
+    LINE_CELLS = 8,
+    PER_LINE = LINE_CELLS / TALLY_SUM_CELLS,
+    BATCH = LINES * PER_LINE
+  };
+  uint64_t place = arena->sum_count % BATCH;
+  bool alone = arena->sum_count < BATCH;
+  if (alone || place == 0)
+    TALLY_PUBLISH(arena->sum_lines,
+                  tally_arena_cells(alone ? TALLY_SUM_CELLS : LINES * LINE_CELLS));
+  if (!arena->sum_lines)
+    return NULL;
+  TALLY_PUBLISH(arena->sum_count, arena->sum_count + 1);
+  return arena->sum_lines +
+         (alone ? 0 : place % LINES * LINE_CELLS + place / LINES * TALLY_SUM_CELLS);
 }
 
 const void *tally_arena_append(void *head, size_t head_size, const void *tail, size_t tail_size) {

@@ -29,6 +29,8 @@ enum tally_live_state tally_arena_live_state(void);
 void tally_arena_after_fork(void);
 
 uint64_t *tally_arena_cells(size_t count);
+/* The cells of one sum, which take less room once there are very many. */
+uint64_t *tally_arena_sum_cells(void);
 
 /* Appends a block. `head` starts with a struct tally_block that has its kind; `tail` and at least
  * one zero byte follow it, unless `tail` is NULL. */

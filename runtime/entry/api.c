@@ -16,7 +16,8 @@
 
 static void act(enum tally_op op, const char *name, int64_t value, uintptr_t sp) {
   if (tally_ready())
-    tally_act(op, tally_label(name), value, tally_module_split(), sp);
+    tally_act(op, op == TALLY_OP_COUNT ? tally_label_to_count(name) : tally_label(name), value,
+              tally_module_split(), sp);
 }
 
 #define ACT(op, name, value) act(TALLY_OP_##op, name, value, TALLY_CALLER_SP())

@@ -24,7 +24,7 @@ struct checker {
 
 const char *tally_check_header(const struct tally_image_header *header, uint64_t file_size,
                                uint64_t *extent) {
-  if (header->version != TALLY_LAYOUT_VERSION)
+  if (header->version < 1 || header->version > TALLY_LAYOUT_VERSION)
     return "the live file is from another release of Tally";
   if (header->segment_count > TALLY_MAX_SEGMENTS || header->runs > 1)
     return damaged;
@@ -137,6 +137,11 @@ static bool check_record(struct checker *checker, const struct tally_record_bloc
       (kind == TALLY_BLOCK_NOTES && record->number > TALLY_NOTE_KINDS - TALLY_FIRST_NOTES) ||
       !claim_totals(checker, record->first_total, tally_image_record_cells(kind, record->number)))
     return false;
+  if (kind == TALLY_BLOCK_COUNTED_LABEL) {
+    if (!tally_image_cells(checker->image, record->owner, TALLY_SUM_CELLS))
+      return false;
+    kind = TALLY_BLOCK_LABEL;
+  }
   uint32_t file_length = kind == TALLY_BLOCK_LABEL ? checker->records[record->parent].length : 0;
   checker->last_id = record->id;
   checker->records[record->id] = (struct checked_record){(uint32_t)size + file_length, kind};

@@ -16,7 +16,7 @@
 #define TALLY_LIVE_MAGIC "\x89TALLY\r\n"
 
 enum {
-  TALLY_LAYOUT_VERSION = 1,
+  TALLY_LAYOUT_VERSION = 2, /* each so far only adds to the one before */
   TALLY_MAX_SEGMENTS = 64,
   TALLY_SCALE_SHIFT = 32,
   TALLY_COST_SHIFT = 8,
@@ -77,6 +77,9 @@ enum tally_block_kind {
   TALLY_BLOCK_TIMER,   /* inside the timer `parent` */
   TALLY_BLOCK_COUNT_SITES, /* `sites` of `owner` */
   TALLY_BLOCK_HIST_SITES,  /* the same, for a histogram whose split is `number` */
+  /* A global label that is also its own TALLY_BLOCK_COUNT, and the shard of that at `owner`. A
+   * program may make millions of counters by name, and this is all that one needs. */
+  TALLY_BLOCK_COUNTED_LABEL,
   TALLY_BLOCK_KINDS,
 };
 

@@ -169,6 +169,24 @@ static void write_row(struct tally_record_text *text, struct tally_row *row, uin
   tally_record_text_end(text, row);
 }
 
+/* Writes the counted labels among the records from `id` up to `end`. */
+static void write_counted_labels(struct tally_record_text *text, size_t id, size_t end) {
+  for (; id < end; id++) {
+    const struct tally_record_block *label = text->totals->records[id];
+    if (!label || label->block.kind != TALLY_BLOCK_COUNTED_LABEL)
+      continue;
+    struct tally_row *row = text->rows->of_record[id];
+    const char *name = tally_record_block_text(label);
+    if (!row) {
+      tally_line_start(&text->line, KIND_COUNT, name, tally_bytes_length(name));
+      tally_line_number(&text->line, tally_totals_wide(text->totals->words + label->first_total));
+      tally_line_end(&text->line);
+    } else if (!row->written) {
+      write_row(text, row, NULL);
+    }
+  }
+}
+
 bool tally_record_text_write(struct tally_record_text *text, struct tally_pool *pool) {
   struct tally_rows *rows = text->rows;
   size_t places = 16, most_files = 0;
@@ -182,11 +200,15 @@ bool tally_record_text_write(struct tally_record_text *text, struct tally_pool *
   if (!text->files || !buckets)
     return false;
 
+  size_t next_id = 1;
   for (struct tally_row *row = rows->list; row < rows->list + rows->count; row++) {
+    write_counted_labels(text, next_id, row->after_id + (size_t)1);
+    next_id = row->after_id + (size_t)1;
     if (row->kind == TALLY_ROW_RULE)
       tally_write_entry(text->line.out, "rule", row->name, (int64_t)row->value);
-    else
+    else if (!row->written)
       write_row(text, row, buckets);
   }
+  write_counted_labels(text, next_id, text->totals->id_count);
   return tally_tree_text_write(text, pool);
 }

@@ -31,6 +31,9 @@ struct collector {
   uint64_t *group_ticks;         /* by id */
   struct hashed_text file, stem; /* the last of each */
   uint64_t rules_hash;
+  uint32_t last_id;
+  bool has_counters; /* rows that a counted label might belong to */
+  bool only_finding;
   bool out_of_memory;
 };
 
@@ -63,7 +66,11 @@ static struct tally_row *find_row(struct collector *collector, uint8_t kind, con
       return row;
     split_clash = true;
   }
+  if (collector->only_finding)
+    return NULL;
+  collector->has_counters |= kind == KIND_COUNT && !local_file;
   struct tally_row *row = &rows->list[rows->count++];
+  row->after_id = collector->last_id;
   collector->places[place] = (uint32_t)rows->count;
   row->name = name;
   row->suffix = suffix;
@@ -198,6 +205,7 @@ static void add_record(struct collector *collector, const struct tally_record_bl
   const uint64_t *words = totals->words + record->first_total;
   uint32_t block = record->block.kind;
   uint8_t kind = tally_image_shape(block).feeds;
+  collector->last_id = record->id;
   if (block == TALLY_BLOCK_GROUP)
     collector->group_ticks[record->id] = collector->group_ticks[record->parent] + words[0];
   if (kind == TALLY_NO_KIND)
@@ -216,6 +224,22 @@ static void add_record(struct collector *collector, const struct tally_record_bl
     add_sites(collector, row, record->owner, record->sites);
   else if (kind != KIND_TIMER && kind != KIND_EVENT)
     add_part(collector, row, words, collector->group_ticks[record->parent]);
+}
+
+static void add_counted_labels(struct collector *collector) {
+  const struct tally_totals *totals = collector->totals;
+  collector->only_finding = true;
+  for (size_t id = 1; collector->has_counters && id < totals->id_count; id++) {
+    const struct tally_record_block *label = totals->records[id];
+    if (!label || label->block.kind != TALLY_BLOCK_COUNTED_LABEL)
+      continue;
+    struct tally_row *row =
+        find_row(collector, KIND_COUNT, tally_record_block_text(label), NULL, NULL, 0);
+    if (row) {
+      collector->rows->of_record[id] = row;
+      add_value(row, tally_totals_wide(totals->words + label->first_total));
+    }
+  }
 }
 
 bool tally_rows_collect(struct tally_rows *rows, const struct tally_image *image,
@@ -238,5 +262,6 @@ bool tally_rows_collect(struct tally_rows *rows, const struct tally_image *image
     else if (block->kind >= TALLY_BLOCK_LABEL)
       add_record(&collector, (const void *)block);
   }
+  add_counted_labels(&collector);
   return !collector.out_of_memory;
 }

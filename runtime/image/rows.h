@@ -1,5 +1,6 @@
 /* Gathers what an arena holds into rows: one for each line of the dump that has a name, with all
- * the probes and blocks that feed that name. */
+ * the probes and blocks that feed that name. A counted label that shares its name with none of
+ * those gets no row, and is written straight from its block. */
 #ifndef TALLY_IMAGE_ROWS_H
 #define TALLY_IMAGE_ROWS_H
 
@@ -26,7 +27,8 @@ struct tally_row {
   uint32_t length;
   uint32_t hash;
   uint32_t line;
-  uint8_t kind; /* enum kind, or TALLY_ROW_RULE */
+  uint32_t after_id; /* the last record that came before its first mention */
+  uint8_t kind;      /* enum kind, or TALLY_ROW_RULE */
   uint8_t split;
   bool local;       /* `file` is part of the name */
   bool pulse;       /* the samples are ticks */

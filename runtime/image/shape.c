@@ -7,6 +7,8 @@ struct tally_block_shape tally_image_shape(enum tally_block_kind kind) {
   switch (kind) {
   case TALLY_BLOCK_COUNT:
     return (shape){KIND_COUNT, kind, TALLY_SUM_CELLS, true};
+  case TALLY_BLOCK_COUNTED_LABEL:
+    return (shape){TALLY_NO_KIND, kind, TALLY_SUM_CELLS, false};
   case TALLY_BLOCK_COUNT_SITES:
     return (shape){KIND_COUNT, kind, 0, true};
   case TALLY_BLOCK_HIST:
@@ -80,6 +82,7 @@ void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules) 
 void tally_image_record_rules(enum tally_block_kind kind, uint8_t *rules) {
   switch (kind) {
   case TALLY_BLOCK_COUNT:
+  case TALLY_BLOCK_COUNTED_LABEL:
     mark_sum(rules);
     break;
   case TALLY_BLOCK_HIST:

@@ -74,6 +74,10 @@ bool tally_totals_gather(struct tally_totals *totals, const struct tally_image *
       const struct tally_record_block *record = (const void *)block;
       totals->records[record->id] = record;
       tally_image_record_rules(block->kind, totals->rules + record->first_total);
+      if (block->kind == TALLY_BLOCK_COUNTED_LABEL)
+        add_shard(totals, image,
+                  &(struct tally_shard_block){*block, record->first_total, TALLY_SUM_CELLS,
+                                              record->owner});
     }
   }
   return true;

@@ -26,6 +26,14 @@ void *tally_os_map_file(int fd, uint64_t offset, size_t size) {
 
 void tally_os_unmap(void *memory, size_t size) { CALL(munmap, memory, size); }
 
+void tally_os_discard(void *memory, size_t size) {
+  const uintptr_t largest_page = 1 << 16;
+  uintptr_t start = ((uintptr_t)memory + largest_page - 1) & -largest_page;
+  uintptr_t end = ((uintptr_t)memory + size) & -largest_page;
+  if (start < end)
+    CALL(madvise, start, end - start, MADV_DONTNEED);
+}
+
 int tally_os_move(void *from, void *to, size_t size) {
   return tally_error_of(CALL(mremap, from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to));
 }

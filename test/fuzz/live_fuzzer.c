@@ -39,7 +39,7 @@ struct module {
 static struct file {
   struct tally_image_header header;
   uint64_t cells[800];
-  uint64_t blocks[200];
+  uint64_t blocks[210];
 } sound;
 
 static uint32_t last_id, total_count;
@@ -115,6 +115,11 @@ static void make_sound_file(void) {
   append_record(TALLY_BLOCK_EVENT, name, append_record(TALLY_BLOCK_CONTEXT, name, 0, "v"), "");
   append_record(TALLY_BLOCK_TIMER, local, append_record(TALLY_BLOCK_TIMER, name, 0, ""), "");
   append_record(TALLY_BLOCK_HIST_SITES, name, 0, "");
+  struct tally_record_block counted = {.block.kind = TALLY_BLOCK_COUNTED_LABEL,
+                                       .id = ++last_id,
+                                       .first_total = total_count,
+                                       .owner = CELLS_ADDRESS};
+  append(&counted, sizeof counted, "a", 2);
 }
 
 static int keep_last_byte(void *last, const char *text, size_t size) {

@@ -1,3 +1,4 @@
+tally_unit_test(bytes LIBRARIES tally_common)
 tally_unit_test(name LIBRARIES tally_profile)
 tally_unit_test(pattern LIBRARIES tally_common)
 tally_unit_test(rules LIBRARIES tally_rules tally_common)
