@@ -1,6 +1,7 @@
 #include "mark/AvailableExternally.h"
 
 #include "mark/Purity.h"
+#include "select/Select.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Regex.h"
@@ -33,6 +34,14 @@ bool isInSystemLibrary(const Function &F, const TargetLibraryInfo &Library) {
          std::string::npos;
 }
 
+/// Whether the function is a member of libstdc++'s strings, allocators or streams for plain
+/// characters. No program may instantiate those itself, so their definition has no probes.
+bool isCompiledIntoLibstdcxx(const GlobalValue *Global) {
+  static const Regex Members("^_ZN[KRO]*(S[dios]|SaI[cw]E|St(7__cxx11)?[0-9]+basic_[a-z]+"
+                             "I[cw]St11char_traitsI[cw]E(SaI[cw]E)?E)");
+  return isa<Function>(Global) && Members.match(Global->getName());
+}
+
 /// The functions and variables whose definitions mention a global.
 Globals usersOf(GlobalValue &Global) {
   Globals Found;
@@ -55,6 +64,44 @@ void close(Globals &Reached, Graph &Next, function_ref<bool(GlobalValue *)> Stop
     if (!Stops(Reached[Index]))
       for (GlobalValue *Further : Next[Reached[Index]])
         Reached.insert(Further);
+}
+
+Globals leadingTo(ArrayRef<Function *> Targets, Module &M) {
+  Graph UsedBy;
+  for (GlobalValue &Global : M.global_values())
+    append_range(UsedBy[&Global], usersOf(Global));
+  Globals Found(Targets.begin(), Targets.end());
+  close(Found, UsedBy, [](const GlobalValue *) { return false; });
+  return Found;
+}
+
+/// The library has its own code for the inline functions that it calls, with no probes. This gives
+/// the copies in `Work` the same: private clones of those that lead to a probe.
+void callUncountedClones(SmallVector<Function *, 16> Work, const Globals &ToProbes) {
+  DenseMap<Function *, Function *> Clones;
+  while (!Work.empty()) {
+    for (Instruction &I : instructions(*Work.pop_back_val())) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (!Call)
+        continue;
+      // The program may count its own operator new, so LLVM must keep the library's calls of it.
+      Call->removeFnAttr(Attribute::Builtin);
+      Function *Callee = Call->getCalledFunction();
+      if (!Callee || !Callee->isDiscardableIfUnused() || isInlineCopy(Callee) ||
+          !ToProbes.contains(Callee))
+        continue;
+      Function *&Clone = Clones[Callee];
+      if (!Clone) {
+        ValueToValueMapTy Values;
+        Clone = CloneFunction(Callee, Values);
+        Clone->setName(Callee->getName() + ".uncounted");
+        Clone->setLinkage(GlobalValue::InternalLinkage);
+        Clone->addFnAttr(InstrumentedAttribute);
+        Work.push_back(Clone);
+      }
+      Call->setCalledFunction(Clone);
+    }
+  }
 }
 
 void dropBody(GlobalValue &Global) {
@@ -84,17 +131,13 @@ void InlineCopies::dropLibraryCopies(Module &M, ArrayRef<Function *> Probed,
   if (Droppable.empty() && Others.empty())
     return;
 
-  Graph Uses, UsedBy;
-  for (GlobalValue &Global : M.global_values()) {
-    for (GlobalValue *Holder : usersOf(Global)) {
+  Graph Uses;
+  for (GlobalValue &Global : M.global_values())
+    for (GlobalValue *Holder : usersOf(Global))
       Uses[Holder].push_back(&Global);
-      UsedBy[&Global].push_back(Holder);
-    }
-  }
-  auto Never = [](const GlobalValue *) { return false; };
 
   Globals FromCopies = Droppable;
-  close(FromCopies, Uses, Never);
+  close(FromCopies, Uses, [](const GlobalValue *) { return false; });
   Globals Needed;
   for (GlobalValue &Global : M.global_values())
     if (!FromCopies.count(&Global) || !Global.isDiscardableIfUnused())
@@ -104,8 +147,18 @@ void InlineCopies::dropLibraryCopies(Module &M, ArrayRef<Function *> Probed,
     if (Droppable.contains(F) || !Needed.contains(F))
       Unused.insert(F);
 
-  Globals ToProbes(Probed.begin(), Probed.end());
-  close(ToProbes, UsedBy, Never);
+  Globals ToProbes = leadingTo(Probed, M);
+  SmallVector<Function *, 16> Uncounted;
+  for (GlobalValue *Global : Droppable)
+    if (ToProbes.contains(Global) && isCompiledIntoLibstdcxx(Global))
+      Uncounted.push_back(cast<Function>(Global));
+  if (!Uncounted.empty()) {
+    callUncountedClones(Uncounted, ToProbes);
+    SetVector<Function *> StillProbed(Probed.begin(), Probed.end());
+    StillProbed.remove_if(
+        [&](Function *F) { return Droppable.contains(F) && isCompiledIntoLibstdcxx(F); });
+    ToProbes = leadingTo(StillProbed.getArrayRef(), M);
+  }
   for (GlobalValue *Global : Droppable)
     if (ToProbes.contains(Global))
       dropBody(*Global);

@@ -13,11 +13,12 @@ namespace tally {
 /// Deals with the copies that hold or lead to a probe.
 class InlineCopies {
 public:
-  /// Drops those of vtables and of the system's libraries, as an unoptimised build does. `Probed`
-  /// lists the functions with a site chosen.
+  /// Drops those of vtables and of the system's libraries, as an unoptimised build does. A copy of
+  /// what libstdc++ is sure to hold stays if it can be made to run no probe, like the original.
+  /// `Probed` lists the functions with a site chosen.
   void dropLibraryCopies(Module &M, ArrayRef<Function *> Probed, const TargetLibraryInfo &Library);
 
-  /// Whether the function was dropped, or only dropped copies used it. It must stay unmarked.
+  /// Whether the function is such a copy, or only such copies used it. It must stay unmarked.
   bool isUnused(const Function &F) const { return Unused.contains(&F); }
 
   /// After marking, makes each of the others a function of this module. The program may define it
