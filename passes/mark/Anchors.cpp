@@ -17,6 +17,14 @@ namespace {
 /// Stand in for a successor's index in the key of an anchor that is not on an edge.
 constexpr unsigned AtStart = ~0U - 2, AfterCall = ~0U - 3;
 
+/// The time that LLVM takes to find a register for what such a pad reads grows with the square of
+/// the calls that lead to it, so that stays in memory.
+bool isInBusyLandingPad(const User *Access) {
+  constexpr unsigned ManyCalls = 64;
+  const BasicBlock *Block = cast<Instruction>(Access)->getParent();
+  return Block->isLandingPad() && Block->hasNPredecessorsOrMore(ManyCalls);
+}
+
 /// The personality routine for a function that gets its first landing pad. Every routine can run a
 /// cleanup, but LLVM will not inline between functions whose routines differ, so reuse the
 /// module's.
@@ -121,7 +129,8 @@ bool Anchors::mayThrow(const CallInst &Call) const {
 BasicBlock *Anchors::addLandingPad() {
   if (!F.hasPersonalityFn())
     F.setPersonalityFn(personalityFor(*F.getParent()));
-  Type *Exception = exceptionType(F);
+  if (!Exception)
+    Exception = exceptionType(F);
   BasicBlock *Block = BasicBlock::Create(F.getContext(), "tally.unwind", &F);
   IRBuilder<> Builder(Block);
   LandingPadInst *Pad = Builder.CreateLandingPad(Exception, 0);
@@ -150,6 +159,20 @@ Instruction *Anchors::onUnwind(CallBase &Call) {
   if (!Pad)
     Pad = addLandingPad();
   return startOfBlock(*Pad);
+}
+
+Instruction *Anchors::onAnyUnwind(CallBase &Call) {
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+    seeAllExceptions();
+    return startOfBlock(*Invoke->getUnwindDest());
+  }
+  auto *Plain = dyn_cast<CallInst>(&Call);
+  if (!Plain || !mayThrow(*Plain))
+    return nullptr;
+  if (!SharedPad)
+    SharedPad = addLandingPad();
+  PadOfCall[Plain] = SharedPad;
+  return startOfBlock(*SharedPad);
 }
 
 SmallVector<Instruction *, 2> Anchors::returns() {
@@ -196,22 +219,25 @@ void Anchors::finish() {
     changeToInvokeAndSplitBasicBlock(Call, Pad);
   for (Instruction *Placeholder : Placeholders)
     Placeholder->eraseFromParent();
-  if (Variables.empty())
-    return;
 
-  if (!F.callsFunctionThatReturnsTwice()) {
-    DominatorTree Dominators(F);
-    PromoteMemToReg(Variables, Dominators);
-    return;
-  }
   // After a longjmp only memory has the last value.
+  const bool MayJump = !Variables.empty() && F.callsFunctionThatReturnsTwice();
+  SmallVector<AllocaInst *, 4> InRegisters;
   for (AllocaInst *Variable : Variables) {
+    if (!MayJump && none_of(Variable->users(), isInBusyLandingPad)) {
+      InRegisters.push_back(Variable);
+      continue;
+    }
     for (User *Access : Variable->users()) {
       if (auto *Load = dyn_cast<LoadInst>(Access))
         Load->setVolatile(true);
       else
         cast<StoreInst>(Access)->setVolatile(true);
     }
+  }
+  if (!InRegisters.empty()) {
+    DominatorTree Dominators(F);
+    PromoteMemToReg(InRegisters, Dominators);
   }
 }
 

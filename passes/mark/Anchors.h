@@ -22,6 +22,10 @@ public:
   /// Where an exception from the call passes first. Null if there can be none.
   Instruction *onUnwind(CallBase &Call);
 
+  /// The same, but other calls' exceptions pass there too, so it is for code that does nothing for
+  /// those. It adds no block for each call. Do not ask for both kinds in one function.
+  Instruction *onAnyUnwind(CallBase &Call);
+
   /// Before each return, or the musttail call that stands for it.
   SmallVector<Instruction *, 2> returns();
 
@@ -31,7 +35,7 @@ public:
   /// Lets every exception stop at the function's landing pads, even one that they do not catch.
   void seeAllExceptions();
 
-  /// A variable that starts at 0 and ends up in registers.
+  /// A variable that starts at 0 and usually ends up in a register.
   AllocaInst *addVariable();
 
   void finish();
@@ -46,6 +50,8 @@ private:
   DenseMap<std::pair<const Value *, unsigned>, Instruction *> Known;
   SmallVector<Instruction *, 8> Placeholders;
   MapVector<CallInst *, BasicBlock *> PadOfCall;
+  Type *Exception = nullptr;
+  BasicBlock *SharedPad = nullptr;
   SmallVector<AllocaInst *, 4> Variables;
   bool SeesAllExceptions = false;
 };

@@ -65,7 +65,8 @@ private:
   void markLeaving(const Choice &Chosen);
   void markEntering(const Choice &Chosen);
   void markTrips(const Choice &Chosen, const Span &Visit);
-  void closeScope(const Probe &Wanted, const Span &Whole);
+  AllocaInst *tokenFor(const Choice &Chosen);
+  void closeScope(const Choice &Chosen, const Probe &Wanted, const Span &Whole);
   void openScope(const Choice &Chosen, const Probe &Wanted, const Span &Whole);
   Instruction *hitAnchor(const Site &At);
 
@@ -75,6 +76,12 @@ private:
   DenseMap<const Probe *, DescriptorId> Descriptors;
   DenseMap<const Probe *, Scope> Scopes;
   DenseMap<const Choice *, Span> Spans;
+
+  /// The scopes around calls, from the innermost out. All calls use the same few variables.
+  SmallVector<AllocaInst *, 2> CallTokens;
+  DenseMap<const Instruction *, unsigned> ScopesAroundCall;
+  DenseSet<std::pair<Instruction *, AllocaInst *>> ClosedAt;
+  bool SharePads = false;
 };
 
 void FunctionMarker::addDescriptors(ArrayRef<Choice> Choices, uint64_t Owner) {
@@ -142,9 +149,21 @@ void FunctionMarker::markTrips(const Choice &Chosen, const Span &Visit) {
   }
 }
 
-void FunctionMarker::closeScope(const Probe &Wanted, const Span &Whole) {
-  AllocaInst *Token = Scopes[&Wanted].Token = Places.addVariable();
+/// A variable for each call would cost time in proportion to the calls times the blocks.
+AllocaInst *FunctionMarker::tokenFor(const Choice &Chosen) {
+  if (Chosen.Extent || !Chosen.At.At)
+    return Places.addVariable();
+  const unsigned Level = ScopesAroundCall[Chosen.At.At]++;
+  if (Level == CallTokens.size())
+    CallTokens.push_back(Places.addVariable());
+  return CallTokens[Level];
+}
+
+void FunctionMarker::closeScope(const Choice &Chosen, const Probe &Wanted, const Span &Whole) {
+  AllocaInst *Token = Scopes[&Wanted].Token = tokenFor(Chosen);
   for (Instruction *End : concat<Instruction *const>(Whole.Ends, Whole.Pauses)) {
+    if (!ClosedAt.insert({End, Token}).second)
+      continue;
     IRBuilder<> Builder(End);
     callRuntime(Builder, "__tally_scope_end", Builder.getVoidTy(),
                 Builder.CreateLoad(Builder.getInt64Ty(), Token));
@@ -201,12 +220,12 @@ void FunctionMarker::markLeaving(const Choice &Chosen) {
 
   if (!has(Chosen, Probe::OnVisitEnd) && !has(Chosen, Probe::AroundScope))
     return;
-  const Span &Whole = Spans[&Chosen] = spanOf(Chosen, F, Places);
+  const Span &Whole = Spans[&Chosen] = spanOf(Chosen, F, Places, SharePads);
   if (has(Chosen, Probe::OnVisitEnd))
     markTrips(Chosen, Whole);
   for (const Probe &Wanted : reverse(Chosen.Probes))
     if (Wanted.When == Probe::AroundScope)
-      closeScope(Wanted, Whole);
+      closeScope(Chosen, Wanted, Whole);
 }
 
 void FunctionMarker::markEntering(const Choice &Chosen) {
@@ -219,6 +238,10 @@ void FunctionMarker::markEntering(const Choice &Chosen) {
 
 void FunctionMarker::run(ArrayRef<Choice> Choices, uint64_t Owner) {
   addDescriptors(Choices, Owner);
+  // A token is 0 outside its call, so one landing pad can close the scopes of many calls. But a
+  // longjmp leaves old tokens behind, and a loop's scope must close after those of its calls.
+  SharePads = none_of(Choices, [](const Choice &Chosen) { return bool(Chosen.Extent); }) &&
+              !F.callsFunctionThatReturnsTwice();
   SmallVector<const Choice *, 16> Nested(make_pointer_range(Choices));
   stable_sort(Nested, [](const Choice *A, const Choice *B) { return depthOf(A) < depthOf(B); });
 

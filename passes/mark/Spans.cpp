@@ -47,11 +47,11 @@ Span functionSpan(Function &F, Anchors &Places) {
   return Out;
 }
 
-Span callSpan(CallBase &Call, Anchors &Places) {
+Span callSpan(CallBase &Call, Anchors &Places, bool SharePads) {
   Span Out;
   Out.Begins = {&Call};
   Out.Ends = {Places.afterReturn(Call)};
-  if (Instruction *Unwind = Places.onUnwind(Call))
+  if (Instruction *Unwind = SharePads ? Places.onAnyUnwind(Call) : Places.onUnwind(Call))
     Out.Ends.push_back(Unwind);
   return Out;
 }
@@ -83,11 +83,11 @@ Span loopSpan(const LoopExtent &Extent, Anchors &Places) {
 
 } // namespace
 
-Span spanOf(const Choice &Chosen, Function &F, Anchors &Places) {
+Span spanOf(const Choice &Chosen, Function &F, Anchors &Places, bool SharePads) {
   if (Chosen.Extent)
     return loopSpan(*Chosen.Extent, Places);
   if (Chosen.At.At)
-    return callSpan(*cast<CallBase>(Chosen.At.At), Places);
+    return callSpan(*cast<CallBase>(Chosen.At.At), Places, SharePads);
   return functionSpan(F, Places);
 }
 

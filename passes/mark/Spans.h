@@ -13,7 +13,8 @@ struct Span {
   SmallVector<Instruction *, 0> Pauses, Resumes;
 };
 
-Span spanOf(const Choice &Chosen, Function &F, Anchors &Places);
+/// With `SharePads`, the span of a call may end at a landing pad that other calls reach too.
+Span spanOf(const Choice &Chosen, Function &F, Anchors &Places, bool SharePads);
 
 /// Where `exit:` fires. A coroutine returns each time it suspends, but ends once, with its frame.
 SmallVector<Instruction *, 2> exitsOf(Function &F, Anchors &Places);
