@@ -50,6 +50,7 @@ private:
   struct Path {
     SmallDenseMap<Value *, Value *, 8> Values; ///< What phis and copied instructions stand for.
     SmallVector<Instruction *, 2> AfterCall;   ///< The call, and what is computed from its result.
+    bool Unwinds = false; ///< The call threw. A call within a cleanup is no tail call.
 
     Value *resolve(Value *V) const { return Values.count(V) ? Values.lookup(V) : V; }
     bool needsResult(Value *V) const { return is_contained(AfterCall, resolve(V)); }
@@ -99,9 +100,11 @@ bool Continuation::followAll(BasicBlock *Out) {
   auto *Invoke = dyn_cast<InvokeInst>(&Call);
   if (!Invoke)
     return follow(Call.getNextNode(), Way, Out);
+  Path Thrown = Way;
+  Thrown.Unwinds = true;
   // Only a landing pad that was added for probes leads straight to a resume.
   return Invoke->getLandingPadInst()->getNumClauses() == 0 &&
-         followEdge(Call.getParent(), Invoke->getUnwindDest(), Way, nullptr) &&
+         followEdge(Call.getParent(), Invoke->getUnwindDest(), Thrown, nullptr) &&
          followEdge(Call.getParent(), Invoke->getNormalDest(), Way, Out);
 }
 
@@ -140,7 +143,7 @@ bool Continuation::follow(Instruction *From, Path Way, BasicBlock *Out) {
   if (auto *Return = dyn_cast<ReturnInst>(End))
     return followReturn(*Return, Way, Out);
   if (!isa<BranchInst, SwitchInst>(End))
-    return isa<ResumeInst>(End);
+    return isa<ResumeInst>(End) && Way.Unwinds;
   MustFollowCall |= NeedsResult(*End);
   Instruction *Copy = Out ? Way.copy(*End, Out) : nullptr;
   for (unsigned Index = 0; Index < End->getNumSuccessors(); ++Index) {
