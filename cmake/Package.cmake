@@ -8,6 +8,10 @@ foreach(file IN ITEMS TallyConfig.cmake TallyInstrument.cmake)
 endforeach()
 write_basic_package_version_file(${TALLY_PACKAGE_DIR}/TallyConfigVersion.cmake
                                  COMPATIBILITY AnyNewerVersion)
+# Builds take libraries from pkg-config's -L and -l. A folder that holds nothing else keeps the -L from
+# changing where others are found.
+file(MAKE_DIRECTORY ${TALLY_SHARE_DIR}/tally/lib)
+file(CREATE_LINK ../../../lib/libtally.a ${TALLY_SHARE_DIR}/tally/lib/libtally.a SYMBOLIC)
 configure_file(cmake/tally.pc.in ${TALLY_LIB_DIR}/pkgconfig/tally.pc @ONLY)
 
 # Under FetchContent or add_subdirectory, the parent gets the same package from this build tree.
