@@ -50,7 +50,7 @@ RuleSet::RuleSet(const Module &M) {
   const bool IsAuto =
       Update == TALLY_SET_AUTO || (Update == TALLY_SET_NO_UPDATE && AutoUpdateOption);
   // Elsewhere a shard is reached through ordinary thread-local storage, which is not always safe.
-  Sharded = Update == TALLY_SET_SHARDED || (IsAuto && isX64(M));
+  Sharded = Update == TALLY_SET_SHARDED || (IsAuto && isX64(M) && !bypassesLibcToClone(M));
 }
 
 void RuleSet::parse(const Module &M, StringRef Text) {

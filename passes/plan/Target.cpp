@@ -28,6 +28,20 @@ std::string whyUnsupported(const Module &M) {
 
 bool isX64(const Module &M) { return Triple(M.getTargetTriple()).getArch() == Triple::x86_64; }
 
+bool bypassesLibcToClone(const Module &M) {
+  enum { Clone = 56, Fork = 57, Clone3 = 435 }; // on x86-64
+  auto Clones = [](const User *Mention) {
+    const auto *Call = dyn_cast<CallBase>(Mention);
+    const auto *Number =
+        Call && Call->arg_size() > 0 ? dyn_cast<ConstantInt>(Call->getArgOperand(0)) : nullptr;
+    return Number &&
+           (Number->equalsInt(Clone) || Number->equalsInt(Fork) || Number->equalsInt(Clone3));
+  };
+  const Function *SystemCall = M.getFunction("syscall");
+  return M.getFunction("clone") || M.getFunction("_Fork") ||
+         (SystemCall && any_of(SystemCall->users(), Clones));
+}
+
 bool hasThreadLocalStorage(const Function &F) {
   // "no-builtins" is all that the IR shows of -ffreestanding. `tally cc` adds the other attribute.
   const Function *Start = F.getParent()->getFunction("_start");

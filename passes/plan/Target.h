@@ -14,6 +14,10 @@ bool hasThreadLocalStorage(const Function &F);
 
 bool isX64(const Module &M);
 
+/// Whether the module starts processes or threads behind the C library's back. Those have their
+/// parent's thread-local storage, and may share its memory.
+bool bypassesLibcToClone(const Module &M);
+
 } // namespace tally
 
 #endif
