@@ -14,5 +14,5 @@ add_library(tally_common OBJECT
 target_include_directories(tally_common PUBLIC .. ../include)
 target_compile_options(tally_common PRIVATE ${runtime_options})
 # These run for each sample, or for each byte of a dump or of a name.
-set_source_files_properties(buckets.c bytes.c dump_writer.c name.c out.c
+set_source_files_properties(buckets.c bytes.c dump_writer.c name.c out.c packing.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

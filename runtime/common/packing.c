@@ -44,10 +44,14 @@ static void unpack_bytes(char *at, size_t count, const uint8_t *in) {
     if ((at += literals) == end)
       break;
     uint32_t length = read_number(&in), distance = read_number(&in);
-    for (uint32_t part; length > 0; length -= part, at += part) {
-      part = length < distance ? length : distance;
-      tally_bytes_copy(at, at - distance, part);
-    }
+    /* Whole chunks may run past the repeat, into what is yet to be written. */
+    bool in_chunks = distance >= sizeof(tally_chunk) && at + length + sizeof(tally_chunk) <= end;
+    const char *from = at - distance;
+    for (uint32_t i = 0; in_chunks && i < length; i += sizeof(tally_chunk))
+      *(tally_chunk *)(at + i) = *(const tally_chunk *)(from + i);
+    for (uint32_t i = 0; !in_chunks && i < length; i++)
+      at[i] = from[i];
+    at += length;
   }
 }
 

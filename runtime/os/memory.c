@@ -34,6 +34,13 @@ void tally_os_discard(void *memory, size_t size) {
     CALL(madvise, start, end - start, MADV_DONTNEED);
 }
 
+void tally_os_populate(void *memory, size_t size) {
+  enum { POPULATE_WRITE = 23, SMALLEST_PAGE = 4096 };
+  uintptr_t offset = (uintptr_t)memory % SMALLEST_PAGE;
+  if (size > 2 * SMALLEST_PAGE)
+    CALL(madvise, (uintptr_t)memory - offset, size + offset, POPULATE_WRITE);
+}
+
 int tally_os_move(void *from, void *to, size_t size) {
   return tally_error_of(CALL(mremap, from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to));
 }

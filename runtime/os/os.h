@@ -27,6 +27,8 @@ void *tally_os_map_file(int fd, uint64_t offset, size_t size);
 void tally_os_unmap(void *memory, size_t size);
 /* Gives back private memory that is no longer needed. Any part of it may then read as zeros. */
 void tally_os_discard(void *memory, size_t size);
+/* Says that all of this is about to be written, which saves a fault for each page. */
+void tally_os_populate(void *memory, size_t size);
 /* Replaces the mapping at `to` with the one at `from`. */
 int tally_os_move(void *from, void *to, size_t size);
 /* Asks for zeros here in any forked child. Emulators may not comply. */
