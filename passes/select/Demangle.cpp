@@ -113,6 +113,17 @@ public:
     return makeName("$_" + std::to_string(find(Known, Text) - Known.begin()));
   }
 
+  /// From LLVM 18, a pack may follow a declaration of its parameter, `Tp…`. LLVM's parser wraps the
+  /// two in one node, and then prints `...` where the pack is expanded. This returns the pack
+  /// alone, which is the last argument that was parsed inside that node.
+  itanium::Node *parseTemplateArg() {
+    const bool IsDeclaredPack = look() == 'T' && look(1) == 'p';
+    itanium::Node *Argument = AbstractManglingParser::parseTemplateArg();
+    if (!IsDeclaredPack || !Argument)
+      LastArgument = Argument;
+    return LastArgument;
+  }
+
 private:
   /// The entity's template parameters hide those around it. With a State it is the function that
   /// is being named, and its parameter types go on to use them.
@@ -133,6 +144,7 @@ private:
   }
 
   UnnamedTypes &Seen;
+  itanium::Node *LastArgument = nullptr;
   std::string Scope; ///< The function whose local name is being read.
 };
 

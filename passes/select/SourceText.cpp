@@ -1,11 +1,16 @@
 #include "select/SourceText.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace tally {
 namespace {
+
+cl::list<std::string> HeaderFolders("tally-header-folder",
+                                    cl::desc("A folder in which Tally looks for headers"),
+                                    cl::value_desc("path"));
 
 bool isIdentifierCharacter(char C) { return isAlnum(C) || C == '_'; }
 
@@ -71,19 +76,30 @@ void SourceText::noteLabel(StringRef Before, StringRef Symbol) {
     Labels.try_emplace(Symbol, Name);
 }
 
+StringRef SourceText::findHeader(StringRef Name) {
+  auto [Known, IsNew] = Headers.try_emplace(Name);
+  for (auto Folder = HeaderFolders.begin(); IsNew && Folder != HeaderFolders.end(); ++Folder)
+    if (!sys::fs::real_path(*Folder + "/" + Name, Known->second))
+      break;
+  return Known->second;
+}
+
 void SourceText::readWithHeaders(StringRef Path, StringSet<> &Done,
                                  function_ref<void(StringRef Text)> Read) {
   SmallString<128> Real;
-  if (sys::fs::real_path(Path, Real) || !Done.insert(Real).second || !open(Real))
+  if (Done.contains(Path) || sys::fs::real_path(Path, Real) || !Done.insert(Real).second ||
+      !open(Real))
     return;
   const StringRef Text = Files.getMemoryBuffer(open(Real))->getBuffer();
   Read(Text);
-  forEachOccurrence(Text, "\"", [&](StringRef Before, StringRef After) {
-    if (!endsWith(Before, "include"))
+  forEachOccurrence(Text, "include", [&](StringRef Before, StringRef After) {
+    After = After.ltrim(" \t");
+    const bool IsQuoted = After.consume_front("\"");
+    if (!endsWith(Before, "#") || (!IsQuoted && !After.consume_front("<")))
       return;
-    SmallString<128> Header = sys::path::parent_path(Real);
-    sys::path::append(Header, After.split('"').first);
-    readWithHeaders(Header, Done, Read);
+    const StringRef Name = After.take_front(After.find_first_of("\">\n"));
+    const std::string Beside = (sys::path::parent_path(Real) + "/" + Name).str();
+    readWithHeaders(IsQuoted && sys::fs::exists(Beside) ? Beside : findHeader(Name), Done, Read);
   });
 }
 

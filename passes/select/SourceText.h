@@ -4,6 +4,7 @@
 
 #include "Compat.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SourceMgr.h"
@@ -18,8 +19,8 @@ public:
   /// The identifier that starts there, or nothing. Inside a macro it is the macro's name.
   StringRef identifierAt(StringRef Path, unsigned Line, unsigned Column);
 
-  /// Notes each `name(...) asm("symbol")` in a file, and in those that it includes in quotes by a
-  /// path from its own folder.
+  /// Notes each `name(...) asm("symbol")` in a file, and in the headers that it includes from its
+  /// own folder or from one of -tally-header-folder.
   void readLabels(StringRef Path);
 
   /// The function that was declared with this label, or nothing.
@@ -33,12 +34,15 @@ public:
 
 private:
   void readWithHeaders(StringRef Path, StringSet<> &Done, function_ref<void(StringRef Text)> Read);
+  /// The real path of the header in the first -tally-header-folder that has it, or nothing.
+  StringRef findHeader(StringRef Name);
   /// 0 if it is no regular file.
   unsigned open(StringRef Path);
   void noteLabel(StringRef Before, StringRef Symbol);
 
   SourceMgr Files;
   StringMap<unsigned> Opened;
+  StringMap<SmallString<0>> Headers;
   StringSet<> ReadForLabels, ReadForNamespaces;
   StringMap<StringRef> Labels;
   StringMap<bool> Namespaces;

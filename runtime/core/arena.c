@@ -171,7 +171,7 @@ uint32_t tally_arena_totals(uint32_t count) {
 
 const struct tally_record_block *tally_arena_record(struct tally_record_block record,
                                                     const char *text, size_t length) {
-  /* Room comes first, so that failures use up no numbers. */
+  /* The room is checked first, so that a failure uses up no id and no totals. */
   if (!segment_with_room(TALLY_SEGMENT_BLOCKS, sizeof record + length + 8))
     return NULL;
   record.first_total =

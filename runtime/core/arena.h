@@ -1,7 +1,7 @@
 /* The memory that holds all that a dump is made from, laid out as in image/layout.h. It never moves
  * and is never unmapped, but it can change between private memory and a live file.
  *
- * Those that change it need TALLY_LOCK_STATE, and those that allocate note a failure. */
+ * Functions that change it need TALLY_LOCK_STATE. A failure to allocate becomes a note. */
 #ifndef TALLY_CORE_ARENA_H
 #define TALLY_CORE_ARENA_H
 

@@ -83,6 +83,14 @@ static void remove_end_of_options(struct words *arguments, size_t index) {
   arguments->items[--arguments->count] = NULL;
 }
 
+/* `value` is the word after the argument, if that takes one, and else the argument itself. */
+static void note_header_folder(struct words *folders, const char *argument, const char *value) {
+  static const char *const options[] = {"-I", "-iquote", "-isystem"};
+  for (size_t i = 0; i < sizeof options / sizeof *options; i++)
+    if (starts_with(argument, options[i]))
+      WORDS_ADD(folders, value == argument ? argument + strlen(options[i]) : value);
+}
+
 struct request arguments_examine(struct words *arguments) {
   struct request request = {0};
   if (arguments->count > 0 && starts_with(arguments->items[0], "-cc1"))
@@ -96,6 +104,9 @@ struct request arguments_examine(struct words *arguments) {
     const char *argument = arguments->items[i];
     if (argument_takes_value(argument) && ++i == arguments->count)
       return (struct request){0};
+    note_header_folder(&request.header_folders, argument, arguments->items[i]);
+    request.remaps_paths |=
+        starts_with(argument, "-ffile-prefix-map=") || starts_with(argument, "-fdebug-prefix-map=");
     /* `main` may come from a library, and any input from a configuration file. */
     request.reads_config_file |= starts_with(argument, "--config");
     request.needs_tally |= argument[0] != '-' || is_among(argument, " - -Xlinker ") ||

@@ -30,6 +30,8 @@ struct request {
   bool is_configure_check; /* a `conftest` program of autoconf, which is no part of the project */
   bool preprocesses_to_file;
   bool names_remark_format;
+  bool remaps_paths;           /* with -ffile-prefix-map or -fdebug-prefix-map */
+  struct words header_folders; /* those of -I, -iquote and -isystem */
 };
 
 /* Also removes `--`, after which no flag could be added, and keeps the words behind it inputs. */

@@ -44,9 +44,12 @@ static void add_leading_flags(struct words *command, const struct request *reque
                               const struct given_rules *rules) {
   WORDS_ADD(command, START_OPTIONAL_FLAGS);
   add_plugin(command, rules);
+  bool has_rules = rules->parsed && rules->parsed->count > 0;
+  for (size_t i = 0; has_rules && i < request->header_folders.count; i++)
+    add_plugin_option(command, "tally-header-folder", request->header_folders.items[i]);
   /* Naming a format for remarks, though none is saved, makes clang track source lines without
-   * emitting DWARF. */
-  if (rules->parsed && rules->parsed->count > 0 && !request->names_remark_format)
+   * emitting DWARF. Only the paths that come with those lines have had a prefix map applied. */
+  if ((has_rules || request->remaps_paths) && !request->names_remark_format)
     WORDS_ADD(command, "-Xclang", "-opt-record-format", "-Xclang", "yaml");
   /* Without libc there is no thread-local storage, and this tells the pass to use none. */
   if (rules->parsed && request->drops_libc && request->stops_before_link)

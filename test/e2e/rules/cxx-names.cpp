@@ -4,6 +4,8 @@
 namespace ns {
 template <typename T> struct Box {};
 template <typename T> T *nested(Box<Box<T>>) { return nullptr; }
+template <int... N> struct List {};
+template <int... N> void packed(List<N...>) {}
 
 struct Base {
   Base() {}
@@ -32,6 +34,7 @@ Number operator/(Number, Number) { return {}; }
 
 int main() {
   ns::nested(ns::Box<ns::Box<int>>());
+  ns::packed(ns::List<>());
   ns::Base *volatile empty = new ns::Empty;
   empty->get();
   static_cast<const ns::Base *>(empty)->get();
@@ -61,6 +64,7 @@ int main() {
 // CHECK-NEXT: entry/ns::Shared::Shared() 2 static=1
 // CHECK-NEXT: entry/ns::Shared::~Shared() 2 static=1
 // CHECK-NEXT: entry/ns::nested<int>(ns::Box<ns::Box<int>>) 1 static=1
+// CHECK-NEXT: entry/ns::packed<>(ns::List<>) 1 static=1
 // CHECK-NEXT: entry/tagged() 1 static=1
 // CHECK: icall/main/1:by-target/ns::Empty::~Empty() 1 static={{.*}}
 // CHECK: icall/main/2:by-target/ns::Both::poke() 1 static={{.*}}

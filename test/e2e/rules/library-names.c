@@ -1,6 +1,6 @@
 // A call goes by its name in the source, whatever the headers or clang make of it.
-// RUN: %counts %s -lm | %rows %s
-// RUN: %counts %s -lm --levels=2 -D_FILE_OFFSET_BITS=64 -D_FORTIFY_SOURCE=2 -fno-math-errno | %rows %s
+// RUN: %counts %s -lm -I%S/Inputs | %rows %s
+// RUN: %counts %s -lm -I %S/Inputs --levels=2 -D_FILE_OFFSET_BITS=64 -D_FORTIFY_SOURCE=2 -fno-math-errno | %rows %s
 // RULE: count call:abs,llabs,alloca,bzero,memset,fmod,fopen,lseek,setjmp,sscanf,say,local
 // RULE: count call:basename,bcopy,memcpy,memmove,mempcpy,open,sig*jmp
 // RULE: magnitudes = sum arg0 at call:abs; count local; count call:ftello64; exclude call:lseek
@@ -8,6 +8,7 @@
 #include <alloca.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <labelled.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
@@ -16,7 +17,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-int say(const char *text) __asm__("puts");
 int local(void) __asm__("another_name");
 int local(void) { return 0; }
 volatile long sink = 5;

@@ -1,0 +1,2 @@
+// Found only through -I.
+int say(const char *text) __asm__("puts");
