@@ -2,6 +2,7 @@ add_subdirectory(rules)
 
 set(pass_sources
   Plugin.cpp
+  plan/CallPaths.cpp
   plan/Diagnostics.cpp
   plan/Marker.cpp
   plan/Plan.cpp
@@ -29,6 +30,7 @@ set(pass_sources
   select/Symbols.cpp
   mark/Anchors.cpp
   mark/AvailableExternally.cpp
+  mark/Callers.cpp
   mark/Locations.cpp
   mark/Mark.cpp
   mark/MarkFunction.cpp
@@ -38,6 +40,7 @@ set(pass_sources
   optimize/Barriers.cpp
   optimize/Derive.cpp
   optimize/Promote.cpp
+  lower/Callers.cpp
   lower/IndirectTargets.cpp
   lower/Layout.cpp
   lower/Lower.cpp
@@ -47,6 +50,7 @@ set(pass_sources
   lower/Stats.cpp
   lower/Table.cpp
   lower/TailCalls.cpp
+  lower/ThreadCall.cpp
   lower/Updates.cpp
   lower/Warnings.cpp
 )

@@ -7,12 +7,15 @@
 //   after all other passes  take in other passes' probes, and lower
 //
 // `-passes=tally` does it all at once. Whatever runs later, at link time too, sees only plain code.
+#include "lower/Callers.h"
 #include "lower/Lower.h"
 #include "lower/Warnings.h"
+#include "mark/Callers.h"
 #include "mark/Locations.h"
 #include "mark/Mark.h"
 #include "mark/Purity.h"
 #include "optimize/Optimize.h"
+#include "plan/CallPaths.h"
 #include "plan/Diagnostics.h"
 #include "plan/Marker.h"
 #include "plan/Target.h"
@@ -41,9 +44,10 @@ std::unique_ptr<Plan> openPlan(Module &M) {
 bool markSource(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   checkLocations(M, P.Rules);
   const bool Marked = markModule(M, P, Phase::Source, Library);
+  markCallers(M, P, Library);
   if (P.HindersOptimizer)
     allowProfileMismatch();
-  return dropUnusedLocations(M, P.Rules) || Marked;
+  return dropUnusedLocations(M, P.Rules) || Marked || CallPaths(M).exist();
 }
 
 bool deriveEarly(Module &M, Plan &P, const TargetLibraryInfo &Library) {
@@ -80,7 +84,11 @@ bool finish(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   for (Function &F : M)
     optimize(F, P, Stops);
   const bool Weakened = weakenUnusedPureCalls(M);
-  return lowerModule(M, P) || Marked || Renamed || Weakened;
+  const bool HadPaths = CallPaths(M).exist();
+  const std::vector<Function *> Describing = describeCalls(M, P);
+  const bool Lowered = lowerModule(M, P);
+  bracketDescribedCalls(M, Describing);
+  return Lowered || Marked || Renamed || Weakened || HadPaths;
 }
 
 /// Runs steps on the module's plan. Without a plan, as in a linker's pipeline, it does nothing.

@@ -32,6 +32,15 @@ define weak hidden void @__tally_foreign_count(i8*, i64, i32) nounwind { ret voi
 define weak hidden void @__tally_foreign_hist(i8*, i64, i32) nounwind { ret void }
 define weak hidden void @__tally_foreign_sites(i8*, i64, i32, i64, i32) nounwind { ret void }
 
+; tally_abi_callers.h
+@__tally_call_distance = weak hidden global i64 0
+@nowhere = internal global [3 x i64] zeroinitializer
+define weak hidden [3 x i64]* @__tally_thread_call() nounwind { ret [3 x i64]* @nowhere }
+define weak hidden void @__tally_callback_begin(i8*) nounwind { ret void }
+define weak hidden void @__tally_callback_end(i8*) nounwind { ret void }
+define weak hidden i64 @__tally_stack_extend(i64, i64) nounwind { ret i64 0 }
+define weak hidden i64 @__tally_stack_of_last(i64) nounwind { ret i64 0 }
+
 ; tally.h
 define weak hidden void @tally_count(i8*, i64) nounwind { ret void }
 define weak hidden void @tally_count_rated(i8*, i64, i32) nounwind { ret void }

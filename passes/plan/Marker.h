@@ -25,6 +25,8 @@ public:
   }
   Value *operand() const { return getArgOperand(1); }
   Value *key() const { return getArgOperand(2); }
+  /// A timer's key is its operand.
+  void setKey(Value *Key) { setArgOperand(isFence() ? 1 : 2, Key); }
   bool isFence() const { return !getType()->isVoidTy(); }
   bool isResumed() const { return cast<ConstantInt>(key())->isOne(); }
 

@@ -1,5 +1,6 @@
 #include "select/Select.h"
 
+#include "plan/CallPaths.h"
 #include "plan/Diagnostics.h"
 #include "select/Api.h"
 #include "select/LibraryNames.h"
@@ -136,7 +137,14 @@ std::string Selector::addProbes(Function &F, const tally_rule &Rule, const Probe
                                 Choice &Chosen) {
   const Site &At = Chosen.At;
   auto Probes = Maker.forRule(Rule);
-  for (const Probe &Wanted : Probes) {
+  for (Probe &Wanted : Probes) {
+    if (const tally_key Key = callerKeyOf(Wanted.Key);
+        Key != TALLY_KEY_NONE && !Operands.bind(Wanted.Key, F, At, Chosen.Bound).empty()) {
+      if (Rule.late)
+        return "callers are followed only for sites that are chosen before optimisation";
+      Wanted.Desc.Key = Key;
+      Wanted.Key = nullptr;
+    }
     for (const tally_expr *Tree : {Wanted.Tree, Wanted.Condition, Wanted.Key})
       if (std::string Missing = Operands.bind(Tree, F, At, Chosen.Bound); !Missing.empty())
         return Missing;

@@ -21,6 +21,8 @@ enum tally_entry_kind {
   TALLY_ENTRY_PATH,
   TALLY_ENTRY_STEP,
   TALLY_ENTRY_NODE,
+  TALLY_ENTRY_STACK,
+  TALLY_ENTRY_EXTENSION,
 };
 
 /* A key, and the first member of what it finds. */

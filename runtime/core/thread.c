@@ -118,6 +118,7 @@ static struct tally_thread *arrive(void) {
   /* A child of vfork acts for its parent's thread, whose ID it cannot know. */
   thread->id = tally_os_process_id() == tally_process_id() ? tally_os_thread_id() : 0;
   thread->ordinal = 0;
+  thread->call.callee = 0;
   thread->has_pulsed = thread->has_ticked = thread->is_matching = false;
   TALLY_PUBLISH(address->thread, thread);
   return cache(thread);

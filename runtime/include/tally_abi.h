@@ -50,6 +50,8 @@ enum tally_key {
   TALLY_KEY_TARGET,  /* the symbol at the address `key` */
   TALLY_KEY_THREAD,  /* `key` is unused */
   TALLY_KEY_CONTEXT, /* `key` is unused */
+  TALLY_KEY_CALLER,  /* the struct tally_call_stack at `key`; see tally_abi_callers.h */
+  TALLY_KEY_STACK,   /* the same */
 };
 
 enum tally_probe_flag {

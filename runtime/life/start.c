@@ -11,6 +11,8 @@
 #include "files/target.h"
 #include "life/process.h"
 #include "log/event_filter.h"
+#include "modules/call_stack.h"
+#include "modules/current_call.h"
 #include "modules/module.h"
 #include "records/gauge.h"
 #include "records/pulse.h"
@@ -46,6 +48,8 @@ static uintptr_t attach(uintptr_t address) {
   tally_gauge_attach(&shared);
   tally_pulse_attach(&shared);
   tally_module_attach(&shared);
+  tally_call_stack_attach(&shared);
+  tally_current_call_attach(&shared);
   tally_arena_attach(&shared);
   tally_thread_attach(&shared);
   tally_losses_attach(&shared);
@@ -86,6 +90,7 @@ static bool join(void) {
   if (TALLY_LOAD(*copies) == 0)
     tally_life_hooks.in_child();
   tally_thread_start();
+  tally_current_call_start();
   tally_stack_start_watching();
   if (TALLY_ADD(*copies, 1) == 1)
     tally_life_hooks.resume();

@@ -2,6 +2,7 @@
 
 #include "common/name.h"
 #include "core/process.h"
+#include "modules/call_stack.h"
 #include "os/os.h"
 #include "scopes/frame.h"
 
@@ -65,6 +66,8 @@ static struct tally_label *spell(const struct tally_label *prefix, uint8_t kind,
     tally_out_text(&spelling.name, "/other");
   else if (kind == TALLY_KEY_CONTEXT)
     spell_context(&spelling, (const struct tally_context *)key);
+  else if (kind == TALLY_KEY_CALLER || kind == TALLY_KEY_STACK)
+    tally_call_stack_spell(&spelling.name, (const struct tally_call_stack *)key);
   else if (kind == TALLY_KEY_TARGET)
     spell_target(&spelling, key);
   else
@@ -75,16 +78,17 @@ static struct tally_label *spell(const struct tally_label *prefix, uint8_t kind,
   return label;
 }
 
-static bool make_keyed(void *entry, const void *unused) {
-  (void)unused;
+static bool make_keyed(void *entry, const void *limit) {
   struct tally_label *prefix = ((struct keyed *)entry)->entry.owner;
-  return TALLY_LOAD(prefix->key_count) < TALLY_MAX_KEYS && TALLY_ADD(prefix->key_count, 1);
+  return TALLY_LOAD(prefix->key_count) < *(const uint32_t *)limit &&
+         TALLY_ADD(prefix->key_count, 1);
 }
 
 static struct tally_label *find_keyed(struct tally_label *prefix, uint8_t kind, uintptr_t key) {
   struct tally_entry entry = {.kind = TALLY_ENTRY_KEYED, .owner = prefix, .number = key};
-  struct keyed *keyed = TALLY_LOAD(prefix->key_count) < TALLY_MAX_KEYS
-                            ? tally_index_get(&entry, sizeof *keyed, make_keyed, NULL)
+  uint32_t limit = kind == TALLY_KEY_STACK ? TALLY_MAX_STACK_KEYS : TALLY_MAX_KEYS;
+  struct keyed *keyed = TALLY_LOAD(prefix->key_count) < limit
+                            ? tally_index_get(&entry, sizeof *keyed, make_keyed, &limit)
                             : tally_index_find(&entry);
   if (!keyed) {
     kind = TALLY_KEY_NONE;
