@@ -40,6 +40,7 @@ add_library(tally_profile STATIC
   query/name_tree.c
   query/query.c
   query/series.c
+  query/stacks.c
   support/failure.c
   support/memory.c
   support/number.c
@@ -62,7 +63,7 @@ function(embed_text symbol input)
 endfunction()
 
 set(report_scripts text elements virtual_list tree tree_table chart source counters histograms
-                   gauges flame timers events timeline main)
+                   gauges flame stacks timers events timeline main)
 list(TRANSFORM report_scripts REPLACE ".+" "export/report/\\0.js")
 set(report_styles theme table details page)
 list(TRANSFORM report_styles REPLACE ".+" "export/report/\\0.css")

@@ -4,7 +4,7 @@
 #include "display/notes.h"
 #include "export/export.h"
 #include "export/json_value.h"
-#include "query/name_tree.h"
+#include "query/stacks.h"
 #include "query/query.h"
 
 #include <stdlib.h>
@@ -132,6 +132,25 @@ static void write_counter(struct page *page, const struct name_node *node) {
   }
 }
 
+/* A row is [depth, name, own count, is a time]. One of depth 0 names a graph, and may recur. */
+static void write_stacks(struct page *page, const struct name_tree *tree) {
+  struct stacks stacks = stacks_find(tree);
+  open_list(page, "stacks");
+  for (const struct stack_root *root = stacks.roots; root < stacks.roots + stacks.root_count; root++) {
+    for (const struct name_node *node = root->node; node < root->node + root->node->size; node++) {
+      char *name = memory_format("%.*s", (int)(node->length - node->component),
+                                 node->name + node->component);
+      json_object *label = json_shown_text(node == root->node ? stacks.graphs[root->graph] : name);
+      write_item(page, tuple(4, (json_object *[]){exact(node->depth - root->node->depth), label,
+                                                  exact(node->own),
+                                                  json_object_new_boolean(node->nanoseconds)}));
+      free(name);
+    }
+  }
+  close_list(page);
+  stacks_free(&stacks);
+}
+
 static void write_counters(struct page *page) {
   struct name_tree tree = name_tree_build(page->profile);
   open_list(page, "counters");
@@ -139,6 +158,7 @@ static void write_counters(struct page *page) {
     if (holds_counter(&tree.nodes[i]))
       write_counter(page, &tree.nodes[i]);
   close_list(page);
+  write_stacks(page, &tree);
   name_tree_free(&tree);
 }
 

@@ -1,7 +1,7 @@
 /* pprof's gzipped protocol buffer. Messages that follow one another read as one with their lists
  * joined, so each string, frame and sample is written as it is found. */
 #include "export/export.h"
-#include "query/name_tree.h"
+#include "query/stacks.h"
 #include "support/text.h"
 
 #include "pprof.pb-c.h"
@@ -14,12 +14,14 @@
 
 enum { MAPPING_ID = 1 };
 
-/* A sample's values. Timers have the last two, and pprof shows the very last by default. */
-enum { VALUE_HITS, VALUE_CALLS, VALUE_TIME, VALUES };
+/* A sample's first values; timers have the second and third. One follows for each graph of
+ * `by stack`, and pprof shows the very last by default. */
+enum { VALUE_HITS, VALUE_CALLS, VALUE_TIME };
 
 struct writer {
   ProtobufCBuffer buffer; /* first, so that a pointer to it is one to the writer */
   gzFile file;
+  int64_t *values; /* of the next sample */
   size_t value_count;
   int64_t string_count;
   uint64_t frame_count;
@@ -56,13 +58,18 @@ static void add_value_type(struct writer *writer, const char *name, const char *
   writer->value_count++;
 }
 
-static void write_heading(struct writer *writer, const struct profile *profile) {
+static void write_heading(struct writer *writer, const struct profile *profile, const struct stacks *stacks) {
   add_string(writer, "");
   add_value_type(writer, "hits", "count");
   if (profile_first_timer(profile) < profile->record_count) {
     add_value_type(writer, "calls", "count");
     add_value_type(writer, "time", "nanoseconds");
   }
+  for (size_t i = 0, graph = 0; i < stacks->root_count; i++)
+    if (stacks->roots[i].graph == graph)
+      add_value_type(writer, stacks->graphs[graph++],
+                     stacks->roots[i].node->nanoseconds ? "nanoseconds" : "count");
+  writer->values = memory_new(writer->value_count, sizeof *writer->values);
   /* This tells pprof not to look for a binary. */
   Pprof__Mapping mapping = PPROF__MAPPING__INIT;
   mapping.id = MAPPING_ID;
@@ -100,27 +107,30 @@ static uint64_t add_frame(struct writer *writer, const char *name, const struct 
   return location.id;
 }
 
-static void add_sample(struct writer *writer, uint64_t *stack, size_t depth,
-                       int64_t values[VALUES]) {
+/* Takes the writer's values, and clears them. */
+static void add_sample(struct writer *writer, uint64_t *stack, size_t depth) {
   Pprof__Sample sample = PPROF__SAMPLE__INIT;
   sample.n_location_id = depth;
   sample.location_id = stack;
   sample.n_value = writer->value_count;
-  sample.value = values;
+  sample.value = writer->values;
   Pprof__Profile message = PPROF__PROFILE__INIT;
   message.n_sample = 1;
   message.sample = (Pprof__Sample *[]){&sample};
   write_message(writer, &message);
+  memset(writer->values, 0, writer->value_count * sizeof *writer->values);
 }
 
 /* Stacks grow downwards from the end of an array, as pprof wants the leaf first. */
 enum { STACK_SIZE = PROFILE_MAX_DEPTH + 1 };
 
 /* A counter's callers are the names that it is a part of. A name after `:` starts a new stack. */
-static void write_counters(struct writer *writer, struct profile *profile, uint64_t *stack_end) {
-  struct name_tree tree = name_tree_build(profile);
-  for (size_t place = 0; place < tree.count; place++) {
-    const struct name_node *node = &tree.nodes[place];
+static void write_counters(struct writer *writer, const struct name_tree *tree, uint64_t *stack_end) {
+  for (const struct name_node *node = tree->nodes; node < tree->nodes + tree->count; node++) {
+    if (is_stack_root(node)) {
+      node += node->size - 1;
+      continue;
+    }
     if (!node->counted)
       continue;
     char *name = memory_format("%.*s", (int)node->length, node->name);
@@ -135,14 +145,31 @@ static void write_counters(struct writer *writer, struct profile *profile, uint6
         continue;
       *stack = add_frame(writer, name, record);
       frames++;
-      add_sample(writer, stack, depth, (int64_t[VALUES]){[VALUE_HITS] = record->number.value});
+      writer->values[VALUE_HITS] = record->number.value;
+      add_sample(writer, stack, depth);
     }
     /* Parts belong to the name, and not to one of several files that have a counter of it. */
     if (frames != 1 && node->size > 1)
       *stack = add_frame(writer, name, NULL);
     free(name);
   }
-  name_tree_free(&tree);
+}
+
+static void write_stacks(struct writer *writer, const struct stacks *stacks, uint64_t *stack_end) {
+  int64_t *graph_values = writer->values + writer->value_count - stacks->graph_count;
+  for (size_t i = 0; i < stacks->root_count; i++) {
+    const struct name_node *root = stacks->roots[i].node;
+    for (const struct name_node *node = root + 1; node < root + root->size; node++) {
+      size_t depth = node->depth - root->depth;
+      char *name = memory_format("%.*s", (int)(node->length - node->component),
+                                 node->name + node->component);
+      *(stack_end - depth) = add_frame(writer, name, NULL);
+      free(name);
+      graph_values[stacks->roots[i].graph] = node->own;
+      if (node->own)
+        add_sample(writer, stack_end - depth, depth);
+    }
+  }
 }
 
 static void write_timers(struct writer *writer, const struct profile *profile,
@@ -152,9 +179,9 @@ static void write_timers(struct writer *writer, const struct profile *profile,
     size_t depth = (size_t)record->timer->depth + 1;
     uint64_t *stack = stack_end - depth;
     *stack = add_frame(writer, record->name, record);
-    add_sample(writer, stack, depth,
-               (int64_t[VALUES]){[VALUE_CALLS] = record->number.value,
-                                 [VALUE_TIME] = record->timer->self_ns.value});
+    writer->values[VALUE_CALLS] = record->number.value;
+    writer->values[VALUE_TIME] = record->timer->self_ns.value;
+    add_sample(writer, stack, depth);
   }
 }
 
@@ -163,9 +190,15 @@ static bool finish(struct export_job *job, struct profile *profile, struct failu
   if (!writer.file)
     return fail(failure, "cannot write the profile: %s", strerror(errno));
   uint64_t stack[STACK_SIZE];
-  write_heading(&writer, profile);
-  write_counters(&writer, profile, stack + STACK_SIZE);
+  struct name_tree tree = name_tree_build(profile);
+  struct stacks stacks = stacks_find(&tree);
+  write_heading(&writer, profile, &stacks);
+  write_counters(&writer, &tree, stack + STACK_SIZE);
+  write_stacks(&writer, &stacks, stack + STACK_SIZE);
   write_timers(&writer, profile, stack + STACK_SIZE);
+  free(writer.values);
+  stacks_free(&stacks);
+  name_tree_free(&tree);
   int earlier = Z_OK;
   gzerror(writer.file, &earlier);
   if ((gzclose(writer.file) != Z_OK || earlier != Z_OK) && errno != EPIPE)

@@ -6,7 +6,7 @@
 #include "profile/profile.h"
 
 /* What lies deeper in a name is taken as one component, so code may recurse over the tree. */
-enum { NAME_TREE_MAX_DEPTH = 64 };
+enum { NAME_TREE_MAX_DEPTH = 160 };
 
 struct name_node {
   const char *name;         /* the whole name is its first `length` bytes; no NUL need follow */

@@ -1,5 +1,5 @@
 /* The tree of names, with totals and a ratio to each ancestor. */
-#include "query/name_tree.h"
+#include "query/stacks.h"
 #include "show/section.h"
 
 #include <math.h>
@@ -34,6 +34,9 @@ struct counters {
   struct outline outline;
   struct table table;
   bool sum_overflowed, record_overflowed;
+  /* Inside NAME:by-stack: that node, then the frames above the next one that have had a row. */
+  const struct name_node *frames[NAME_TREE_MAX_DEPTH];
+  size_t frame_count;
 };
 
 /* Under --static, counters without hits are ranked by their sites, behind all that have hits. */
@@ -61,7 +64,7 @@ static uint32_t add_node(struct counters *counters, const struct name_node *node
                                               .is_ratio = node->separator == ':'});
   counters->outline.items[number].repeats_child = node->parent && count == 0 && node->size > 1 &&
                                                   node[1].size == node->size - 1 &&
-                                                  node[1].separator == '/';
+                                                  node[1].separator == '/' && !is_stack_root(node);
   for (uint32_t i = 0; i < count; i++) {
     const struct record *record = node->records[i];
     int64_t value = record->number.value;
@@ -154,17 +157,56 @@ static void add_file_row(struct counters *counters, const struct name_node *node
   table_place(table, PLACE, record->file, record->line);
 }
 
+static bool is_beneath(const struct name_node *node, const struct name_node *above) {
+  return node > above && node < above + above->size;
+}
+
+/* Forgets the rows that the node is not beneath. Returns whether it is a frame of a stack. */
+static bool find_frames_above(struct counters *counters, const struct name_node *node) {
+  while (counters->frame_count && !is_beneath(node, counters->frames[counters->frame_count - 1]))
+    counters->frame_count--;
+  return counters->frame_count;
+}
+
+/* A frame has one ratio, to all the stacks. */
+static void add_frame_numbers(struct counters *counters, int128 value, bool overflow) {
+  const struct name_node *root = counters->frames[0];
+  add_numbers(counters, &(struct name_node){.total = root->total, .overflow = root->overflow,
+                                            .nanoseconds = root->nanoseconds},
+              false, value, overflow, root->nanoseconds);
+}
+
+/* Whole names would be too long to read, so frames are indented beneath their callers. A frame that
+ * had no row, as it has one callee and nothing else, stands before that callee's name. */
+static void add_frame_row(struct counters *counters, const struct name_node *node) {
+  uint32_t start = counters->frames[counters->frame_count - 1]->length + 1;
+  table_named_row(&counters->table, STYLE_PLAIN, counters->frame_count, node->name + start,
+                  node->length - start, node->component - start);
+  add_frame_numbers(counters, node->total, node->overflow);
+  counters->frames[counters->frame_count++] = node;
+}
+
 static void add_row(void *state, const struct item *item) {
   struct counters *counters = state;
-  if (item->type == ITEM_NODE)
-    add_node_row(counters, item->source);
-  else
+  if (item->type == ITEM_FILE) {
     add_file_row(counters, counters->outline.items[item->parent].source, item->source);
+  } else if (find_frames_above(counters, item->source)) {
+    add_frame_row(counters, item->source);
+  } else {
+    add_node_row(counters, item->source);
+    if (is_stack_root(item->source))
+      counters->frames[counters->frame_count++] = item->source;
+  }
 }
 
 static void add_rest(void *state, const struct outline_rest *rest) {
   struct counters *counters = state;
   const struct name_node *parent = rest->parent ? rest->parent->source : NULL;
+  if (parent && !rest->is_ratio && find_frames_above(counters, parent + 1)) {
+    section_rest_row(&counters->table, counters->frame_count, rest);
+    add_frame_numbers(counters, rest->sum, parent->overflow);
+    return;
+  }
   if (parent)
     table_row(&counters->table, STYLE_DIM, 0, "%.*s%c(%zu more)", (int)parent->length, parent->name,
               rest->is_ratio ? ':' : '/', rest->count);

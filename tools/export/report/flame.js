@@ -11,9 +11,12 @@ function hueOf(name) {
 }
 
 class FlameGraph {
-  /** `onChoose(node)` hears of each frame that the user moves to. */
-  constructor(tree, onChoose) {
-    Object.assign(this, {tree, onChoose, zoomed: tree.root, chosen: null});
+  /**
+   * Draws the node `whole` and all beneath it. `onChoose(node)` hears of each frame that the user
+   * moves to, and `describe(node)` gives a frame's text.
+   */
+  constructor(tree, whole, {onChoose, describe}) {
+    Object.assign(this, {tree, whole, onChoose, describe, zoomed: whole, chosen: null});
     this.frames = html("div", {class: "flame"});
     this.status = html("span", {"aria-live": "polite"});
     this.element = html(
@@ -23,7 +26,7 @@ class FlameGraph {
         "div",
         {class: "toolbar"},
         this.status,
-        html("button", {click: () => this.zoom(tree.root)}, "Reset zoom"),
+        html("button", {click: () => this.zoom(this.whole)}, "Reset zoom"),
       ),
       html(
         "div",
@@ -47,11 +50,11 @@ class FlameGraph {
     };
     return keyHandler({
       ArrowUp: () => moveTo(this.chosen?.parent),
-      ArrowDown: () => moveTo(this.widestFirst(this.chosen ?? this.tree.root)[0]),
+      ArrowDown: () => moveTo(this.widestFirst(this.chosen ?? this.whole)[0]),
       ArrowLeft: () => moveTo(this.chosen && sibling(-1)),
       ArrowRight: () => moveTo(this.chosen && sibling(1)),
-      Enter: () => this.zoom(this.chosen ?? this.tree.root),
-      Escape: () => this.zoom(this.tree.root),
+      Enter: () => this.zoom(this.chosen ?? this.whole),
+      Escape: () => this.zoom(this.whole),
     });
   }
 
@@ -67,11 +70,6 @@ class FlameGraph {
   zoom(node) {
     this.zoomed = node;
     this.draw();
-  }
-
-  describe(node) {
-    const share = ratioText(quotient(node.total, this.tree.root.total));
-    return `${node.name}: ${duration(node.total)} (${share}), ${plural(node.calls, "call")}`;
   }
 
   renderFrame(node, left, width, isAbove) {

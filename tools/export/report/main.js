@@ -4,6 +4,12 @@
 const VIEWS = [
   {id: "counters", title: "Counters", size: (data) => data.counters.length, build: countersView},
   {
+    id: "stacks",
+    title: "Stacks",
+    size: (data) => data.stacks.filter(([, , own]) => own).length,
+    build: stacksView,
+  },
+  {
     id: "histograms",
     title: "Histograms",
     size: (data) => data.histograms.length,

@@ -44,6 +44,10 @@ function timersView(report) {
     onEnter: report.showSource,
   });
   table.tree.root.total = whole;
-  const flame = new FlameGraph(table.tree, (node) => table.select(node));
+  const flame = new FlameGraph(table.tree, table.tree.root, {
+    onChoose: (node) => table.select(node),
+    describe: ({name, total, calls}) =>
+      `${name}: ${duration(total)} (${ratioText(quotient(total, whole))}), ${plural(calls, "call")}`,
+  });
   return {table, element: html("div", {class: "view stacked"}, flame.element, table.element)};
 }
