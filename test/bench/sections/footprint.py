@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from harness.builds import Program, build, with_rules
-from harness.counts import dump_counts, expect_same
+from harness.counts import dump_counts, expect_same, function_entries
 from harness.process import expect, in_turn, peak_kib, progress, run
 from harness.report import Report
 from harness.settings import SOURCES, Settings
-from harness.workloads import CONTENDERS
+from harness.workloads import CONTENDERS, WORKLOADS
 
 FUNCTIONS = 2000
 
@@ -88,9 +89,21 @@ def many_counters(settings: Settings, report: Report) -> list[list[str]]:
              report.judge("memory of a name", (large - small) * 1024 / added, 200, " bytes")]]
 
 
+def many_threads(settings: Settings) -> list[str]:
+    script = WORKLOADS["script"].program  # whose name finds the engine already compiled
+    program = replace(script, sources=(SOURCES / "many_threads.c", *script.sources[1:]))
+    dump = settings.scratch("threads") / "run.tally"
+    plain, counted = (peak_kib([build(settings, program, CONTENDERS[name])], {"TALLY_FILE": dump})
+                      for name in ("plain", "blocks"))
+    expect("the threads", function_entries(dump_counts(dump))["evaluate"], 1000)
+    return ["peak memory of 1,000 live threads in Duktape, with `count block:*`",
+            f"{counted:,} KiB against the plain build's {plain:,} KiB",
+            f"{(counted - plain) / 1000:.0f} KiB a thread"]
+
+
 def measure(settings: Settings, report: Report) -> None:
     progress("measuring the runtime")
     rows = [code_size(settings, report), *start_and_dump(settings, report),
-            *many_counters(settings, report)]
+            *many_counters(settings, report), many_threads(settings)]
     report.section("The runtime", "Whole processes, from start to exit.")
     report.table(["", "measured", "result"], rows)
