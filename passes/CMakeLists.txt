@@ -15,6 +15,7 @@ set(pass_sources
   select/Conditions.cpp
   select/CxxSpellings.cpp
   select/Demangle.cpp
+  select/Elapsed.cpp
   select/ExceptionPoints.cpp
   select/LibraryNames.cpp
   select/LoopPoints.cpp

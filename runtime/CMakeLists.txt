@@ -18,12 +18,12 @@ set(runtime_sources
   modules/shard.c
   dump/dump.c dump/increments.c dump/live.c dump/pre_exec.c dump/reset.c dump/snapshot.c
   life/process.c life/start.c
-  entry/api.c entry/callers.c entry/probes.c entry/scopes.c
+  entry/api.c entry/callers.c entry/elapsed.c entry/probes.c entry/scopes.c
 )
 
 # Every instrumented program carries the runtime, so only what runs for each probe is built for speed.
 set_source_files_properties(core/index.c core/thread.c entry/probes.c entry/scopes.c
-                            entry/callers.c modules/key_cache.c records/action.c
+                            entry/callers.c entry/elapsed.c modules/key_cache.c records/action.c
                             scopes/fast_path.c scopes/named.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 

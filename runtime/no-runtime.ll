@@ -26,6 +26,8 @@ define weak hidden void @__tally_apply(i8*, i32, i64, i64) nounwind { ret void }
 define weak hidden i64 @__tally_scope_begin(i8*, i32, i64) nounwind { ret i64 0 }
 define weak hidden i64 @__tally_scope_resume(i8*, i32, i64) nounwind { ret i64 0 }
 define weak hidden void @__tally_scope_end(i64) nounwind { ret void }
+define weak hidden i64 @__tally_clock() nounwind { ret i64 0 }
+define weak hidden i64 @__tally_elapsed(i64) nounwind { ret i64 0 }
 define weak hidden i64 @__tally_scope_level() nounwind { ret i64 0 }
 define weak hidden void @__tally_scope_unwind(i64) nounwind { ret void }
 define weak hidden void @__tally_foreign_count(i8*, i64, i32) nounwind { ret void }

@@ -11,7 +11,7 @@ uint32_t cellsOf(const ProbeDescriptor &Desc, const Plan &P) {
   case TALLY_OP_SUM:
     return TALLY_SUM_CELLS;
   case TALLY_OP_HIST:
-    return TALLY_HIST_BUCKETS + tally_bucket_count(P.Rules.settings().buckets);
+    return TALLY_HIST_BUCKETS + tally_bucket_count(P.splitOf(Desc));
   case TALLY_OP_STATIC:
   case TALLY_OP_GAUGE:
   case TALLY_OP_CAPACITY:

@@ -95,7 +95,7 @@ void Lowering::update(Marker &Call, Value *Cells, bool Unlocked) {
   case TALLY_OP_SUM:
     return Code.sum(Call.operand());
   case TALLY_OP_HIST:
-    return Code.sample(Call.operand(), P.Rules.settings().buckets);
+    return Code.sample(Call.operand(), P.splitOf(P.descriptor(Call.descriptor())));
   default:
     report_fatal_error("tally: cellsOf() gives cells to an op that has no inline code");
   }

@@ -32,7 +32,8 @@ void writeRecord(tally_out &Out, const Plan &P, DescriptorId Id, StringMap<unsig
     tally_line_location(&Line, Desc.Local, Files[Desc.Where.File], Desc.Where.Line);
   tally_line_field(&Line, TALLY_FIELD_record_sites, 0);
   if (Desc.Op == TALLY_OP_HIST)
-    writeField(Line, TALLY_FIELD_hist_split, P.Rules.settings().buckets);
+    writeField(Line, TALLY_FIELD_hist_split, P.splitOf(Desc));
+  tally_line_field(&Line, TALLY_FIELD_record_nanoseconds, Desc.Nanoseconds);
   if (Kind == KIND_TIMER)
     writeField(Line, TALLY_FIELD_timer_id, Id + 1);
   writeField(Line, TALLY_FIELD_record_module_sites, Sites);

@@ -43,7 +43,9 @@ void Table::addProbes(const Plan &P, const Layout &Slots, DescriptorId Id) {
   Entry.slot = Slots.slot(Id);
   Entry.op = Desc.Op;
   Entry.key = Desc.Key;
+  Entry.buckets = Desc.Buckets;
   Entry.flags = (Desc.Local ? TALLY_PROBE_LOCAL : 0) |
+                (Desc.Nanoseconds ? TALLY_PROBE_NANOSECONDS : 0) |
                 (Slots.isDifference(Id) && !Desc.Signed ? TALLY_PROBE_DERIVED : 0);
   ProbeOfDescriptor[Id] = Probes.size();
 

@@ -17,6 +17,17 @@ bool has(const Choice &Chosen, Probe::Moment When) {
   return any_of(Chosen.Probes, [&](const Probe &Each) { return Each.When == When; });
 }
 
+bool isTimed(const Choice &Chosen) {
+  return any_of(Chosen.Probes, [](const Probe &Each) { return Each.Timed; });
+}
+
+/// The inliner is to treat the function as it would without the call.
+CallInst *callClock(IRBuilderBase &Builder, StringRef Name, ArrayRef<Value *> Arguments = {}) {
+  CallInst *Call = callRuntime(Builder, Name, Builder.getInt64Ty(), Arguments);
+  Call->addFnAttr(Attribute::get(Builder.getContext(), "call-inline-cost", "0"));
+  return Call;
+}
+
 auto probesAt(const Choice &Chosen, Probe::Moment When) {
   return make_filter_range(Chosen.Probes, [When](const Probe &Each) { return Each.When == When; });
 }
@@ -59,7 +70,17 @@ private:
     AllocaInst *Token = nullptr, *Operand = nullptr, *Armed = nullptr;
   };
 
+  /// For `elapsed`. All of a site's rules share one reading of the clock at each end.
+  struct Stopwatch {
+    SmallVector<std::pair<Instruction *, Instruction *>, 1> Starts; ///< Each with its anchor.
+    AllocaInst *Started = nullptr; ///< Only for a loop, which may have several entries.
+    SmallDenseMap<Instruction *, Value *, 2> ElapsedAt;
+  };
+
   void addDescriptors(ArrayRef<Choice> Choices, uint64_t Owner);
+  void startClock(const Choice &Chosen, ArrayRef<Instruction *> Begins);
+  Value *elapsedAt(const Choice &Chosen, Instruction *End);
+  void placeClockStarts(const Choice &Chosen);
   void fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor, Value *Local = nullptr);
   void markHit(const Choice &Chosen);
   void markLeaving(const Choice &Chosen);
@@ -76,6 +97,7 @@ private:
   DenseMap<const Probe *, DescriptorId> Descriptors;
   DenseMap<const Probe *, Scope> Scopes;
   DenseMap<const Choice *, Span> Spans;
+  DenseMap<const Choice *, Stopwatch> Stopwatches;
 
   /// The scopes around calls, from the innermost out. All calls use the same few variables.
   SmallVector<AllocaInst *, 2> CallTokens;
@@ -100,11 +122,45 @@ void FunctionMarker::addDescriptors(ArrayRef<Choice> Choices, uint64_t Owner) {
     P.addSites(Index, {Owner, Sites});
 }
 
+void FunctionMarker::startClock(const Choice &Chosen, ArrayRef<Instruction *> Begins) {
+  Stopwatch &Watch = Stopwatches[&Chosen];
+  if (Chosen.Extent)
+    Watch.Started = Places.addVariable();
+  for (Instruction *Begin : Begins) {
+    IRBuilder<> Builder(Begin);
+    Watch.Starts.emplace_back(callClock(Builder, "__tally_clock"), Begin);
+  }
+}
+
+Value *FunctionMarker::elapsedAt(const Choice &Chosen, Instruction *End) {
+  Stopwatch &Watch = Stopwatches[&Chosen];
+  Value *&Elapsed = Watch.ElapsedAt[End];
+  if (!Elapsed) {
+    IRBuilder<> Builder(End);
+    Value *Start = Watch.Started ? Builder.CreateLoad(Builder.getInt64Ty(), Watch.Started)
+                                 : Watch.Starts.front().first;
+    Elapsed = callClock(Builder, "__tally_elapsed", Start);
+  }
+  return Elapsed;
+}
+
+/// Each reading is made before the code that uses it, but must run after the probes of its place.
+void FunctionMarker::placeClockStarts(const Choice &Chosen) {
+  const Stopwatch &Watch = Stopwatches[&Chosen];
+  for (const auto &[Reading, Begin] : Watch.Starts) {
+    Reading->moveBefore(*Begin->getParent(), Begin->getIterator());
+    if (Watch.Started)
+      IRBuilder<>(Begin).CreateStore(Reading, Watch.Started);
+  }
+}
+
 void FunctionMarker::fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor,
                           Value *Local) {
   for (const Probe &Wanted : probesAt(Chosen, When)) {
+    Value *Elapsed = Wanted.Timed ? elapsedAt(Chosen, Anchor) : nullptr;
     IRBuilder<> Builder(Anchor);
     ValueEmitter Values(Builder, Chosen, Local);
+    Values.setElapsed(Elapsed);
     Value *Condition = Values.condition(Wanted);
     const bool Adds = recordKind(Wanted.Desc.Op) == "count" && Wanted.Desc.Key == TALLY_KEY_NONE;
     if (Condition && !Adds)
@@ -145,7 +201,7 @@ void FunctionMarker::markTrips(const Choice &Chosen, const Span &Visit) {
   }
   for (Instruction *End : Visit.Ends) {
     Builder.SetInsertPoint(End);
-    fire(Chosen, Probe::OnVisitEnd, End, Load());
+    fire(Chosen, Probe::OnEnd, End, Load());
   }
 }
 
@@ -209,6 +265,8 @@ void FunctionMarker::openScope(const Choice &Chosen, const Probe &Wanted, const 
 
 void FunctionMarker::markLeaving(const Choice &Chosen) {
   const Site &At = Chosen.At;
+  if (isTimed(Chosen) && !Chosen.Extent)
+    startClock(Chosen, At.At ? At.At : Places.entry());
   if (has(Chosen, Probe::OnReturn) && At.At)
     fire(Chosen, Probe::OnReturn, Places.afterReturn(*cast<CallBase>(At.At)));
   else if (has(Chosen, Probe::OnReturn))
@@ -218,29 +276,39 @@ void FunctionMarker::markLeaving(const Choice &Chosen) {
     for (Instruction *Exit : exitsOf(F, Places))
       fire(Chosen, Probe::OnHit, Exit);
 
-  if (!has(Chosen, Probe::OnVisitEnd) && !has(Chosen, Probe::AroundScope))
+  if (!has(Chosen, Probe::OnEnd) && !has(Chosen, Probe::AroundScope))
     return;
   const Span &Whole = Spans[&Chosen] = spanOf(Chosen, F, Places, SharePads);
-  if (has(Chosen, Probe::OnVisitEnd))
+  if (isTimed(Chosen) && Chosen.Extent)
+    startClock(Chosen, Whole.Begins);
+  if (has(Chosen, Probe::OnEnd) && Chosen.Extent)
     markTrips(Chosen, Whole);
+  else if (has(Chosen, Probe::OnEnd))
+    for (Instruction *End : At.At ? Whole.Ends : exitsOf(F, Places))
+      fire(Chosen, Probe::OnEnd, End);
   for (const Probe &Wanted : reverse(Chosen.Probes))
     if (Wanted.When == Probe::AroundScope)
       closeScope(Chosen, Wanted, Whole);
 }
 
 void FunctionMarker::markEntering(const Choice &Chosen) {
-  if (!has(Chosen, Probe::AroundScope))
-    return;
   for (const Probe &Wanted : probesAt(Chosen, Probe::AroundScope))
     openScope(Chosen, Wanted, Spans[&Chosen]);
-  markHit(Chosen);
+  if (has(Chosen, Probe::AroundScope))
+    markHit(Chosen);
+  if (isTimed(Chosen))
+    placeClockStarts(Chosen);
 }
 
 void FunctionMarker::run(ArrayRef<Choice> Choices, uint64_t Owner) {
   addDescriptors(Choices, Owner);
   // A token is 0 outside its call, so one landing pad can close the scopes of many calls. But a
-  // longjmp leaves old tokens behind, and a loop's scope must close after those of its calls.
-  SharePads = none_of(Choices, [](const Choice &Chosen) { return bool(Chosen.Extent); }) &&
+  // longjmp leaves old tokens behind, and a loop's scope must close after those of its calls. A
+  // time has no token, and needs its call's own pad.
+  SharePads = none_of(Choices,
+                      [](const Choice &Chosen) {
+                        return Chosen.Extent || (Chosen.At.At && isTimed(Chosen));
+                      }) &&
               !F.callsFunctionThatReturnsTwice();
   SmallVector<const Choice *, 16> Nested(make_pointer_range(Choices));
   stable_sort(Nested, [](const Choice *A, const Choice *B) { return depthOf(A) < depthOf(B); });

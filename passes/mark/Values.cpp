@@ -2,6 +2,7 @@
 
 #include "plan/Marker.h"
 #include "select/Api.h"
+#include "select/Elapsed.h"
 
 namespace tally {
 
@@ -65,6 +66,8 @@ Value *ValueEmitter::loadReferent(const Operand &Leaf, const Probe &Wanted) {
 Value *ValueEmitter::emit(const tally_expr &Tree, const Probe &Wanted, bool Unsigned) {
   if (Tree.kind == TALLY_EXPR_CONSTANT)
     return Builder.getInt64(Tree.number);
+  if (Wanted.Timed && isElapsed(Tree))
+    return Elapsed;
   if (!Tree.left) {
     const Operand Leaf = Chosen.Bound.lookup(&Tree);
     Value *Given = Leaf.Referent ? loadReferent(Leaf, Wanted) : Leaf.Source;

@@ -14,6 +14,8 @@ public:
   ValueEmitter(IRBuilderBase &Builder, const Choice &Chosen, Value *Local = nullptr)
       : Builder(Builder), Chosen(Chosen), Local(Local) {}
 
+  void setElapsed(Value *Nanoseconds) { Elapsed = Nanoseconds; }
+
   Value *operand(const Probe &Wanted);
   /// Null if the probe has none.
   Value *key(const Probe &Wanted);
@@ -29,6 +31,7 @@ private:
   IRBuilderBase &Builder;
   const Choice &Chosen;
   Value *Local;
+  Value *Elapsed = nullptr;
 };
 
 } // namespace tally

@@ -28,12 +28,14 @@ DescriptorId Plan::intern(const ProbeDescriptor &Wanted) {
   const StringRef Nul("\0", 1);
   const std::string Record =
       (Wanted.Name + Nul + Kind + Nul + (Wanted.Local ? Wanted.Where.File : "")).str();
-  const std::string Identity =
-      (Record + Nul + Twine(char(Wanted.Op)) + Twine(char(Wanted.Key)) + Wanted.Text).str();
+  const std::string Identity = (Record + Nul + Twine(char(Wanted.Op)) + Twine(char(Wanted.Key)) +
+                                Twine(char(Wanted.Buckets)) + Wanted.Text)
+                                   .str();
 
   auto [Found, IsNew] = DescriptorByIdentity.try_emplace(Identity, Descriptors.size());
   const DescriptorId Id = Found->second;
   if (!IsNew) {
+    Descriptors[Id].Nanoseconds |= Wanted.Nanoseconds;
     Descriptors[Id].Signed |= Wanted.Signed;
     Descriptors[Id].Capacity = std::max(Descriptors[Id].Capacity, Wanted.Capacity);
     return Id;

@@ -31,6 +31,8 @@ struct ProbeDescriptor {
   tally_key Key = TALLY_KEY_NONE;
   std::string Text; ///< The value of a context.
   int64_t Capacity = 0;
+  uint32_t Buckets = 0;     ///< Of a histogram or a pulse; 0 for those of `set buckets`.
+  bool Nanoseconds = false; ///< The values are times.
   Place Where;
   bool Local = false;  ///< The file is part of the record's identity.
   bool ByBody = false; ///< Lowering completes the name with the function that holds the marker.
@@ -60,6 +62,9 @@ public:
   DescriptorId intern(const ProbeDescriptor &Wanted);
   DescriptorId addHiddenCounter();
   const ProbeDescriptor &descriptor(DescriptorId Id) const { return Descriptors[Id]; }
+  uint32_t splitOf(const ProbeDescriptor &Desc) const {
+    return Desc.Buckets ? Desc.Buckets : Rules.settings().buckets;
+  }
   DescriptorId descriptorCount() const { return Descriptors.size(); }
 
   /// Descriptors of one record have the same index.

@@ -54,6 +54,8 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
       {by, action == TALLY_ACTION_CONTEXT, "a context is no record, so 'by' has nothing to divide"},
       {places->late, point == TALLY_POINT_MARK,
        "marks are replaced before optimisation, so they cannot be chosen 'late'"},
+      {places->buckets, action != TALLY_ACTION_HIST && action != TALLY_ACTION_PULSE,
+       "only a histogram or a pulse has buckets"},
       {places->capacity, action != TALLY_ACTION_GAUGE, "only a gauge has a capacity"},
       {places->condition, action == TALLY_ACTION_STATIC,
        "it emits no code, so it cannot test a condition"},

@@ -259,7 +259,7 @@ static struct operand parse_variable(const struct parser *parser, const char *na
   int64_t number;
   if (strncmp(name, "arg", 3) == 0 && tally_parse_integer(name + 3, 0, MAX_ARGUMENT, &number))
     return leaf(TALLY_EXPR_ARGUMENT, number);
-  mention(&mentions->name, place);
+  mention(strcmp(name, TALLY_ELAPSED) == 0 ? &mentions->elapsed : &mentions->name, place);
   struct operand named = leaf(TALLY_EXPR_NAME, 0);
   named.tree->name = tally_rules_copy(name, strlen(name));
   return named;

@@ -6,7 +6,7 @@
 
 /* Where a rule first mentions each thing that only some points have; NULL if it does not. */
 struct tally_mentions {
-  const char *ret, *trips, *delta, *before;
+  const char *ret, *trips, *delta, *before, *elapsed;
   const char *name, *types; /* see uses_name and uses_types in struct tally_rule */
 };
 

@@ -22,7 +22,8 @@ enum tally_debug_need tally_rules_debug_need(const struct tally_rules *rules) {
     if (rule->action == TALLY_ACTION_EXCLUDE)
       continue;
     /* The rows of a switch or of a key may have enumerators. */
-    variables |= rule->uses_name || rule->uses_types || rule->point == TALLY_POINT_SWITCH;
+    variables |= rule->uses_name || rule->uses_elapsed || rule->uses_types ||
+                 rule->point == TALLY_POINT_SWITCH;
     all_types |= may_need_unused_type(rule->value.tree);
     all_types |= may_need_unused_type(rule->condition.tree);
     for (size_t i = 0; i < rule->breakdown_count; i++) {

@@ -1,10 +1,12 @@
 /* [NAME =] ACTION [VALUE at] POINT [CLAUSE...] */
 #include "rules/rule.h"
 
+#include "common/buckets.h"
 #include "common/name.h"
 #include "common/pattern_heap.h"
 #include "rules/memory.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,11 +28,18 @@ struct parser {
 
 static const struct clause *find_clause(const struct tally_word *word);
 
+/* `buckets` may also be a variable, but no variable has a number after it. */
+static bool ends_value(const struct tally_lexer *lexer, size_t index) {
+  const struct tally_word *word = &lexer->words[index];
+  if (tally_word_is(word, "buckets"))
+    return index + 1 < lexer->count && isdigit((unsigned char)word[1].text[0]);
+  return tally_word_is(word, "at") || find_clause(word);
+}
+
 /* How many words there are before the next keyword. */
 static size_t value_words(const struct tally_lexer *lexer) {
   size_t end = lexer->next;
-  while (end < lexer->count && !tally_word_is(&lexer->words[end], "at") &&
-         !find_clause(&lexer->words[end]))
+  while (end < lexer->count && !ends_value(lexer, end))
     end++;
   return end - lexer->next;
 }
@@ -148,6 +157,14 @@ static bool parse_capacity(struct parser *p) {
   return parse_number(p, 1, INT64_MAX, "a positive integer", &p->rule->capacity);
 }
 
+static bool parse_buckets(struct parser *p) {
+  int64_t buckets;
+  if (!parse_number(p, 1, TALLY_MAX_SPLIT, "an integer from 1 to 64", &buckets))
+    return false;
+  p->rule->buckets = (uint32_t)buckets;
+  return true;
+}
+
 static bool parse_fidelity(struct parser *p) {
   int64_t fidelity;
   if (!parse_number(p, INT32_MIN, INT32_MAX, "an integer of 32 bits", &fidelity))
@@ -201,6 +218,7 @@ static const struct clause {
                {"if", parse_if, offsetof(struct tally_places, condition)},
                {"by", parse_by, REPEATABLE},
                {"late", parse_late, offsetof(struct tally_places, late)},
+               {"buckets", parse_buckets, offsetof(struct tally_places, buckets)},
                {"capacity", parse_capacity, offsetof(struct tally_places, capacity)},
                {"fidelity", parse_fidelity, offsetof(struct tally_places, fidelity)}};
 
@@ -215,10 +233,11 @@ static bool parse_clause(struct parser *p) {
   const struct tally_word *word = &p->lexer->words[p->lexer->next++];
   const struct clause *clause = find_clause(word);
   if (!clause)
-    return tally_lexer_fail(p->lexer, word->start,
-                            "expected in, file, line, if, by, late, capacity or fidelity, not "
-                            "'%.60s'" QUOTING_HINT,
-                            word->text);
+    return tally_lexer_fail(
+        p->lexer, word->start,
+        "expected in, file, line, if, by, late, buckets, capacity or fidelity, not "
+        "'%.60s'" QUOTING_HINT,
+        word->text);
   if (clause->place != REPEATABLE) {
     const char **place = (const char **)((char *)p->places + clause->place);
     if (*place)
@@ -304,6 +323,7 @@ bool tally_rule_parse(struct tally_lexer *lexer, struct tally_rule *rule,
   rule->uses_ret = places->mentions.ret != NULL;
   rule->uses_trips = places->mentions.trips != NULL;
   rule->uses_before = places->mentions.before != NULL;
+  rule->uses_elapsed = places->mentions.elapsed != NULL;
   rule->uses_name = places->mentions.name != NULL;
   rule->uses_types = places->mentions.types != NULL;
   return true;

@@ -18,6 +18,9 @@ enum {
   TALLY_MAX_EXPR_HEIGHT = 256,
 };
 
+/* This term is a TALLY_EXPR_NAME, as only a site can tell whether a parameter is meant. */
+#define TALLY_ELAPSED "elapsed"
+
 enum tally_expr_kind {
   /* No operand. */
   TALLY_EXPR_CONSTANT, /* `number` */
@@ -111,11 +114,13 @@ struct tally_rule {
   size_t breakdown_count;
   bool late;        /* always set for `op:` */
   int64_t capacity; /* 0 if absent */
+  uint32_t buckets; /* 0 if absent */
   int32_t fidelity;
   /* What the value, condition and keys mention. */
   bool uses_ret, uses_trips, uses_before;
-  bool uses_name;  /* of a variable or a constant */
-  bool uses_types; /* fields, text and whatever else depends on the source's types */
+  bool uses_elapsed; /* a time, except at a site that has a parameter of that name */
+  bool uses_name;    /* of a variable or a constant */
+  bool uses_types;   /* fields, text and whatever else depends on the source's types */
 };
 
 enum tally_update_setting {

@@ -20,7 +20,8 @@ enum tally_point_trait {
   TALLY_HAS_RET = 1,
   TALLY_TAKES_TIMER = 2,
   TALLY_TAKES_CONTEXT = 4,
-  TALLY_INVOCATION = TALLY_HAS_RET | TALLY_TAKES_TIMER | TALLY_TAKES_CONTEXT,
+  TALLY_HAS_ELAPSED = 8,
+  TALLY_INVOCATION = TALLY_HAS_RET | TALLY_TAKES_TIMER | TALLY_TAKES_CONTEXT | TALLY_HAS_ELAPSED,
 };
 
 struct tally_point_info {
@@ -31,10 +32,10 @@ struct tally_point_info {
 
 #define TALLY_POINTS(ROW)                                                                          \
   ROW(ENTRY, "entry", TALLY_NAMED_BY_FUNCTION, TALLY_INVOCATION)                                   \
-  ROW(EXIT, "exit", TALLY_NAMED_BY_FUNCTION, TALLY_HAS_RET)                                        \
+  ROW(EXIT, "exit", TALLY_NAMED_BY_FUNCTION, TALLY_HAS_RET | TALLY_HAS_ELAPSED)                    \
   ROW(CALL, "call", TALLY_NAMED_BY_SUBJECT, TALLY_INVOCATION)                                      \
   ROW(ICALL, "icall", TALLY_NAMED_BY_ORDINAL, TALLY_INVOCATION)                                    \
-  ROW(LOOP, "loop", TALLY_NAMED_BY_ORDINAL, TALLY_TAKES_TIMER)                                     \
+  ROW(LOOP, "loop", TALLY_NAMED_BY_ORDINAL, TALLY_TAKES_TIMER | TALLY_HAS_ELAPSED)                 \
   ROW(BRANCH, "branch", TALLY_NAMED_BY_ORDINAL, 0)                                                 \
   ROW(SWITCH, "switch", TALLY_NAMED_BY_ORDINAL, 0)                                                 \
   ROW(BLOCK, "block", TALLY_NAMED_BY_ORDINAL, 0)                                                   \

@@ -1,6 +1,7 @@
 #include "select/Operands.h"
 
 #include "select/Api.h"
+#include "select/Elapsed.h"
 #include "select/LibraryNames.h"
 #include "select/Points.h"
 
@@ -202,9 +203,16 @@ std::string OperandFinder::bindArgument(const tally_expr &Leaf, Function &F, con
   return checkType(*Out.Source->getType(), What);
 }
 
+bool OperandFinder::hasParameter(Function &F, const Site &At, StringRef Name) {
+  const auto *Call = dyn_cast_or_null<CallBase>(callAt(At));
+  Function *Owner = Call ? definedCallee(*Call) : &F;
+  return Owner &&
+         any_of(parametersOf(*Owner), [&](const Parameter &Each) { return Each.Name == Name; });
+}
+
 std::string OperandFinder::bind(const tally_expr *Tree, Function &F, const Site &At,
-                                Bindings &Bound) {
-  if (!Tree)
+                                Bindings &Bound, bool Timed) {
+  if (!Tree || (Timed && isElapsed(*Tree)))
     return "";
   switch (Tree->kind) {
   case TALLY_EXPR_ARGUMENT:
@@ -222,8 +230,8 @@ std::string OperandFinder::bind(const tally_expr *Tree, Function &F, const Site 
         Tree->kind == TALLY_EXPR_BIT_OR || Tree->kind == TALLY_EXPR_BIT_XOR ||
         Tree->kind == TALLY_EXPR_CHOICE)
       return "the pass cannot compute this operator";
-    const std::string Missing = bind(Tree->left, F, At, Bound);
-    return Missing.empty() ? bind(Tree->right, F, At, Bound) : Missing;
+    const std::string Missing = bind(Tree->left, F, At, Bound, Timed);
+    return Missing.empty() ? bind(Tree->right, F, At, Bound, Timed) : Missing;
   }
 }
 

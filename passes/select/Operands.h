@@ -23,7 +23,11 @@ using Bindings = SmallDenseMap<const tally_expr *, Operand, 2>;
 class OperandFinder {
 public:
   /// Adds every leaf of the tree to `Bound`. Returns why the site has no such value, or nothing.
-  std::string bind(const tally_expr *Tree, Function &F, const Site &At, Bindings &Bound);
+  std::string bind(const tally_expr *Tree, Function &F, const Site &At, Bindings &Bound,
+                   bool Timed);
+
+  /// Whether the function, or at a call the callee, has a parameter of this name.
+  bool hasParameter(Function &F, const Site &At, StringRef Name);
 
 private:
   struct Parameter {

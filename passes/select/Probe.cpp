@@ -14,7 +14,7 @@ Probe::Moment momentOf(const tally_rule &Rule) {
     return Probe::AroundScope;
   if (Rule.uses_ret)
     return Probe::OnReturn;
-  return Rule.uses_trips ? Probe::OnVisitEnd : Probe::OnHit;
+  return Rule.uses_trips ? Probe::OnEnd : Probe::OnHit;
 }
 
 std::string lateSuffix(const tally_rule &Rule) {
@@ -67,6 +67,7 @@ Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
   ProbeDescriptor &Desc = Main.Desc;
   Desc.Op = Action.op;
   Desc.Capacity = Rule.capacity;
+  Desc.Buckets = Rule.buckets;
   Desc.Where = Where;
   if (Desc.Op == TALLY_OP_SUM && Main.Tree->kind == TALLY_EXPR_CONSTANT)
     narrowToCount(Desc, Main.Tree->number);

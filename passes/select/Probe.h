@@ -10,13 +10,14 @@ struct Probe {
   enum Moment : uint8_t {
     OnHit,
     OnReturn,    ///< When the function or the call returns normally.
-    OnVisitEnd,  ///< When control leaves the loop.
+    OnEnd,       ///< When control leaves the function, the call or the loop, by an exception too.
     AroundScope, ///< From the hit until then, however it ends.
     Never,       ///< The site is only counted.
   };
 
   ProbeDescriptor Desc;
   Moment When = OnHit;
+  bool Timed = false;               ///< In its expressions, `elapsed` is the time since the hit.
   const tally_rule *Rule = nullptr; ///< Null for a mark's own probe.
   /// The operand is the tree's value, or else the mark's own, or else the constant.
   const tally_expr *Tree = nullptr;

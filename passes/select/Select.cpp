@@ -3,6 +3,7 @@
 #include "plan/CallPaths.h"
 #include "plan/Diagnostics.h"
 #include "select/Api.h"
+#include "select/Elapsed.h"
 #include "select/LibraryNames.h"
 #include "select/Points.h"
 
@@ -24,7 +25,7 @@ StringRef refusalOf(const Function &F, const Symbol &Name) {
 
 bool callsRuntime(const Probe &Wanted) {
   const tally_op Op = Wanted.Desc.Op;
-  return Wanted.Desc.Key != TALLY_KEY_NONE ||
+  return Wanted.Timed || Wanted.Desc.Key != TALLY_KEY_NONE ||
          (Op != TALLY_OP_COUNT && Op != TALLY_OP_SUM && Op != TALLY_OP_STATIC);
 }
 
@@ -38,8 +39,9 @@ bool isSameTree(const tally_expr *A, const tally_expr *B) {
 
 bool isSameProbe(const Probe &A, const Probe &B) {
   return A.Desc.Name == B.Desc.Name && A.Desc.Op == B.Desc.Op && A.Desc.Key == B.Desc.Key &&
-         A.When == B.When && A.TakesMarkValue == B.TakesMarkValue && isSameTree(A.Tree, B.Tree) &&
-         isSameTree(A.Condition, B.Condition) && isSameTree(A.Key, B.Key);
+         (A.When == B.When || A.Timed != B.Timed) && A.TakesMarkValue == B.TakesMarkValue &&
+         isSameTree(A.Tree, B.Tree) && isSameTree(A.Condition, B.Condition) &&
+         isSameTree(A.Key, B.Key);
 }
 
 bool isExclusion(const tally_rule *Rule) { return Rule->action == TALLY_ACTION_EXCLUDE; }
@@ -51,7 +53,7 @@ bool usesLinkedName(const tally_rule &Rule, const Site &At, Symbols &Names) {
   return !AllSpellings(Names, At.named(), /*WithLinked=*/false).matches(*Rule.pattern);
 }
 
-/// Why a timer or a context cannot go around the site, or nothing.
+/// Why a timer, a context or `elapsed` cannot go around the site, or nothing.
 StringRef refusalOfScope(const Site &At) {
   if (!At.At || At.Extent)
     return "";
@@ -137,27 +139,34 @@ std::string Selector::addProbes(Function &F, const tally_rule &Rule, const Probe
                                 Choice &Chosen) {
   const Site &At = Chosen.At;
   auto Probes = Maker.forRule(Rule);
+  if (Rule.uses_elapsed && (tally_points[At.Point].traits & TALLY_HAS_ELAPSED) &&
+      !Operands.hasParameter(F, At, TALLY_ELAPSED))
+    for (Probe &Wanted : Probes)
+      makeTimed(Wanted, P.Rules.settings());
   for (Probe &Wanted : Probes) {
     if (const tally_key Key = callerKeyOf(Wanted.Key);
-        Key != TALLY_KEY_NONE && !Operands.bind(Wanted.Key, F, At, Chosen.Bound).empty()) {
+        Key != TALLY_KEY_NONE && !Operands.bind(Wanted.Key, F, At, Chosen.Bound, false).empty()) {
       if (Rule.late)
         return "callers are followed only for sites that are chosen before optimisation";
       Wanted.Desc.Key = Key;
       Wanted.Key = nullptr;
     }
     for (const tally_expr *Tree : {Wanted.Tree, Wanted.Condition, Wanted.Key})
-      if (std::string Missing = Operands.bind(Tree, F, At, Chosen.Bound); !Missing.empty())
+      if (std::string Missing = Operands.bind(Tree, F, At, Chosen.Bound, Wanted.Timed);
+          !Missing.empty())
         return Missing;
+    if (Wanted.Timed && Wanted.When == Probe::AroundScope)
+      return "it starts before 'elapsed' is known";
     if (callsRuntime(Wanted) && Resolvers.contains(&F))
       return "an ifunc resolver may run it before the runtime can be called";
-    if (Wanted.When == Probe::AroundScope && !refusalOfScope(At).empty())
+    if ((Wanted.Timed || Wanted.When == Probe::AroundScope) && !refusalOfScope(At).empty())
       return refusalOfScope(At).str();
   }
 
   for (Probe &Wanted : Probes) {
     if (any_of(Chosen.Probes, [&](const Probe &Known) { return isSameProbe(Known, Wanted); }))
       continue;
-    const bool SpansVisit = Wanted.When == Probe::OnVisitEnd || Wanted.When == Probe::AroundScope;
+    const bool SpansVisit = Wanted.When == Probe::OnEnd || Wanted.When == Probe::AroundScope;
     if (At.Extent && SpansVisit && !Chosen.Extent)
       Chosen.Extent = At.Extent();
     Chosen.Probes.push_back(std::move(Wanted));

@@ -60,7 +60,7 @@ static __attribute__((noinline)) void find_and_act(struct tally_module *module, 
   struct tally_label *label = tally_keyed_label(state, probe, key, sp);
   if (label && about->key != TALLY_KEY_NONE && about->op == TALLY_OP_GAUGE)
     tally_gauge_declare(label, about->capacity);
-  tally_act(about->op, label, value, state->table->buckets, sp);
+  tally_act(about->op, label, value, tally_probe_split(state->table, about), sp);
 }
 
 TALLY_EXPORT void __tally_apply(struct tally_module *module, uint32_t probe, int64_t value,
@@ -70,7 +70,7 @@ TALLY_EXPORT void __tally_apply(struct tally_module *module, uint32_t probe, int
   struct tally_label *label = state ? TALLY_ACQUIRE(state->probes[probe].label) : NULL;
   const struct tally_probe *about = label ? tally_module_probe(state, probe) : NULL;
   if (about && about->key == TALLY_KEY_NONE)
-    tally_act(about->op, label, value, state->table->buckets, TALLY_CALLER_SP());
+    tally_act(about->op, label, value, tally_probe_split(state->table, about), TALLY_CALLER_SP());
   else
     find_and_act(module, probe, value, key, TALLY_CALLER_SP());
 }

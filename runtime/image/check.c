@@ -74,6 +74,8 @@ static bool check_string(struct checker *checker, const struct tally_table *tabl
 
 static bool check_probe(struct checker *checker, const struct tally_table *table,
                         const struct tally_probe *probe) {
+  if (!is_split(tally_probe_split(table, probe)))
+    return false;
   uint64_t cells = tally_image_probe_cells(table, probe);
   uint64_t limit = probe->op == TALLY_OP_COUNT && probe->key == TALLY_KEY_NONE ? table->slot_count
                                                                                : table->cell_count;

@@ -53,6 +53,11 @@ static inline bool tally_image_knows_abi(const struct tally_table *table) {
   return table->abi_version >= 1 && table->abi_version <= TALLY_ABI_VERSION;
 }
 
+static inline uint32_t tally_probe_split(const struct tally_table *table,
+                                         const struct tally_probe *probe) {
+  return probe->buckets ? probe->buckets : table->buckets;
+}
+
 static inline const void *tally_table_array(const struct tally_table *table,
                                             struct tally_array array) {
   return (const char *)table + array.offset;

@@ -49,6 +49,8 @@ void tally_record_text_end(struct tally_record_text *text, const struct tally_ro
     tally_line_location(&text->line, row->local, text->last_file->id, row->line);
   if (row->sites != has_location(row)) /* spares most counters the call */
     tally_line_field(&text->line, TALLY_FIELD_record_sites, row->sites);
+  if (row->nanoseconds)
+    tally_line_field(&text->line, TALLY_FIELD_record_nanoseconds, 1);
   tally_line_end(&text->line);
 }
 
@@ -66,12 +68,13 @@ static void add_extremes(struct hist *hist, uint64_t min_key, uint64_t max_key) 
   hist->max_key = max_key > hist->max_key ? max_key : hist->max_key;
 }
 
-static void add_hist_part(struct hist *hist, const struct tally_row_part *part, uint32_t count) {
+static void add_hist_part(struct hist *hist, const struct tally_row_part *part, uint32_t split) {
+  uint32_t count = tally_bucket_count(part->split);
   uint64_t samples = 0;
   for (uint32_t i = 0; i < count; i++) {
     uint64_t hits = part->words[TALLY_HIST_BUCKETS + i];
     if ((int64_t)hits > 0) {
-      hist->buckets[i] += hits;
+      hist->buckets[tally_bucket_of(tally_bucket_range(i, part->split).low, split)] += hits;
       samples += hits;
     }
   }
@@ -118,7 +121,7 @@ static void write_hist(struct tally_record_text *text, struct tally_row *row, ui
   struct hist hist = {.buckets = buckets};
   uint32_t count = row->parts ? tally_bucket_count(row->split) : 0;
   for (const struct tally_row_part *part = row->parts; part; part = part->next)
-    add_hist_part(&hist, part, count);
+    add_hist_part(&hist, part, row->split);
   for (uint32_t i = 0; i < count; i++)
     hist.count += buckets[i];
   tally_record_text_start(text, row, hist.count);

@@ -1,5 +1,6 @@
 #include "image/rows.h"
 
+#include "common/buckets.h"
 #include "common/bytes.h"
 #include "common/name.h"
 
@@ -30,6 +31,8 @@ struct collector {
   size_t mask;
   uint64_t *group_ticks;         /* by id */
   struct hashed_text file, stem; /* the last of each */
+  /* A third, of the names of keyed probes whose values are times. NULL until there is one. */
+  const char **timed_breakdowns;
   uint64_t rules_hash;
   uint32_t last_id;
   bool has_counters; /* rows that a counted label might belong to */
@@ -64,6 +67,10 @@ static struct tally_row *find_row(struct collector *collector, uint8_t kind, con
       continue;
     if (row->split == split)
       return row;
+    if (tally_merged_split(row->split, split)) {
+      row->split = (uint8_t)tally_merged_split(row->split, split);
+      return row;
+    }
     split_clash = true;
   }
   if (collector->only_finding)
@@ -114,11 +121,11 @@ static void add_line(struct tally_row *row, uint32_t line) {
 }
 
 static void add_part(struct collector *collector, struct tally_row *row, const uint64_t *words,
-                     uint64_t ticks) {
+                     uint64_t ticks, uint32_t split) {
   struct tally_row_part *part = tally_pool_take(collector->pool, sizeof *part);
   collector->out_of_memory |= !part;
   if (part) {
-    *part = (struct tally_row_part){row->parts, words, ticks};
+    *part = (struct tally_row_part){row->parts, words, ticks, split};
     row->parts = part;
   }
 }
@@ -127,18 +134,54 @@ static void add_value(struct tally_row *row, __int128_t value) {
   row->value = (__int128_t)((__uint128_t)row->value + (__uint128_t)value);
 }
 
+/* Where the name is, or would go. */
+static const char **timed_breakdown(const struct collector *collector, const char *name,
+                                    size_t length) {
+  for (uint64_t hash = tally_bytes_hash(0, name, length);; hash++) {
+    const char **place = &collector->timed_breakdowns[hash & collector->mask];
+    if (!*place ||
+        (tally_bytes_length(*place) == length && tally_bytes_equal(*place, name, length)))
+      return place;
+  }
+}
+
+static void add_timed_breakdown(struct collector *collector, const char *name) {
+  if (!collector->timed_breakdowns)
+    collector->timed_breakdowns =
+        tally_pool_take(collector->pool, (collector->mask + 1) * sizeof(const char *));
+  collector->out_of_memory |= !collector->timed_breakdowns;
+  if (collector->timed_breakdowns)
+    *timed_breakdown(collector, name, tally_bytes_length(name)) = name;
+}
+
+/* A key's record is made at run time and has no probe, but its name starts with its probe's. */
+static bool is_in_timed_breakdown(const struct collector *collector, const char *name) {
+  if (!collector->timed_breakdowns)
+    return false;
+  size_t length = tally_bytes_length(name);
+  struct tally_name_walk walk = tally_name_walk(name, length);
+  for (size_t start = 0, end; (end = tally_name_next_separator(&walk)) < length; start = end)
+    if (name[start] == ':' && name[end] == '/' && *timed_breakdown(collector, name, end))
+      return true;
+  return false;
+}
+
 static void add_probe(struct collector *collector, const struct tally_table *table,
                       const struct tally_probe *probe, const uint64_t *cells,
                       const uint64_t *slots) {
   uint8_t kind = (uint8_t)tally_op_kind(probe->op);
   const char *name = tally_table_string(table, probe->name);
+  bool nanoseconds = probe->flags & TALLY_PROBE_NANOSECONDS;
+  if (nanoseconds && probe->key != TALLY_KEY_NONE)
+    add_timed_breakdown(collector, name);
   if (kind == TALLY_NO_KIND || probe->op == TALLY_OP_END || probe->key != TALLY_KEY_NONE || !*name)
     return;
   const char *file = probe->file ? tally_table_string(table, probe->file) : NULL;
-  struct tally_row *row = find_row(collector, kind, name,
-                                   probe->suffix ? tally_table_string(table, probe->suffix) : NULL,
-                                   probe->flags & TALLY_PROBE_LOCAL ? file : NULL,
-                                   kind == KIND_HIST ? (uint8_t)table->buckets : 0);
+  struct tally_row *row = find_row(
+      collector, kind, name, probe->suffix ? tally_table_string(table, probe->suffix) : NULL,
+      probe->flags & TALLY_PROBE_LOCAL ? file : NULL,
+      kind == KIND_HIST ? (uint8_t)tally_probe_split(table, probe) : 0);
+  row->nanoseconds |= nanoseconds;
   if (row->local) {
     add_line(row, probe->line);
   } else if (!row->file && probe->sites) {
@@ -149,7 +192,7 @@ static void add_probe(struct collector *collector, const struct tally_table *tab
   if (tally_image_probe_cells(table, probe) == 0)
     return;
   if (probe->op == TALLY_OP_HIST) {
-    add_part(collector, row, cells + probe->slot, 0);
+    add_part(collector, row, cells + probe->slot, 0, tally_probe_split(table, probe));
   } else if (probe->op == TALLY_OP_SUM) {
     add_value(row, tally_totals_wide(cells + probe->slot));
   } else {
@@ -217,13 +260,14 @@ static void add_record(struct collector *collector, const struct tally_record_bl
   collector->rows->of_record[record->id] = row;
   if (file)
     add_line(row, (uint32_t)label->number);
+  row->nanoseconds |= is_in_timed_breakdown(collector, row->name);
   row->pulse |= block == TALLY_BLOCK_PULSE;
   if (block == TALLY_BLOCK_COUNT)
     add_value(row, tally_totals_wide(words));
   else if (block == TALLY_BLOCK_COUNT_SITES || block == TALLY_BLOCK_HIST_SITES)
     add_sites(collector, row, record->owner, record->sites);
   else if (kind != KIND_TIMER && kind != KIND_EVENT)
-    add_part(collector, row, words, collector->group_ticks[record->parent]);
+    add_part(collector, row, words, collector->group_ticks[record->parent], record->number);
 }
 
 static void add_counted_labels(struct collector *collector) {

@@ -14,6 +14,7 @@ struct tally_row_part {
   const struct tally_row_part *next;
   const uint64_t *words;
   uint64_t ticks;
+  uint32_t split; /* of a histogram; the row's may be coarser */
 };
 
 struct tally_row {
@@ -32,7 +33,8 @@ struct tally_row {
   uint8_t split;
   bool local;       /* `file` is part of the name */
   bool pulse;       /* the samples are ticks */
-  bool split_clash; /* an earlier histogram of this name has another split */
+  bool split_clash; /* an earlier histogram of this name has a split that cannot merge */
+  bool nanoseconds;
   bool written;
 };
 

@@ -51,7 +51,7 @@ uint32_t tally_image_probe_cells(const struct tally_table *table, const struct t
   if (probe->key != TALLY_KEY_NONE || probe->slot == TALLY_NO_SLOT)
     return probe->slot != TALLY_NO_SLOT;
   if (probe->op == TALLY_OP_HIST)
-    return tally_image_record_cells(TALLY_BLOCK_HIST, table->buckets);
+    return tally_image_record_cells(TALLY_BLOCK_HIST, tally_probe_split(table, probe));
   return probe->op == TALLY_OP_SUM ? TALLY_SUM_CELLS : probe->op == TALLY_OP_COUNT;
 }
 

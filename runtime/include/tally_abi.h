@@ -60,6 +60,8 @@ enum tally_probe_flag {
   /* The count is a difference of cells and cannot be negative. Cells read while a thread runs may
    * disagree; a reader takes a negative result as 0. */
   TALLY_PROBE_DERIVED = 2,
+  /* The values are times in nanoseconds. */
+  TALLY_PROBE_NANOSECONDS = 16,
 };
 
 /* The `slot` of an inline op's probe that only adds sites to its record. */
@@ -77,10 +79,10 @@ struct tally_probe {
   uint32_t line; /* 0 if unknown */
   uint32_t sites;
   uint32_t slot;
-  uint8_t op;    /* enum tally_op */
-  uint8_t key;   /* enum tally_key */
-  uint8_t flags; /* enum tally_probe_flag */
-  uint8_t unused;
+  uint8_t op;      /* enum tally_op */
+  uint8_t key;     /* enum tally_key */
+  uint8_t flags;   /* enum tally_probe_flag */
+  uint8_t buckets; /* of a histogram or a pulse; 0 for the table's */
   /* Another string, which ends the name, so that a function's blocks share theirs. Only a counter
    * without a key may have one, and its name is then divided where tally_name_stem says. */
   uint32_t suffix;
@@ -216,6 +218,10 @@ uint64_t __tally_scope_begin(struct tally_module *module, uint32_t probe, int64_
 uint64_t __tally_scope_resume(struct tally_module *module, uint32_t probe, int64_t operand);
 /* Closes the scope, and any that a longjmp left open inside it. A token of 0 does nothing. */
 void __tally_scope_end(uint64_t token);
+
+/* For `elapsed`: a reading of the timers' clock, and the nanoseconds since such a reading. */
+uint64_t __tally_clock(void);
+int64_t __tally_elapsed(uint64_t start);
 
 /* Bracket each call of setjmp: __tally_scope_unwind closes what was opened since `level`. */
 uint64_t __tally_scope_level(void);

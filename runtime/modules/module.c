@@ -88,7 +88,7 @@ static void declare_sampled(struct tally_module_state *state) {
     if (label && gauge)
       tally_gauge_declare(label, probe->capacity);
     else if (label)
-      tally_pulse_declare(label, state->table->buckets);
+      tally_pulse_declare(label, tally_probe_split(state->table, probe));
   }
 }
 

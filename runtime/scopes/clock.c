@@ -89,31 +89,15 @@ uint64_t tally_clock_settle(void) {
   return clock_kind() == TALLY_CLOCK_UNUSED ? 0 : tally_clock_ticks();
 }
 
-static bool is_scale_old(uint64_t now) {
-  return (int64_t)(now - clock_state->origin.ticks) / 2 >
-         (int64_t)TALLY_LOAD(clock_state->measured_ticks);
+struct tally_clock_scale tally_clock_scale(void) {
+  uint64_t good_until =
+      tally_clock_is_cpu() ? clock_state->origin.ticks + 2 * TALLY_LOAD(clock_state->measured_ticks)
+                           : 0;
+  return (struct tally_clock_scale){TALLY_LOAD(tally_arena_header()->scale), good_until};
 }
 
 void tally_clock_refine(uint64_t now) {
-  if (tally_clock_is_cpu() && is_scale_old(now))
+  if (tally_clock_is_cpu() && (int64_t)(now - clock_state->origin.ticks) / 2 >
+                                  (int64_t)TALLY_LOAD(clock_state->measured_ticks))
     tally_clock_settle();
-}
-
-uint64_t tally_clock_read(void) {
-  if (tally_clock_is_cpu())
-    return tally_cpu_counter();
-  tally_clock_start();
-  return tally_clock_ticks();
-}
-
-int64_t tally_clock_ns_since(uint64_t start) {
-  const struct tally_image_header *header = tally_arena_header();
-  if (TALLY_LOAD(header->clock) != TALLY_CLOCK_CPU)
-    return (int64_t)(tally_os_steady_ns() - start);
-  uint64_t now = tally_cpu_counter();
-  if (is_scale_old(now))
-    tally_clock_settle();
-  /* The thread may have moved to a processor whose counter is slightly behind. */
-  uint64_t ticks = now > start ? now - start : 0;
-  return (int64_t)((__uint128_t)ticks * TALLY_LOAD(header->scale) >> TALLY_SCALE_SHIFT);
 }

@@ -15,9 +15,12 @@ void tally_clock_start(void);
 bool tally_clock_is_cpu(void);
 uint64_t tally_clock_ticks(void);
 
-/* For a single interval: the ticks now, starting the clock if need be, and the time since then. */
-uint64_t tally_clock_read(void);
-int64_t tally_clock_ns_since(uint64_t start);
+struct tally_clock_scale {
+  uint64_t scale; /* as in the arena's header */
+  /* The processor's counter at which tally_clock_refine is due; 0 with the other clock. */
+  uint64_t good_until;
+};
+struct tally_clock_scale tally_clock_scale(void);
 
 /* Measures the scale again once the program has run twice as long. */
 void tally_clock_refine(uint64_t now);

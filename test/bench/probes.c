@@ -51,6 +51,8 @@ NOT_INLINED static void keyed(int64_t value) { KEEP(value); }
 
 NOT_INLINED static void timed(int64_t value) { KEEP(value); }
 
+NOT_INLINED static void latency(int64_t value) { KEEP(value); }
+
 NOT_INLINED static void two_counter_reads(int64_t value) {
   uint64_t start = read_counter();
   KEEP(value);
@@ -73,6 +75,7 @@ static const struct {
                  {"keyed_scattered", keyed, 0x1550},
                  {"sampled", sampled, ~0U},
                  {"timed", timed, ~0U},
+                 {"latency", latency, ~0U},
                  {"two_counter_reads", two_counter_reads, ~0U},
                  {"two_clock_reads", two_clock_reads, ~0U}};
 

@@ -10,7 +10,7 @@ from harness.process import Command, Timing, expect, in_turn, peak_kib, progress
 from harness.report import Report, threads_label
 from harness.settings import SOURCES, Settings
 
-TALLY = with_rules("tally", "Tally", "time timed; count keyed by arg0")
+TALLY = with_rules("tally", "Tally", "time timed; hist elapsed at latency; count keyed by arg0")
 TRACED = Contender("traced", "uftrace", "clang", ("-pg", "-DTALLY_DISABLE"))
 
 # The functions of probes.c, and `timed` once more under uftrace: a label, and the calls of a run.
@@ -21,13 +21,14 @@ JOBS = {
     "keyed_scattered": ("a count by value, of 32 scattered ones", 20_000_000),
     "sampled": ("one histogram sample", 50_000_000),
     "timed": ("a timed call", 5_000_000),
+    "latency": ("a sample of `elapsed`", 5_000_000),
     "two_counter_reads": ("two reads of the processor's counter", 5_000_000),
     "two_clock_reads": ("two calls of `clock_gettime`", 5_000_000),
     "uftrace": ("a call under `uftrace record`", 1_000_000),
 }
 TARGETS = [("keyed_small", "counted", 2), ("keyed_scattered", "counted", 2),
            ("sampled", "counted", 2.5), ("timed", "two_counter_reads", 1.4),
-           ("timed", "uftrace", 0.4)]
+           ("timed", "uftrace", 0.4), ("latency", "timed", 1)]
 # Resident memory differs by a few pages between equal runs.
 SAME_MEMORY = 1.1
 
@@ -44,7 +45,8 @@ def check_records(settings: Settings, job: str, folder: Path, calls: int, total:
         expect("uftrace's calls", re.findall(r"(\d+) +timed$", table, re.M), [str(calls)])
         return
     for function, kind, name in [("counted", "count", "counted"), ("sampled", "hist", "sampled"),
-                                 ("timed", "timer", "time/timed")]:
+                                 ("timed", "timer", "time/timed"),
+                                 ("latency", "hist", "entry/latency:elapsed")]:
         expect(f"{name} after {job}", dump_counts(dump, kind)[name], calls * (job == function))
     if job.startswith("keyed"):
         by_value = {int(name.rpartition("/")[2]): count for name, count in dump_counts(dump).items()
