@@ -28,6 +28,23 @@ bool maySwitchStacks(const CallBase &Call) {
          !Call.onlyAccessesInaccessibleMemOrArgMem();
 }
 
+/// Whether the call is to a part of the C++ library that runs none of the program's code but its
+/// allocator. That is taken to stay on its thread, as LLVM's attributes say of malloc.
+bool atMostAllocates(const CallBase &Call) {
+  static constexpr StringLiteral Operators[] = {"_Znwm",  "_Znam",   "_ZdlPv",
+                                                "_ZdaPv", "_ZdlPvm", "_ZdaPvm"};
+  constexpr StringLiteral String = "St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE";
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !Callee->isDeclarationForLinker())
+    return false;
+  StringRef Name = Callee->getName();
+  if (Name.consume_front("_ZNK") || Name.consume_front("_ZN"))
+    // A member template, which the program instantiates, may call anything.
+    return Name.consume_front(String) && !Name.contains('I');
+  return is_contained(Operators, Name) ||
+         (Name.consume_front("_ZSt") && startsWith(Name.ltrim("0123456789"), "_Rb_tree_"));
+}
+
 /// Whether only a return follows, so that a check would cost the call its place as a tail call.
 bool endsFunction(const Instruction &Call) {
   constexpr unsigned MostSteps = 16;
@@ -47,7 +64,7 @@ bool endsFunction(const Instruction &Call) {
 
 ShardChecks::ShardChecks(Module &M, ArrayRef<Function *> Updating,
                          function_ref<bool(const Instruction &)> IsUpdate, bool CallersCheck)
-    : IsUpdate(IsUpdate) {
+    : IsUpdate(IsUpdate), CallersCheck(CallersCheck) {
   if (Updating.empty())
     return;
   findMovers(M);
@@ -101,7 +118,7 @@ bool ShardChecks::mayMove(const Instruction &I) const {
   const Function *Callee = knownCallee(*Call);
   return Callee ? Movers.contains(Callee) && !ChecksForCallers.contains(Callee) &&
                       !Call->doesNotReturn()
-                : maySwitchStacks(*Call);
+                : maySwitchStacks(*Call) && !(CallersCheck && atMostAllocates(*Call));
 }
 
 bool ShardChecks::needsShard(const Instruction &I) const {

@@ -13,7 +13,8 @@ namespace tally {
 class ShardChecks {
 public:
   /// `Updating` are the functions that update shards, and `IsUpdate` knows where. With
-  /// `CallersCheck`, a local function that only those call relies on their checks.
+  /// `CallersCheck`, a local function that only those call relies on their checks, and no check
+  /// follows C++'s allocation. That suits only code that loads the shard's address after each call.
   ShardChecks(Module &M, ArrayRef<Function *> Updating,
               function_ref<bool(const Instruction &)> IsUpdate, bool CallersCheck);
 
@@ -27,6 +28,7 @@ private:
   bool needsShard(const Instruction &I) const;
 
   function_ref<bool(const Instruction &)> IsUpdate;
+  bool CallersCheck;
   DenseSet<const Function *> Movers;           ///< May return on another thread.
   DenseSet<const Function *> ReliesOnCallers;  ///< Starts without a check.
   DenseSet<const Function *> ChecksForCallers; ///< Of those: returns only after a check.
