@@ -14,13 +14,9 @@ bool anyRule(const RuleSet &Rules, function_ref<bool(const tally_rule &)> Test) 
                 [&](const tally_rule &Rule) { return Rules.isActive(Rule) && Test(Rule); });
 }
 
-bool addsCode(const tally_rule &Rule) {
-  return Rule.action != TALLY_ACTION_STATIC && Rule.action != TALLY_ACTION_EXCLUDE && !Rule.late;
-}
+bool addsCode(const tally_rule &Rule) { return tally_action_adds_code(Rule.action) && !Rule.late; }
 
-bool opensScope(const tally_rule &Rule) {
-  return Rule.action == TALLY_ACTION_TIME || Rule.action == TALLY_ACTION_CONTEXT;
-}
+bool opensScope(const tally_rule &Rule) { return tally_action_opens_scope(Rule.action); }
 
 /// After a longjmp, closes the scopes that it jumped out of. They may be in any module.
 void bracketSetjmps(Function &F) {

@@ -47,7 +47,7 @@ bool Barriers::isBarrierFree(const Function &F, unsigned Depth) {
       !F.isDeclaration() && !F.isInterposable() && (F.isDSOLocal() || F.hasLinkOnceODRLinkage());
   if (!HasKnownBody || Depth > MaxDepth)
     return false;
-  // The answer starts as no, which is right for a function that calls itself.
+  // The cache says no while the function is examined, so a recursive one counts as a barrier.
   if (auto [Known, IsNew] = BarrierFree.try_emplace(&F, false); !IsNew)
     return Known->second;
   if (hasNItemsOrMore(F, MaxBlocks))

@@ -25,7 +25,8 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
   enum tally_action action = rule->action;
   enum tally_point point = rule->point;
   unsigned traits = tally_points[point].traits;
-  bool scope = action == TALLY_ACTION_TIME || action == TALLY_ACTION_CONTEXT;
+  enum tally_op op = tally_actions[action].op;
+  bool scope = tally_action_opens_scope(action);
   const char *by = earliest(places->by, TALLY_BY_KINDS);
   const char *run_time_by[TALLY_BY_KINDS];
   for (size_t i = 0; i < TALLY_BY_KINDS; i++)
@@ -39,9 +40,9 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
        action == TALLY_ACTION_EXCLUDE, "its only clauses are 'in', 'file' and 'line'"},
       {places->action, !tally_actions[action].prefix && !rule->name,
        "it has no default name: start the rule with 'NAME = '"},
-      {places->point, action == TALLY_ACTION_TIME && !(traits & TALLY_TAKES_TIMER),
+      {places->point, op == TALLY_OP_TIMER && !(traits & TALLY_TAKES_TIMER),
        "a timer needs a start and an end, which only entry:, call:, icall: and loop: have"},
-      {places->point, action == TALLY_ACTION_CONTEXT && !(traits & TALLY_TAKES_CONTEXT),
+      {places->point, op == TALLY_OP_CONTEXT_TEXT && !(traits & TALLY_TAKES_CONTEXT),
        "a context goes around a function or a call: use entry:, call: or icall:"},
       {mentions->ret, !(traits & TALLY_HAS_RET),
        "'ret' is what a function returns, which only entry:, exit:, call: and icall: see"},
@@ -51,15 +52,14 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
       {mentions->trips, scope, "it starts before 'trips' is known"},
       {places->by[TALLY_BY_TARGET], point != TALLY_POINT_ICALL,
        "only icall: has a target to break down by"},
-      {by, action == TALLY_ACTION_CONTEXT, "a context is no record, so 'by' has nothing to divide"},
+      {by, op == TALLY_OP_CONTEXT_TEXT, "a context is no record, so 'by' has nothing to divide"},
       {places->late, point == TALLY_POINT_MARK,
        "marks are replaced before optimisation, so they cannot be chosen 'late'"},
-      {places->buckets, action != TALLY_ACTION_HIST && action != TALLY_ACTION_PULSE,
+      {places->buckets, op != TALLY_OP_HIST && op != TALLY_OP_PULSE,
        "only a histogram or a pulse has buckets"},
-      {places->capacity, action != TALLY_ACTION_GAUGE, "only a gauge has a capacity"},
-      {places->condition, action == TALLY_ACTION_STATIC,
-       "it emits no code, so it cannot test a condition"},
-      {earliest(run_time_by, TALLY_BY_KINDS), action == TALLY_ACTION_STATIC,
+      {places->capacity, op != TALLY_OP_GAUGE, "only a gauge has a capacity"},
+      {places->condition, op == TALLY_OP_STATIC, "it emits no code, so it cannot test a condition"},
+      {earliest(run_time_by, TALLY_BY_KINDS), op == TALLY_OP_STATIC,
        "it emits no code, so its only keys are fn, site and body"},
   };
   for (size_t i = 0; i < sizeof objections / sizeof *objections; i++)

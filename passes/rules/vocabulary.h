@@ -5,6 +5,7 @@
 
 #include "tally_abi.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* What a point's pattern is matched against, and how the records of its sites are named. */
@@ -95,5 +96,15 @@ enum tally_by { TALLY_BY_KEYS(TALLY_BY_ENUMERATOR) TALLY_BY_KINDS };
 extern const struct tally_point_info tally_points[TALLY_POINT_KINDS];
 extern const struct tally_action_info tally_actions[TALLY_ACTION_KINDS];
 extern const struct tally_by_info tally_by_keys[TALLY_BY_KINDS];
+
+/* How an action behaves follows from its op, so a new action needs nothing but its row. */
+static inline bool tally_action_adds_code(enum tally_action action) {
+  return tally_actions[action].op != TALLY_OP_STATIC;
+}
+
+static inline bool tally_action_opens_scope(enum tally_action action) {
+  enum tally_op op = tally_actions[action].op;
+  return op == TALLY_OP_TIMER || op == TALLY_OP_CONTEXT_TEXT;
+}
 
 #endif

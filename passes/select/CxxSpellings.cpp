@@ -128,7 +128,7 @@ std::string ChoiceWriter::item(char Closer) {
       Out += "(" + joinItems(Parameters, Parameters.size()) + ")";
       IsBareType = false;
     } else if (IsBareType && Out.size() < MaxRepeatedType && Rest.consume_front(" const")) {
-      Out = either(Out + " const", "const " + Out);
+      Out = either((Twine(Out) + " const").str(), ("const " + Twine(Out)).str());
     } else {
       const bool IsDeclarator = Next == '*' || Next == '&';
       Out += IsDeclarator ? omissible(" ") + Next : std::string(1, Next);

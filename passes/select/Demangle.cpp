@@ -81,6 +81,7 @@ public:
   ItaniumParser(StringRef Mangled, UnnamedTypes &Seen)
       : AbstractManglingParser(Mangled.begin(), Mangled.end()), Seen(Seen) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the base calls these by CRTP.
   /// Z <function> E [d [<number>] _] <entity> [_ <digit> | __ <number> _]
   itanium::Node *parseLocalName(NameState *State) {
     const itanium::Node *Enclosing = consumeIf('Z') ? parseEncoding() : nullptr;
@@ -123,6 +124,7 @@ public:
       LastArgument = Argument;
     return LastArgument;
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   /// The entity's template parameters hide those around it. With a State it is the function that

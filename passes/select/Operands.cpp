@@ -77,9 +77,7 @@ unsigned integerWidth(const DIType *Type) {
 }
 
 /// A call, or the instruction that clang has turned one into.
-Instruction *callAt(const Site &At) {
-  return At.Point == TALLY_POINT_CALL || At.Point == TALLY_POINT_ICALL ? At.At : nullptr;
-}
+Instruction *callAt(const Site &At) { return At.call(); }
 
 Function *definedCallee(const CallBase &Call) {
   GlobalValue *Callee = directCallee(Call);

@@ -8,9 +8,9 @@ namespace tally {
 namespace {
 
 Probe::Moment momentOf(const tally_rule &Rule) {
-  if (Rule.action == TALLY_ACTION_STATIC)
+  if (!tally_action_adds_code(Rule.action))
     return Probe::Never;
-  if (Rule.action == TALLY_ACTION_TIME || Rule.action == TALLY_ACTION_CONTEXT)
+  if (tally_action_opens_scope(Rule.action))
     return Probe::AroundScope;
   if (Rule.uses_ret)
     return Probe::OnReturn;
@@ -69,10 +69,10 @@ Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
   Desc.Capacity = Rule.capacity;
   Desc.Buckets = Rule.buckets;
   Desc.Where = Where;
-  if (Desc.Op == TALLY_OP_SUM && Main.Tree->kind == TALLY_EXPR_CONSTANT)
+  if (Desc.Op == TALLY_OP_SUM && Main.Tree && Main.Tree->kind == TALLY_EXPR_CONSTANT)
     narrowToCount(Desc, Main.Tree->number);
 
-  if (Rule.action == TALLY_ACTION_CONTEXT) {
+  if (Desc.Op == TALLY_OP_CONTEXT_TEXT) {
     Desc.Name = Rule.name ? Rule.name : "fn";
     if (Main.Tree)
       Desc.Op = TALLY_OP_CONTEXT_INT;
@@ -81,9 +81,9 @@ Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
   } else if (Rule.name) {
     Desc.Name = Rule.name;
   } else {
-    const bool TimesFunction = Rule.action == TALLY_ACTION_TIME && At.Point == TALLY_POINT_ENTRY;
+    const bool TimesFunction = Desc.Op == TALLY_OP_TIMER && At.Point == TALLY_POINT_ENTRY;
     Desc.Name = Action.prefix + (TimesFunction ? Named.Component : Point);
-    if (Action.infix)
+    if (Action.infix && Main.Tree)
       Desc.Name += Action.infix + component(Rule.value.text);
     else if (At.Point == TALLY_POINT_MARK && recordKind(Desc.Op) == "count")
       Desc.Name += ":hits";
@@ -115,7 +115,7 @@ Probe ProbeMaker::brokenDown(Probe Whole, const tally_breakdown &By) const {
 
 SmallVector<Probe, 2> ProbeMaker::forRule(const tally_rule &Rule) const {
   SmallVector<Probe, 2> Probes;
-  if (Rule.action == TALLY_ACTION_SUM || Rule.action == TALLY_ACTION_HIST || Rule.condition.tree)
+  if ((tally_actions[Rule.action].infix && Rule.value.tree) || Rule.condition.tree)
     Probes.push_back(plainProbe(Rule));
   Probe Whole = mainProbe(Rule);
   Probes.push_back(Whole);

@@ -44,6 +44,10 @@ struct Site {
   std::function<LoopExtent()> Extent; ///< Of a loop; valid until the function changes.
 
   const Symbol &named() const { return Subject ? *Subject : *Holder; }
+  /// The call whose arguments and result rules see here. Null if they see the function's.
+  Instruction *call() const {
+    return tally_points[Point].traits == TALLY_INVOCATION ? At : nullptr;
+  }
 };
 
 /// Sites are found in the front end's IR, or after optimisation, or among calls that other passes

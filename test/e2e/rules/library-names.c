@@ -7,8 +7,8 @@
 #define _GNU_SOURCE
 #include <alloca.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <labelled.h>
+#include <libgen.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
