@@ -233,7 +233,7 @@ static void errors(void **state) {
       {"a = count f; b = time f\na = time g", "2:1: 'a' is a timer here, but a counter at 1:1"},
       {"set", "1:4: expected KEY=VALUE"},
       {"set update = sharded", "1:5: expected KEY=VALUE, without spaces"},
-      {"set update=fast", "1:12: expected atomic or sharded"},
+      {"set update=fast", "1:12: expected auto, atomic or sharded"},
       {"set buckets=65", "1:13: expected an integer from 1 to 64"},
       {"set colour=red", "1:5: unknown setting"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++)
