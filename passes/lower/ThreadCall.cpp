@@ -13,17 +13,13 @@ namespace {
 constexpr unsigned ThreadSegment = 257; ///< The address space of %fs.
 constexpr StringLiteral DistanceName = "__tally_call_distance";
 
-bool hasThreadSegment(const Module &M) {
-  return Triple(M.getTargetTriple()).getArch() == Triple::x86_64;
-}
-
 Value *askForAddress(IRBuilderBase &Builder) {
   return callRuntime(Builder, "__tally_thread_call",
                      pointerTo(ThreadCall::type(Builder.getContext())), {});
 }
 
-/// Calls a local function that saves the registers itself, so that its callers spill none for a call
-/// that they hardly ever make. `Fill` emits the body if the module has none yet.
+/// Calls a local function that saves the registers itself, so that its callers spill none for a
+/// call that they hardly ever make. `Fill` emits the body if the module has none yet.
 Value *callColdStub(IRBuilderBase &Builder, StringRef Name, Type *Result, ArrayRef<Value *> Given,
                     function_ref<void(IRBuilderBase &, Function &)> Fill) {
   Module &M = *Builder.GetInsertBlock()->getModule();
@@ -32,7 +28,7 @@ Value *callColdStub(IRBuilderBase &Builder, StringRef Name, Type *Result, ArrayR
     IRBuilder<> Inside(M.getContext());
     const SmallVector<Type *, 1> Parameters(map_range(Given, std::mem_fn(&Value::getType)));
     Stub = beginFunction(Inside, M, Name, Result, Parameters);
-    if (hasThreadSegment(M))
+    if (isX64(M))
       Stub->setCallingConv(CallingConv::Cold);
     Fill(Inside, *Stub);
   }
@@ -58,7 +54,7 @@ Type *ThreadCall::type(LLVMContext &Context) {
 ThreadCall::ThreadCall(IRBuilderBase &Builder) : Builder(Builder) {
   Module &M = *Builder.GetInsertBlock()->getModule();
   Type *Struct = type(M.getContext()), *Word = Builder.getInt64Ty();
-  if (!hasThreadSegment(M) || !hasThreadLocalStorage(*Builder.GetInsertBlock()->getParent())) {
+  if (!isX64(M) || !hasThreadLocalStorage(*Builder.GetInsertBlock()->getParent())) {
     Address = askForAddress(Builder);
   } else if (M.getPICLevel() == PICLevel::NotPIC || M.getPIELevel() != PIELevel::Default) {
     auto *Variable = cast<GlobalVariable>(M.getOrInsertGlobal("__tally_call", Struct));
@@ -110,8 +106,10 @@ void ThreadCall::finish(Function &F) {
   Value *Measured =
       callColdStub(Builder, "__tally.call_distance", Word, {}, [&](IRBuilderBase &Inside, auto &) {
         // The thread pointer is stored where it points.
-        Value *Thread = Inside.CreateLoad(Word, ConstantPointerNull::get(pointerTo(Word, ThreadSegment)));
-        Inside.CreateRet(Inside.CreateSub(Inside.CreatePtrToInt(askForAddress(Inside), Word), Thread));
+        Value *Thread =
+            Inside.CreateLoad(Word, ConstantPointerNull::get(pointerTo(Word, ThreadSegment)));
+        Inside.CreateRet(
+            Inside.CreateSub(Inside.CreatePtrToInt(askForAddress(Inside), Word), Thread));
       });
   PHINode *Distance = IRBuilder<>(Start).CreatePHI(Word, 2);
   Distance->addIncoming(Known, &F.getEntryBlock());

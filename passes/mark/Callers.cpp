@@ -5,6 +5,7 @@
 #include "select/CompilerGenerated.h"
 #include "select/Points.h"
 #include "select/Select.h"
+#include "select/SourceText.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CommandLine.h"
@@ -15,14 +16,15 @@
 namespace tally {
 namespace {
 
-cl::list<std::string> SystemFolders("tally-isystem", cl::desc("A folder of system headers"));
-cl::list<std::string> OwnFolders("tally-iown", cl::desc("A folder of the program's own headers"));
+cl::list<std::string> SystemFolders("tally-system-folder",
+                                    cl::desc("A folder of headers that callers pass over"),
+                                    cl::value_desc("path"));
 
 /// The IR does not say which headers are the system's, so their paths have to.
 class SystemHeaders {
 public:
   SystemHeaders() {
-    for (const std::string &Folder : OwnFolders)
+    for (const std::string &Folder : headerFolders())
       add(Folder, false);
     for (const std::string &Folder : SystemFolders)
       add(Folder, true);

@@ -44,6 +44,8 @@ void forEachOccurrence(StringRef Text, StringRef Wanted,
 
 } // namespace
 
+ArrayRef<std::string> headerFolders() { return HeaderFolders; }
+
 unsigned SourceText::open(StringRef Path) {
   auto [Known, IsNew] = Opened.try_emplace(Path, 0);
   // Reading a pipe again could block.

@@ -48,6 +48,9 @@ private:
   StringMap<bool> Namespaces;
 };
 
+/// Those of -tally-header-folder.
+ArrayRef<std::string> headerFolders();
+
 } // namespace tally
 
 #endif

@@ -2,9 +2,6 @@
 
 #include "common/atomics.h"
 #include "core/thread.h"
-#include "os/os.h"
-
-__attribute__((visibility(TALLY_VISIBILITY_))) _Thread_local struct tally_call __tally_call;
 
 __attribute__((visibility(TALLY_VISIBILITY_))) intptr_t __tally_call_distance;
 static intptr_t *shared_distance; /* 0 while only libraries hold the runtime */
@@ -13,15 +10,9 @@ void tally_current_call_attach(struct tally_shared *shared) {
   shared_distance = tally_shared_take(shared, sizeof *shared_distance);
 }
 
-/* Out of line, because merely taking the address is what a library must not do. */
-static __attribute__((noinline)) intptr_t own_distance(void) {
-  return (intptr_t)((uintptr_t)&__tally_call - tally_os_thread_pointer());
-}
-
 void tally_current_call_start(void) {
   intptr_t none = 0;
-  if (tally_os_stays_loaded())
-    TALLY_REPLACE(*shared_distance, none, own_distance());
+  TALLY_REPLACE(*shared_distance, none, tally_os_thread_call());
 }
 
 struct tally_call *tally_current_call(void) {

@@ -14,5 +14,7 @@ static inline uintptr_t tally_os_thread_pointer(void) {
  * that glibc reserves, so that dlopen fails, or be allocated with the program's malloc on first
  * use. */
 intptr_t tally_os_thread_slot(void);
+/* The same for the variable __tally_call of tally_abi_callers.h. */
+intptr_t tally_os_thread_call(void);
 
 #endif

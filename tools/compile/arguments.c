@@ -84,11 +84,16 @@ static void remove_end_of_options(struct words *arguments, size_t index) {
 }
 
 /* `value` is the word after the argument, if that takes one, and else the argument itself. */
-static void note_header_folder(struct words *folders, const char *argument, const char *value) {
+static void note_header_folder(struct request *request, const char *argument, const char *value) {
   static const char *const options[] = {"-I", "-iquote", "-isystem"};
-  for (size_t i = 0; i < sizeof options / sizeof *options; i++)
-    if (starts_with(argument, options[i]))
-      WORDS_ADD(folders, value == argument ? argument + strlen(options[i]) : value);
+  for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+    if (!starts_with(argument, options[i]))
+      continue;
+    const char *folder = value == argument ? argument + strlen(options[i]) : value;
+    WORDS_ADD(&request->header_folders, folder);
+    if (starts_with(argument, "-isystem"))
+      WORDS_ADD(&request->system_folders, folder);
+  }
 }
 
 struct request arguments_examine(struct words *arguments) {
@@ -104,7 +109,7 @@ struct request arguments_examine(struct words *arguments) {
     const char *argument = arguments->items[i];
     if (argument_takes_value(argument) && ++i == arguments->count)
       return (struct request){0};
-    note_header_folder(&request.header_folders, argument, arguments->items[i]);
+    note_header_folder(&request, argument, arguments->items[i]);
     request.remaps_paths |=
         starts_with(argument, "-ffile-prefix-map=") || starts_with(argument, "-fdebug-prefix-map=");
     /* `main` may come from a library, and any input from a configuration file. */

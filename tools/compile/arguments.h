@@ -32,6 +32,7 @@ struct request {
   bool names_remark_format;
   bool remaps_paths;           /* with -ffile-prefix-map or -fdebug-prefix-map */
   struct words header_folders; /* those of -I, -iquote and -isystem */
+  struct words system_folders; /* those of -isystem */
 };
 
 /* Also removes `--`, after which no flag could be added, and keeps the words behind it inputs. */

@@ -47,6 +47,8 @@ static void add_leading_flags(struct words *command, const struct request *reque
   bool has_rules = rules->parsed && rules->parsed->count > 0;
   for (size_t i = 0; has_rules && i < request->header_folders.count; i++)
     add_plugin_option(command, "tally-header-folder", request->header_folders.items[i]);
+  for (size_t i = 0; has_rules && i < request->system_folders.count; i++)
+    add_plugin_option(command, "tally-system-folder", request->system_folders.items[i]);
   /* Naming a format for remarks, though none is saved, makes clang track source lines without
    * emitting DWARF. Only the paths that come with those lines have had a prefix map applied. */
   if ((has_rules || request->remaps_paths) && !request->names_remark_format)

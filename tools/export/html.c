@@ -4,8 +4,8 @@
 #include "display/notes.h"
 #include "export/export.h"
 #include "export/json_value.h"
-#include "query/stacks.h"
 #include "query/query.h"
+#include "query/stacks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -136,7 +136,8 @@ static void write_counter(struct page *page, const struct name_node *node) {
 static void write_stacks(struct page *page, const struct name_tree *tree) {
   struct stacks stacks = stacks_find(tree);
   open_list(page, "stacks");
-  for (const struct stack_root *root = stacks.roots; root < stacks.roots + stacks.root_count; root++) {
+  for (const struct stack_root *root = stacks.roots; root < stacks.roots + stacks.root_count;
+       root++) {
     for (const struct name_node *node = root->node; node < root->node + root->node->size; node++) {
       char *name = memory_format("%.*s", (int)(node->length - node->component),
                                  node->name + node->component);

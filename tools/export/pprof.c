@@ -58,7 +58,8 @@ static void add_value_type(struct writer *writer, const char *name, const char *
   writer->value_count++;
 }
 
-static void write_heading(struct writer *writer, const struct profile *profile, const struct stacks *stacks) {
+static void write_heading(struct writer *writer, const struct profile *profile,
+                          const struct stacks *stacks) {
   add_string(writer, "");
   add_value_type(writer, "hits", "count");
   if (profile_first_timer(profile) < profile->record_count) {
@@ -125,7 +126,8 @@ static void add_sample(struct writer *writer, uint64_t *stack, size_t depth) {
 enum { STACK_SIZE = PROFILE_MAX_DEPTH + 1 };
 
 /* A counter's callers are the names that it is a part of. A name after `:` starts a new stack. */
-static void write_counters(struct writer *writer, const struct name_tree *tree, uint64_t *stack_end) {
+static void write_counters(struct writer *writer, const struct name_tree *tree,
+                           uint64_t *stack_end) {
   for (const struct name_node *node = tree->nodes; node < tree->nodes + tree->count; node++) {
     if (is_stack_root(node)) {
       node += node->size - 1;

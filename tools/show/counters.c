@@ -171,8 +171,10 @@ static bool find_frames_above(struct counters *counters, const struct name_node 
 /* A frame has one ratio, to all the stacks. */
 static void add_frame_numbers(struct counters *counters, int128 value, bool overflow) {
   const struct name_node *root = counters->frames[0];
-  add_numbers(counters, &(struct name_node){.total = root->total, .overflow = root->overflow,
-                                            .nanoseconds = root->nanoseconds},
+  add_numbers(counters,
+              &(struct name_node){.total = root->total,
+                                  .overflow = root->overflow,
+                                  .nanoseconds = root->nanoseconds},
               false, value, overflow, root->nanoseconds);
 }
 

@@ -149,6 +149,15 @@ class Report(unittest.TestCase):
         self.press(Keys.ESCAPE, "/", "lex")
         self.assertEqual(self.texts(".frame:not(.dimmed)"), ["lex"])
 
+    def test_stacks(self):
+        self.open(INPUTS / "stacks.tally")
+        self.click("[role=tab]", "Stacks")
+        self.assertEqual(self.texts(VIEW + ".frame")[:2], ["call:#arg0:by-stack", "main"])
+        self.click(VIEW + ".frame", "parse")
+        self.assertIn("parse: 700 (70.00%)", self.texts(VIEW + ".toolbar")[0])
+        self.click(VIEW + ".row .name", "entry:by-stack")
+        self.assertEqual(self.texts(VIEW + ".frame"), ["entry:by-stack", "main", "emit"])
+
     def test_source(self):
         self.open(SOURCES / "sieve.tally", f"--prefix-map=/builds/app={SOURCES}")
         self.click(".row a", "sieve.txt:4")
