@@ -104,6 +104,7 @@ static const struct tally_table *add_table(const struct tally_table *table, uint
       tally_note_add(TALLY_NOTE_NO_MEMORY, !lasts);
       return NULL;
     }
+    tally_os_populate(whole, table->size);
     tally_table_unpack(whole, table);
     table = whole;
   }
