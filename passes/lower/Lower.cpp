@@ -53,7 +53,11 @@ public:
   Shard &shard() { return Own; }
 
 private:
-  void lowerMarkers(Function &F, bool Unlocked, function_ref<Value *(Marker &)> LoadCells);
+  /// The cells that a check has found, by the instruction that follows it.
+  using FoundCells = DenseMap<const Instruction *, Value *>;
+
+  void lowerMarkers(Function &F, bool Unlocked, const FoundCells &Found,
+                    function_ref<Value *(Marker &)> LoadCells);
   void callOut(Marker &Call);
   void update(Marker &Call, Value *Cells, bool Unlocked);
 
@@ -101,21 +105,29 @@ void Lowering::update(Marker &Call, Value *Cells, bool Unlocked) {
   }
 }
 
-void Lowering::lowerMarkers(Function &F, bool Unlocked, function_ref<Value *(Marker &)> LoadCells) {
-  // The pointer is loaded anew in each block and after each call, which is cheaper than a register
+void Lowering::lowerMarkers(Function &F, bool Unlocked, const FoundCells &Found,
+                            function_ref<Value *(Marker &)> LoadCells) {
+  // The pointer is loaded anew in each loop and after each call, which is cheaper than a register
   // kept for it.
   SmallVector<std::pair<Marker *, Value *>, 16> Work;
+  DenseMap<const BasicBlock *, Value *> AtEnd;
   for (BasicBlock &Block : F) {
-    Value *Cells = nullptr;
+    Value *Cells = pred_empty(&Block) ? nullptr : AtEnd.lookup(*pred_begin(&Block));
+    if (any_of(predecessors(&Block), [&](BasicBlock *From) { return AtEnd.lookup(From) != Cells; }))
+      Cells = nullptr;
     for (Instruction &I : Block) {
       auto *Call = dyn_cast<Marker>(&I);
+      if (Value *Checked = Found.lookup(&I))
+        Cells = Checked;
       if (isInline(I, P))
         Cells = Cells ? Cells : LoadCells(*Call);
-      else if (isa<CallBase>(I) && !isa<DbgInfoIntrinsic>(I))
+      else if (isa<CallBase>(I) && !isa<DbgInfoIntrinsic, MinMaxIntrinsic>(I) &&
+               !I.isLifetimeStartOrEnd())
         Cells = nullptr;
       if (Call)
         Work.emplace_back(Call, Cells);
     }
+    AtEnd[&Block] = Cells;
   }
   // From the end, so that each split moves few instructions.
   for (const auto &[Call, Cells] : reverse(Work)) {
@@ -128,7 +140,7 @@ void Lowering::lowerMarkers(Function &F, bool Unlocked, function_ref<Value *(Mar
 }
 
 void Lowering::lowerShared(Function &F) {
-  lowerMarkers(F, false, [&](Marker &Call) {
+  lowerMarkers(F, false, FoundCells(), [&](Marker &Call) {
     IRBuilder<> Builder(&Call);
     return Data.load(Builder, offsetof(tally_module, cells));
   });
@@ -138,7 +150,7 @@ void Lowering::lowerSharded(Function &F, ArrayRef<Instruction *> Checks) {
   IRBuilder<> Builder(&F.front().front());
   Type *Pointer = Data.fallbackCells()->getType();
   AllocaInst *Kept = Own.isReloadable() ? nullptr : Builder.CreateAlloca(Pointer);
-  DenseMap<const Instruction *, Value *> Found;
+  FoundCells Found;
   for (Instruction *Place : Checks) {
     Builder.SetInsertPoint(Place);
     Value *Cells = Found[Place] = Own.find(Builder);
@@ -147,10 +159,9 @@ void Lowering::lowerSharded(Function &F, ArrayRef<Instruction *> Checks) {
   }
   // Only optimised x86-64 code makes one instruction of the load, add and store. With three, a
   // signal handler could run between them, and its update would be lost.
-  lowerMarkers(F, isX64(*F.getParent()) && !F.hasOptNone(), [&](Marker &Call) {
+  lowerMarkers(F, isX64(*F.getParent()) && !F.hasOptNone(), Found, [&](Marker &Call) {
     Builder.SetInsertPoint(&Call);
-    Value *Cells = Found.lookup(&Call);
-    return Cells ? Cells : Kept ? Builder.CreateLoad(Pointer, Kept) : Own.reload(Builder);
+    return Kept ? Builder.CreateLoad(Pointer, Kept) : Own.reload(Builder);
   });
   if (Kept) {
     DominatorTree Dominators(F);
