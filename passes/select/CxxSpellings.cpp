@@ -31,8 +31,8 @@ bool isWordCharacter(char C) { return isAlnum(C) || C == '_' || C == '$' || !isA
 
 /// The namespaces that libstdc++ and libc++ put between `std` and the standard's names.
 bool isLibraryNamespace(StringRef Name) {
-  return is_contained({"__1", "__2", "__8", "__Cr", "__cxx11", "__cxx1998", "__debug", "__fs",
-                       "__n4861", "__ndk1", "_V2"},
+  return is_contained(ArrayRef<StringRef>{"__1", "__2", "__8", "__Cr", "__cxx11", "__cxx1998",
+                                          "__debug", "__fs", "__n4861", "__ndk1", "_V2"},
                       Name);
 }
 
