@@ -55,8 +55,9 @@ bool isLibraryDefault(StringRef Template, StringRef Argument) {
       .Case("ratio", Arguments == "1l, 1l>")
       .Case("less", Arguments != "void>")
       .Case("equal_to", Arguments != "void>")
-      .Default(is_contained({"allocator", "char_traits", "default_delete", "hash", "regex_traits"},
-                            Qualified.rsplit("::").second));
+      .Default(is_contained(
+          ArrayRef<StringRef>{"allocator", "char_traits", "default_delete", "hash", "regex_traits"},
+          Qualified.rsplit("::").second));
 }
 
 /// What stands for `basic_` in the standard's alias for a type of character: the `w` of `wstring`.
@@ -178,7 +179,7 @@ std::string ChoiceWriter::templateName(StringRef Name, bool InStd, std::string &
   if (!Alias.empty() && startsWith(Name.ltrim('~'), "basic_"))
     Out = either(Name, Name.take_until(isAlpha) + Alias);
   // The mangling has abbreviations for these, which are demangled as the aliases.
-  if (InStd && is_contained({"string", "istream", "ostream", "iostream"}, Name))
+  if (InStd && is_contained(ArrayRef<StringRef>{"string", "istream", "ostream", "iostream"}, Name))
     Out = either(Name, "basic_" + Name + omissible("<char>"));
   if (!open("<"))
     return Out;
