@@ -119,6 +119,12 @@ void InlineCopies::dropLibraryCopies(Module &M, ArrayRef<Function *> Probed,
                                      const TargetLibraryInfo &Library) {
   if (Probed.empty())
     return;
+  // The library would call a counted instance of one of its member templates in place of its own,
+  // but only where the optimiser has left both that instance and the call of the library.
+  for (Function *F : Probed)
+    if (F->hasLinkOnceODRLinkage() && isCompiledIntoLibstdcxx(F))
+      F->setVisibility(GlobalValue::HiddenVisibility);
+
   Globals Droppable;
   for (GlobalValue &Global : M.global_values()) {
     if (!isInlineCopy(&Global))
