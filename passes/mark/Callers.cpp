@@ -133,7 +133,8 @@ bool CallerMarker::mayLeadToSiteElsewhere(const Function &Callee) {
 
 bool CallerMarker::leadsToSite(const CallBase &Call) const {
   if (const auto *Mark = dyn_cast<Marker>(&Call))
-    return is_contained({TALLY_KEY_CALLER, TALLY_KEY_STACK}, P.descriptor(Mark->descriptor()).Key);
+    return is_contained(ArrayRef<tally_key>{TALLY_KEY_CALLER, TALLY_KEY_STACK},
+                        P.descriptor(Mark->descriptor()).Key);
   const Function *Callee = calledFunction(Call);
   return Callee ? Leading.contains(Callee) : !Call.isInlineAsm();
 }
