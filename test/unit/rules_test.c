@@ -227,6 +227,8 @@ static void errors(void **state) {
       {"static f if arg0", "1:10: bad 'static' rule: it emits no code"},
       {"static f by fn by thread", "1:16: bad 'static' rule: it emits no code"},
       {"tick f", "1:1: bad 'tick' rule: it has no default name"},
+      {"count f buckets 4", "1:9: bad 'count' rule: only a histogram"},
+      {"hist n at f buckets 65", "1:21: expected an integer from 1 to 64"},
       {"count f capacity 3", "1:9: bad 'count' rule: only a gauge"},
       {"exclude f late", "1:11: bad 'exclude' rule: its only clauses"},
       {"x = exclude f", "1:1: bad 'exclude' rule: it records nothing"},
