@@ -106,7 +106,7 @@ def with_real_output(text, step, output):
 
 
 def main(page, option=None):
-    for workload in ("script.c", "image.c"):
+    for workload in ("script.c", "image.c", "document.cpp"):
         Path(workload).symlink_to(ROOT / "test/bench" / workload)
     page = Path(page)
     steps = list(page_steps(page.read_text()))
