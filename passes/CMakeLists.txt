@@ -19,7 +19,14 @@ set(pass_sources
   select/ExceptionPoints.cpp
   select/LibraryNames.cpp
   select/LoopPoints.cpp
+  select/Globals.cpp
+  select/Mistakes.cpp
   select/Operands.cpp
+  select/Scope.cpp
+  select/SourceTypes.cpp
+  select/Terms.cpp
+  select/ValueTypes.cpp
+  select/Variables.cpp
   select/CompilerGenerated.cpp
   select/Points.cpp
   select/Probe.cpp
@@ -30,8 +37,10 @@ set(pass_sources
   select/SourceText.cpp
   select/Symbols.cpp
   mark/Anchors.cpp
+  mark/Arithmetic.cpp
   mark/AvailableExternally.cpp
   mark/Callers.cpp
+  mark/DebugInfo.cpp
   mark/Locations.cpp
   mark/Mark.cpp
   mark/MarkFunction.cpp

@@ -87,24 +87,29 @@ inline Value *expandIfSafe(ScalarEvolution &Evolution, const SCEV *Expression,
   return IsSafe ? Expander.expandCodeFor(Expression, Expression->getType(), Before) : nullptr;
 }
 
-/// Visits each source variable with its value or, for one in memory, its address.
-inline void forEachVariable(Function &F, function_ref<void(DILocalVariable &, Value *)> Visit) {
+/// Visits each source variable with its value or, for one in memory, its address, and with the
+/// expression that leads from that to the variable.
+inline void forEachVariable(Function &F,
+                            function_ref<void(DILocalVariable &, Value *, DIExpression &)> Visit) {
   for (Instruction &I : instructions(F)) {
 #if LLVM_VERSION_MAJOR >= 19
     for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
       if (Record.getNumVariableLocationOps() == 1)
         Visit(*Record.getVariable(),
-              Record.isDbgAssign() ? Record.getAddress() : Record.getVariableLocationOp(0));
+              Record.isDbgAssign() ? Record.getAddress() : Record.getVariableLocationOp(0),
+              Record.isDbgAssign() ? *Record.getAddressExpression() : *Record.getExpression());
 #endif
 #if LLVM_VERSION_MAJOR >= 16
     if (auto *Assignment = dyn_cast<DbgAssignIntrinsic>(&I)) {
-      Visit(*Assignment->getVariable(), Assignment->getAddress());
+      Visit(*Assignment->getVariable(), Assignment->getAddress(),
+            *Assignment->getAddressExpression());
       continue;
     }
 #endif
     if (auto *Variable = dyn_cast<DbgVariableIntrinsic>(&I))
       if (Variable->getNumVariableLocationOps() == 1)
-        Visit(*Variable->getVariable(), Variable->getVariableLocationOp(0));
+        Visit(*Variable->getVariable(), Variable->getVariableLocationOp(0),
+              *Variable->getExpression());
   }
 }
 

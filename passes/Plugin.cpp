@@ -11,6 +11,7 @@
 #include "lower/Lower.h"
 #include "lower/Warnings.h"
 #include "mark/Callers.h"
+#include "mark/DebugInfo.h"
 #include "mark/Locations.h"
 #include "mark/Mark.h"
 #include "mark/Purity.h"
@@ -38,6 +39,7 @@ std::unique_ptr<Plan> openPlan(Module &M) {
   const auto First = find_if(M, [](const Function &F) { return !F.isDeclaration(); });
   if (First != M.end() && (!P->Rules.all().empty() || declaresApi(M, Phase::Source)))
     remarkMissed(First->front(), nullptr, [&] { return "this file is not counted: " + Reason; });
+  dropAddedDebugInfo(M);
   return nullptr;
 }
 
@@ -47,7 +49,8 @@ bool markSource(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   markCallers(M, P, Library);
   if (P.HindersOptimizer)
     allowProfileMismatch();
-  return dropUnusedLocations(M, P.Rules) || Marked || CallPaths(M).exist();
+  const bool Reduced = !hasLaterRules(P.Rules) && dropAddedDebugInfo(M);
+  return dropUnusedLocations(M, P.Rules) || Reduced || Marked || CallPaths(M).exist();
 }
 
 bool deriveEarly(Module &M, Plan &P, const TargetLibraryInfo &Library) {
@@ -83,12 +86,13 @@ bool finish(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   Barriers Stops(Library);
   for (Function &F : M)
     optimize(F, P, Stops);
+  const bool Reduced = dropAddedDebugInfo(M);
   const bool Weakened = weakenUnusedPureCalls(M);
   const bool HadPaths = CallPaths(M).exist();
   const std::vector<Function *> Describing = describeCalls(M, P);
   const bool Lowered = lowerModule(M, P);
   bracketDescribedCalls(M, Describing);
-  return Lowered || Marked || Renamed || Weakened || HadPaths;
+  return Lowered || Marked || Renamed || Reduced || Weakened || HadPaths;
 }
 
 /// Runs steps on the module's plan. Without a plan, as in a linker's pipeline, it does nothing.

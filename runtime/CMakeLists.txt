@@ -15,16 +15,17 @@ set(runtime_sources
   scopes/timer.c
   records/action.c records/counter.c records/event.c records/gauge.c records/group.c records/pulse.c
   modules/call_stack.c modules/current_call.c modules/key_cache.c modules/keyed.c modules/module.c
-  modules/shard.c
+  modules/shard.c modules/text_keys.c
   dump/dump.c dump/increments.c dump/live.c dump/pre_exec.c dump/reset.c dump/snapshot.c
   life/process.c life/start.c
-  entry/api.c entry/callers.c entry/elapsed.c entry/probes.c entry/scopes.c
+  entry/api.c entry/callers.c entry/elapsed.c entry/probes.c entry/scopes.c entry/text.c
 )
 
 # Every instrumented program carries the runtime, so only what runs for each probe is built for speed.
 set_source_files_properties(core/index.c core/thread.c entry/probes.c entry/scopes.c
                             entry/callers.c entry/elapsed.c modules/key_cache.c records/action.c
                             scopes/fast_path.c scopes/named.c
+                            entry/text.c modules/text_keys.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 file(GLOB_RECURSE all_files CONFIGURE_DEPENDS *.c *.h)

@@ -21,6 +21,9 @@ define weak hidden i8* @__tally_library_shard(i8** %module) nounwind {
 define weak hidden i32 @__tally_has_static_tls(i8*) nounwind { ret i32 0 }
 define weak hidden void @__tally_apply_uncached(i8*, i32, i64, i64, i8*) nounwind { ret void }
 define weak hidden void @__tally_attach(i8*, i8*) nounwind { ret void }
+define weak hidden i64 @__tally_text_key(i64, i8*, i64) nounwind { ret i64 0 }
+define weak hidden i64 @__tally_text_equal(i8*, i64, i8*, i64) nounwind { ret i64 0 }
+define weak hidden void @__tally_text_copy(i8*, i8*, i64) nounwind { ret void }
 define weak hidden void @__tally_sample(i8*, i32, i64) nounwind { ret void }
 define weak hidden void @__tally_apply(i8*, i32, i64, i64) nounwind { ret void }
 define weak hidden i64 @__tally_scope_begin(i8*, i32, i64) nounwind { ret i64 0 }

@@ -46,6 +46,7 @@ void Table::addProbes(const Plan &P, const Layout &Slots, DescriptorId Id) {
   Entry.buckets = Desc.Buckets;
   Entry.flags = (Desc.Local ? TALLY_PROBE_LOCAL : 0) |
                 (Desc.Nanoseconds ? TALLY_PROBE_NANOSECONDS : 0) |
+                (Desc.OmitZero ? TALLY_PROBE_OMIT_ZERO : 0) |
                 (Slots.isDifference(Id) && !Desc.Signed ? TALLY_PROBE_DERIVED : 0);
   ProbeOfDescriptor[Id] = Probes.size();
 

@@ -35,13 +35,15 @@ void checkLocations(const Module &M, const RuleSet &Rules) {
   }
 }
 
+bool hasLaterRules(const RuleSet &Rules) {
+  return any_of(Rules.all(),
+                [](const tally_rule &Rule) { return Rule.late || Rule.point == TALLY_POINT_MARK; });
+}
+
 bool dropUnusedLocations(Module &M, const RuleSet &Rules) {
   // debug_compile_units() skips the units whose lines are tracked but not emitted.
   const bool OnlyTracked = M.getNamedMetadata("llvm.dbg.cu") && M.debug_compile_units().empty();
-  const bool RulesAreDone =
-      !Rules.all().empty() && none_of(Rules.all(), [](const tally_rule &Rule) {
-        return Rule.late || Rule.point == TALLY_POINT_MARK;
-      });
+  const bool RulesAreDone = !Rules.all().empty() && !hasLaterRules(Rules);
   return OnlyTracked && RulesAreDone && !othersReadLocations(M) && StripDebugInfo(M);
 }
 

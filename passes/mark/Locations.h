@@ -9,6 +9,9 @@ namespace tally {
 /// Warns of rules that need debug information that the module lacks.
 void checkLocations(const Module &M, const RuleSet &Rules);
 
+/// Whether any rule chooses sites after optimisation too.
+bool hasLaterRules(const RuleSet &Rules);
+
 /// `tally cc` has clang track lines that it will not emit. Carrying them through the optimiser adds
 /// a tenth to the compile, so this drops them unless something may still read them. Returns whether
 /// it did.

@@ -87,6 +87,7 @@ bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library
     if (HasScopes)
       bracketSetjmps(*F);
   }
+  Chooser.reportMistakes(M);
   Copies.internalizeOthers();
   return true;
 }

@@ -60,7 +60,7 @@ void removeCall(CallBase &Call) {
 
 class FunctionMarker {
 public:
-  FunctionMarker(Function &F, Plan &P) : F(F), P(P), Places(F) {}
+  FunctionMarker(Function &F, Plan &P) : F(F), P(P), Places(F), Saved(F, P, Places) {}
 
   void run(ArrayRef<Choice> Choices, uint64_t Owner);
 
@@ -81,7 +81,8 @@ private:
   void startClock(const Choice &Chosen, ArrayRef<Instruction *> Begins);
   Value *elapsedAt(const Choice &Chosen, Instruction *End);
   void placeClockStarts(const Choice &Chosen);
-  void fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor, Value *Local = nullptr);
+  void fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor, Value *Local = nullptr,
+            ArrayRef<Instruction *> VisitStarts = {});
   void markHit(const Choice &Chosen);
   void markLeaving(const Choice &Chosen);
   void markEntering(const Choice &Chosen);
@@ -94,6 +95,7 @@ private:
   Function &F;
   Plan &P;
   Anchors Places;
+  SavedValues Saved;
   DenseMap<const Probe *, DescriptorId> Descriptors;
   DenseMap<const Probe *, Scope> Scopes;
   DenseMap<const Choice *, Span> Spans;
@@ -155,22 +157,23 @@ void FunctionMarker::placeClockStarts(const Choice &Chosen) {
 }
 
 void FunctionMarker::fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor,
-                          Value *Local) {
+                          Value *Local, ArrayRef<Instruction *> VisitStarts) {
   for (const Probe &Wanted : probesAt(Chosen, When)) {
     Value *Elapsed = Wanted.Timed ? elapsedAt(Chosen, Anchor) : nullptr;
     IRBuilder<> Builder(Anchor);
-    ValueEmitter Values(Builder, Chosen, Local);
+    ValueEmitter Values(Builder, Chosen, Wanted, Saved, Local, VisitStarts);
     Values.setElapsed(Elapsed);
-    Value *Condition = Values.condition(Wanted);
-    const bool Adds = recordKind(Wanted.Desc.Op) == "count" && Wanted.Desc.Key == TALLY_KEY_NONE;
+    Value *Condition = Values.condition();
+    const bool Adds = recordKind(Wanted.Desc.Op) == "count" && Wanted.Desc.Key == TALLY_KEY_NONE &&
+                      !Values.reads(Wanted.Tree);
     if (Condition && !Adds)
       guard(Builder, Condition);
-    Value *Operand = Values.operand(Wanted);
+    Value *Operand = Values.operand();
     if (Condition && Adds)
       Operand = Builder.CreateSelect(Condition, Operand, Builder.getInt64(0));
 
     if (!readsClock(Wanted.Desc.Op)) {
-      Marker::create(Builder, Descriptors[&Wanted], Operand, Values.key(Wanted));
+      Marker::create(Builder, Descriptors[&Wanted], Operand, Values.key());
       continue;
     }
     Marker *Fence = Marker::createFence(Builder, Descriptors[&Wanted], Builder.getInt64(0), false);
@@ -201,7 +204,7 @@ void FunctionMarker::markTrips(const Choice &Chosen, const Span &Visit) {
   }
   for (Instruction *End : Visit.Ends) {
     Builder.SetInsertPoint(End);
-    fire(Chosen, Probe::OnEnd, End, Load());
+    fire(Chosen, Probe::OnEnd, End, Load(), Visit.Begins);
   }
 }
 
@@ -235,16 +238,16 @@ void FunctionMarker::openScope(const Choice &Chosen, const Probe &Wanted, const 
   }
   for (Instruction *Begin : Whole.Begins) {
     IRBuilder<> Builder(Begin);
-    ValueEmitter Values(Builder, Chosen);
+    ValueEmitter Values(Builder, Chosen, Wanted, Saved);
     if (State.Armed)
       Builder.CreateStore(Builder.getInt64(0), State.Armed);
-    if (Value *Condition = Values.condition(Wanted)) {
-      // A longjmp may have left an old token behind.
+    // The scope may not open, and a longjmp may have left an old token behind.
+    if (Wanted.Condition || Values.reads(Wanted.Tree) || Values.reads(Wanted.Key))
       Builder.CreateStore(Builder.getInt64(0), State.Token);
+    if (Value *Condition = Values.condition())
       guard(Builder, Condition);
-    }
-    Value *Key = Values.key(Wanted);
-    Value *Operand = Key ? Key : Values.operand(Wanted);
+    Value *Key = Values.key();
+    Value *Operand = Key ? Key : Values.operand();
     Builder.CreateStore(Marker::createFence(Builder, Descriptors[&Wanted], Operand, false),
                         State.Token);
     if (State.Armed) {
@@ -325,6 +328,7 @@ void FunctionMarker::run(ArrayRef<Choice> Choices, uint64_t Owner) {
     if (Chosen.RemovesCall)
       removeCall(*cast<CallBase>(Chosen.At.At));
   Places.finish();
+  Saved.finish();
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/Support/WithColor.h"
 
 namespace tally {
 namespace {
@@ -40,6 +41,8 @@ void reportError(const Module &M, const Twine &Message) {
 void reportWarning(const Module &M, const Twine &Message) {
   M.getContext().diagnose(Diagnostic(DS_Warning, Message));
 }
+
+void reportAdvice(const Twine &Message) { WithColor::warning() << "tally: " << Message << "\n"; }
 
 void remarkChosen(const BasicBlock &Block, const DILocation *Where,
                   function_ref<std::string()> Message) {

@@ -29,14 +29,15 @@ struct ProbeDescriptor {
   std::string Name;
   tally_op Op = TALLY_OP_COUNT;
   tally_key Key = TALLY_KEY_NONE;
-  std::string Text; ///< The value of a context.
+  std::string Text; ///< The value of a context, or enumerators as tally_probe has them.
   int64_t Capacity = 0;
   uint32_t Buckets = 0;     ///< Of a histogram or a pulse; 0 for those of `set buckets`.
   bool Nanoseconds = false; ///< The values are times.
   Place Where;
-  bool Local = false;  ///< The file is part of the record's identity.
-  bool ByBody = false; ///< Lowering completes the name with the function that holds the marker.
-  bool Signed = false; ///< Some delta is negative.
+  bool Local = false;    ///< The file is part of the record's identity.
+  bool ByBody = false;   ///< Lowering completes the name with the function that holds the marker.
+  bool OmitZero = false; ///< A dump has no line for the counter while it is 0.
+  bool Signed = false;   ///< Some delta is negative.
 
   bool isRecord() const { return !Name.empty() && !ByBody; }
 };

@@ -31,13 +31,13 @@ public:
 
   /// Such as "rules.txt:3:1: 'count f'", to begin a message.
   std::string describe(const tally_rule &Rule) const;
+  std::string describe(tally_position Position) const;
 
   /// A hash of the rules that ignores spacing and comments; 0 if there are no rules.
   uint64_t hash() const;
 
 private:
   void parse(const Module &M, StringRef Text);
-  std::string describe(tally_position Position) const;
 
   std::unique_ptr<tally_rules, decltype(&tally_rules_free)> Parsed{nullptr, tally_rules_free};
   std::string Origin;

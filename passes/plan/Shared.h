@@ -12,6 +12,7 @@ extern "C" {
 #include "common/pattern.h"
 #include "rules/builtins.h"
 #include "rules/index.h"
+#include "rules/nearest.h"
 #include "rules/rules.h"
 #include "tally_abi.h"
 }

@@ -28,7 +28,8 @@ enum tally_debug_need tally_rules_debug_need(const struct tally_rules *rules) {
     all_types |= may_need_unused_type(rule->condition.tree);
     for (size_t i = 0; i < rule->breakdown_count; i++) {
       const struct tally_expr *key = rule->breakdowns[i].value.tree;
-      variables |= key && (key->kind == TALLY_EXPR_ARGUMENT || key->kind == TALLY_EXPR_RET);
+      variables |= key && (key->kind == TALLY_EXPR_ARGUMENT || key->kind == TALLY_EXPR_RET ||
+                           key->kind == TALLY_EXPR_NAME);
       all_types |= may_need_unused_type(key);
     }
   }

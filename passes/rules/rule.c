@@ -184,7 +184,13 @@ static bool parse_key(struct parser *p, struct tally_breakdown *breakdown) {
     }
   }
   breakdown->by = TALLY_BY_VALUE;
-  return parse_value(p, &breakdown->value);
+  const char *earlier_name = p->places->mentions.name;
+  if (!parse_value(p, &breakdown->value))
+    return false;
+  /* These are keys of their own unless a parameter has the name, so they work without -g. */
+  if (strcmp(breakdown->value.text, "caller") == 0 || strcmp(breakdown->value.text, "stack") == 0)
+    p->places->mentions.name = earlier_name;
+  return true;
 }
 
 static bool parse_by(struct parser *p) {
@@ -307,6 +313,24 @@ static bool parse_value_at(struct parser *p) {
   return true;
 }
 
+/* Calls, marks and opcodes are in any number of files, whatever their pattern. */
+static bool names_one_place(const struct tally_rule *rule, const struct tally_lexer *lexer,
+                            const char *point) {
+  const struct tally_word *word = lexer->words;
+  while (word->start != point)
+    word++;
+  switch (tally_points[rule->point].naming) {
+  case TALLY_NAMED_BY_FUNCTION:
+  case TALLY_NAMED_BY_ORDINAL:
+    return !strpbrk(word->text, "*?[,!") && strncmp(word->text, "re:", 3) != 0 &&
+           !strstr(word->text, ":re:");
+  case TALLY_NAMED_BY_LINE:
+    return rule->point_lines.last != 0 && !strpbrk(word->text, "*?[,!");
+  default:
+    return false;
+  }
+}
+
 bool tally_rule_parse(struct tally_lexer *lexer, struct tally_rule *rule,
                       struct tally_places *places) {
   struct parser parser = {lexer, rule, places};
@@ -320,6 +344,7 @@ bool tally_rule_parse(struct tally_lexer *lexer, struct tally_rule *rule,
     if (!parse_clause(&parser))
       return false;
   rule->late |= rule->point == TALLY_POINT_OP;
+  rule->names_one_place = names_one_place(rule, lexer, places->point);
   rule->uses_ret = places->mentions.ret != NULL;
   rule->uses_trips = places->mentions.trips != NULL;
   rule->uses_before = places->mentions.before != NULL;

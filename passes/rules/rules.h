@@ -116,6 +116,7 @@ struct tally_rule {
   int64_t capacity; /* 0 if absent */
   uint32_t buckets; /* 0 if absent */
   int32_t fidelity;
+  bool names_one_place; /* one function or one line, with no wildcard */
   /* What the value, condition and keys mention. */
   bool uses_ret, uses_trips, uses_before;
   bool uses_elapsed; /* a time, except at a site that has a parameter of that name */

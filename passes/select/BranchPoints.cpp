@@ -1,8 +1,8 @@
 // `branch:` and `switch:`.
 #include "select/CompilerGenerated.h"
 #include "select/Conditions.h"
-#include "select/Operands.h"
 #include "select/Points.h"
+#include "select/ValueTypes.h"
 
 namespace tally {
 namespace {

@@ -1,236 +1,264 @@
 #include "select/Operands.h"
 
-#include "select/Api.h"
 #include "select/Elapsed.h"
-#include "select/LibraryNames.h"
-#include "select/Points.h"
+#include "select/Probe.h"
+#include "select/Scope.h"
+#include "select/ValueTypes.h"
 
-#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace tally {
 namespace {
 
-/// Looks through typedefs, qualifiers and enumerations.
-const DIType *underlying(const DIType *Type) {
-  for (;;) {
-    const auto *Derived = dyn_cast_or_null<DIDerivedType>(Type);
-    const auto *Composite = dyn_cast_or_null<DICompositeType>(Type);
-    if (Derived && Derived->getSizeInBits() == 0 && Derived->getBaseType())
-      Type = Derived->getBaseType();
-    else if (Composite && Composite->getTag() == dwarf::DW_TAG_enumeration_type)
-      Type = Composite->getBaseType();
-    else
-      return Type;
+/// Gives each node of one expression its type.
+class Binder {
+public:
+  Binder(TermBuilder &Terms, SiteScope &Scope, bool Timed)
+      : Terms(Terms), Scope(Scope), Timed(Timed) {}
+
+  Term integer(const tally_expr &Tree) { return integral(bind(Tree), Tree); }
+  Term number(const tally_expr &Tree) { return Terms.number(bind(Tree), Tree, ZeroExtend); }
+  Term integerOrText(const tally_expr &Tree);
+
+private:
+  Term bind(const tally_expr &Tree, bool AsObject = false, const DIType *Expected = nullptr);
+  Term integral(const Term &Scalar, const tally_expr &Tree);
+  Term access(const tally_expr &Tree);
+  Term before(const tally_expr &Tree, bool AsObject);
+  Term compare(const tally_expr &Tree);
+  Term choose(const tally_expr &Tree);
+  Term combine(tally_expr_kind Kind, Term Left, Term Right, const Code &Condition = nullptr);
+
+  TermBuilder &Terms;
+  SiteScope &Scope;
+  bool Timed; ///< `elapsed` is the time, and no variable.
+  Reading How;
+  bool ZeroExtend = false; ///< Inside unsigned( ).
+};
+
+Term Binder::integral(const Term &Scalar, const tally_expr &Tree) {
+  const Term Number = Terms.number(Scalar, Tree, ZeroExtend);
+  return Number.How->Result->isIntegerTy()
+             ? Number
+             : Terms.failType(Number, Tree, "; int( ) makes an integer of it");
+}
+
+Term Binder::integerOrText(const tally_expr &Tree) {
+  const Term Bound = bind(Tree);
+  return Bound.isText() ? Bound : integral(Bound, Tree);
+}
+
+/// C's usual conversions: an integer goes to the other's floating type, and that to a wider one.
+Term Binder::combine(tally_expr_kind Kind, Term Left, Term Right, const Code &Condition) {
+  auto Rank = [](const Term &Side) {
+    return Side.How->Result->isIntegerTy() ? 0 : Side.How->Result->getScalarSizeInBits();
+  };
+  Type *Common = (Rank(Left) < Rank(Right) ? Right : Left).How->Result;
+  const bool Shifts = Kind == TALLY_EXPR_SHIFT_LEFT || Kind == TALLY_EXPR_SHIFT_RIGHT;
+  const bool Unsigned = ZeroExtend || Left.Unsigned || (Right.Unsigned && !Shifts);
+  SmallVector<Code, 3> Inputs{Terms.convert(Left.How, Common, Left.Unsigned),
+                              Terms.convert(Right.How, Common, Right.Unsigned)};
+  if (Condition)
+    Inputs.insert(Inputs.begin(), Condition);
+  const bool IsTest = Kind >= TALLY_EXPR_EQUAL && Kind <= TALLY_EXPR_OR;
+  return {Terms.arithmetic(Kind, Inputs, Unsigned), nullptr, Unsigned && !IsTest};
+}
+
+Term Binder::compare(const tally_expr &Tree) {
+  const Term Left = bind(*Tree.left), Right = bind(*Tree.right, false, Left.Declared);
+  if (!Left.isText() && !Right.isText())
+    return combine(Tree.kind, Terms.number(Left, *Tree.left, ZeroExtend),
+                   Terms.number(Right, *Tree.right, ZeroExtend));
+  if (!Left.isText() || !Right.isText())
+    return Terms.failType(Left.isText() ? Right : Left, Left.isText() ? *Tree.right : *Tree.left,
+                          ", but the other side is text: write str(X) or \"text\" on both sides");
+  if (Tree.kind != TALLY_EXPR_EQUAL && Tree.kind != TALLY_EXPR_NOT_EQUAL)
+    return Terms.number(Left, *Tree.left, false);
+  return {Terms.arithmetic(Tree.kind, {Left.How, Right.How})};
+}
+
+/// Keeps what the two sides have in common, such as being text, an enum, or a pointer to a struct.
+Term Binder::choose(const tally_expr &Tree) {
+  const tally_expr &Yes = *Tree.right->left, &No = *Tree.right->right;
+  const Code Condition = number(*Tree.left).How;
+  const Term First = bind(Yes), Second = bind(No, false, First.Declared);
+  if (First.isText() && Second.isText())
+    return {Terms.arithmetic(Tree.kind, {Condition, First.How, Second.How})};
+  const Term A = Terms.load(First, Yes), B = Terms.load(Second, No);
+  if (A.How->Result->isPointerTy() && B.How->Result->isPointerTy())
+    return {Terms.arithmetic(Tree.kind, {Condition, Terms.convert(A.How, Terms.address(), true),
+                                         Terms.convert(B.How, Terms.address(), true)}),
+            typeName(A.Declared) == typeName(B.Declared) ? A.Declared : nullptr};
+  Term Chosen = combine(Tree.kind, Terms.number(A, Yes, ZeroExtend),
+                        Terms.number(B, No, ZeroExtend), Condition);
+  Chosen.Declared = asEnum(A.Declared) == asEnum(B.Declared) ? asEnum(A.Declared) : nullptr;
+  return Chosen;
+}
+
+Term Binder::access(const tally_expr &Tree) {
+  const SaveAndRestore<bool> Outer(ZeroExtend, false);
+  const Term Base = bind(*Tree.left, /*AsObject=*/true);
+  if (Tree.kind == TALLY_EXPR_FIELD)
+    return Terms.field(Base, Tree);
+  const Code Second = Tree.right ? integer(*Tree.right).How : nullptr;
+  if (Tree.kind == TALLY_EXPR_STR)
+    return Terms.text(Base, Second, Tree);
+  return Terms.element(Base, Second ? Second : Terms.integer(0), Tree);
+}
+
+Term Binder::before(const tally_expr &Tree, bool AsObject) {
+  if (How.Before)
+    return bind(*Tree.left, AsObject);
+  const SaveAndRestore<bool> Outer(How.Before, true);
+  Term Then = bind(*Tree.left, AsObject);
+  if (!Then.isText())
+    Then = Terms.load(Then, *Tree.left);
+  Then.How = Terms.step(Computation::Before, Then.How->Result, Then.How);
+  return Then;
+}
+
+Term Binder::bind(const tally_expr &Tree, bool AsObject, const DIType *Expected) {
+  const bool IsTime = Timed && isElapsed(Tree);
+  if (How.Before && (IsTime || Tree.kind == TALLY_EXPR_RET || Tree.kind == TALLY_EXPR_TRIPS ||
+                     Tree.kind == TALLY_EXPR_DELTA))
+    return Terms.fail(Mistake::Wrong, Tree, Terms.quoted(Tree) + " has no value on entry");
+  switch (Tree.kind) {
+  case TALLY_EXPR_CONSTANT:
+    return {Terms.integer(Tree.number)};
+  case TALLY_EXPR_REAL:
+    return {
+        Terms.given(ConstantFP::get(Type::getDoubleTy(Terms.int64()->getContext()), Tree.real))};
+  case TALLY_EXPR_STRING: {
+    const Code Start = Terms.step(Computation::Literal, Terms.address(), {},
+                                  [&](Computation &Made) { Made.String = Tree.name; });
+    return {Terms.step(Computation::Text, nullptr, {Start, Terms.integer(TALLY_MAX_TEXT)})};
   }
-}
-
-bool isUnsignedType(const DIType *Type) {
-  const auto *Basic = dyn_cast_or_null<DIBasicType>(underlying(Type));
-  return Basic && (Basic->getEncoding() == dwarf::DW_ATE_UTF ||
-                   Basic->getEncoding() == dwarf::DW_ATE_boolean ||
-                   Basic->getSignedness() == DIBasicType::Signedness::Unsigned);
-}
-
-bool returnsUnsigned(const Function &F) {
-  if (F.hasRetAttribute(Attribute::ZExt))
-    return true;
-  // Only optimised builds describe declarations, and a count must not depend on that.
-  const DISubprogram *Source = F.isDeclaration() ? nullptr : F.getSubprogram();
-  if (!Source || !Source->getType() || Source->getType()->getTypeArray().size() == 0)
-    return false;
-  return isUnsignedType(Source->getType()->getTypeArray()[0]);
-}
-
-/// The argument that a variable holds on entry, given its value or its slot.
-Argument *argumentIn(Value *Location) {
-  if (!isa_and_nonnull<AllocaInst>(Location))
-    return dyn_cast_or_null<Argument>(Location);
-  Argument *Found = nullptr;
-  StoreInst *First = nullptr;
-  for (User *Use : Location->users()) {
-    auto *Store = dyn_cast<StoreInst>(Use);
-    if (!Store || Store->getPointerOperand() != Location || !Store->getParent()->isEntryBlock() ||
-        (First && First->comesBefore(Store)))
-      continue;
-    First = Store;
-    Value *Stored = Store->getValueOperand();
-    Found =
-        dyn_cast<Argument>(isa<CastInst>(Stored) ? cast<CastInst>(Stored)->getOperand(0) : Stored);
+  case TALLY_EXPR_ARGUMENT:
+    return Scope.argument(Tree, AsObject);
+  case TALLY_EXPR_NAME:
+    return IsTime ? Term{Terms.step(Computation::Elapsed, Terms.int64(), {})}
+                  : Scope.name(Tree, How, Expected);
+  case TALLY_EXPR_RET:
+    return Scope.result(Tree, AsObject);
+  case TALLY_EXPR_TRIPS:
+    return {Terms.given(nullptr, Terms.int64())};
+  case TALLY_EXPR_DELTA:
+    return Scope.delta(Tree);
+  case TALLY_EXPR_UNSIGNED: {
+    const SaveAndRestore<bool> Outer(ZeroExtend, true);
+    return {integer(*Tree.left).How, nullptr, /*Unsigned=*/true};
   }
-  return Found;
-}
-
-/// The type that a C++ reference refers to, or null for any other type.
-const DIType *referentOf(const DIType *Type) {
-  const auto *Reference = dyn_cast_or_null<DIDerivedType>(underlying(Type));
-  const bool Refers = Reference && (Reference->getTag() == dwarf::DW_TAG_reference_type ||
-                                    Reference->getTag() == dwarf::DW_TAG_rvalue_reference_type);
-  return Refers ? Reference->getBaseType() : nullptr;
-}
-
-/// The size in bits of an integer or a pointer; 0 for any other type.
-unsigned integerWidth(const DIType *Type) {
-  Type = underlying(Type);
-  if (const auto *Basic = dyn_cast_or_null<DIBasicType>(Type))
-    return Basic->getSignedness() || isUnsignedType(Basic) ? Basic->getSizeInBits() : 0;
-  return Type && Type->getTag() == dwarf::DW_TAG_pointer_type ? Type->getSizeInBits() : 0;
-}
-
-/// A call, or the instruction that clang has turned one into.
-Instruction *callAt(const Site &At) { return At.call(); }
-
-Function *definedCallee(const CallBase &Call) {
-  GlobalValue *Callee = directCallee(Call);
-  auto *Body = Callee ? dyn_cast_or_null<Function>(Callee->getAliaseeObject()) : nullptr;
-  return Body && !Body->isDeclarationForLinker() ? Body : nullptr;
-}
-
-std::string checkType(const Type &Given, const Twine &What) {
-  if (Given.isPointerTy() || (Given.isIntegerTy() && Given.getIntegerBitWidth() <= 64))
-    return "";
-  return (What + (Given.isVoidTy() ? " is void" : " is no pointer or integer of up to 64 bits"))
-      .str();
-}
-
-std::string bindResult(Function &F, const Site &At, Operand &Out) {
-  if (callAt(At)) {
-    auto *Call = dyn_cast<CallBase>(At.At);
-    if (!Call)
-      return "the call has become a single instruction";
-    const Function *Callee = definedCallee(*Call);
-    Out = {Call, Call->hasRetAttr(Attribute::ZExt) || (Callee && returnsUnsigned(*Callee))};
-    if (Call->isMustTailCall())
-      return "nothing may follow a musttail call";
-    return checkType(*Call->getType(), "the result");
+  case TALLY_EXPR_INT:
+    return {Terms.convert(number(*Tree.left).How, Terms.int64(), false)};
+  case TALLY_EXPR_BEFORE:
+    return before(Tree, AsObject);
+  case TALLY_EXPR_NOW: {
+    const SaveAndRestore<bool> Outer(How.Now, true);
+    return bind(*Tree.left, AsObject);
   }
-  Out.Unsigned = returnsUnsigned(F);
-  if (any_of(F, [](const BasicBlock &Block) { return Block.getTerminatingMustTailCall(); }))
-    return "it returns through a musttail call, which nothing may follow";
-  if (F.isPresplitCoroutine())
-    return "a coroutine has no one result";
-  return checkType(*F.getReturnType(), "the result");
-}
-
-std::string bindDelta(const Site &At, Operand &Out) {
-  if (At.Api->ValueIndex == ApiFunction::None)
-    return (At.Api->Name + " takes no value").str();
-  Out.Source = cast<CallBase>(At.At)->getArgOperand(At.Api->ValueIndex);
-  return checkType(*Out.Source->getType(), "the value");
+  case TALLY_EXPR_NEGATE:
+  case TALLY_EXPR_NOT:
+    return {Terms.arithmetic(Tree.kind, number(*Tree.left).How)};
+  case TALLY_EXPR_COMPLEMENT:
+    return combine(TALLY_EXPR_BIT_XOR, integer(*Tree.left), {Terms.integer(-1)});
+  case TALLY_EXPR_DEREFERENCE:
+  case TALLY_EXPR_FIELD:
+  case TALLY_EXPR_STR:
+  case TALLY_EXPR_INDEX:
+    return access(Tree);
+  case TALLY_EXPR_MIN:
+  case TALLY_EXPR_MAX:
+  case TALLY_EXPR_ADD:
+  case TALLY_EXPR_SUBTRACT:
+  case TALLY_EXPR_MULTIPLY:
+  case TALLY_EXPR_DIVIDE: {
+    const Term Left = number(*Tree.left);
+    return combine(Tree.kind, Left, number(*Tree.right));
+  }
+  case TALLY_EXPR_REMAINDER:
+  case TALLY_EXPR_SHIFT_LEFT:
+  case TALLY_EXPR_SHIFT_RIGHT:
+  case TALLY_EXPR_BIT_AND:
+  case TALLY_EXPR_BIT_OR:
+  case TALLY_EXPR_BIT_XOR: {
+    const Term Left = integer(*Tree.left);
+    return combine(Tree.kind, Left, integer(*Tree.right));
+  }
+  case TALLY_EXPR_EQUAL:
+  case TALLY_EXPR_NOT_EQUAL:
+  case TALLY_EXPR_LESS:
+  case TALLY_EXPR_LESS_EQUAL:
+  case TALLY_EXPR_GREATER:
+  case TALLY_EXPR_GREATER_EQUAL:
+    return compare(Tree);
+  case TALLY_EXPR_AND:
+  case TALLY_EXPR_OR:
+    return {Terms.arithmetic(Tree.kind, {number(*Tree.left).How, number(*Tree.right).How})};
+  case TALLY_EXPR_CHOICE:
+    return choose(Tree);
+  case TALLY_EXPR_ALTERNATIVES:
+    break;
+  }
+  llvm_unreachable("alternatives stand only in a choice");
 }
 
 } // namespace
 
-bool hasVariableInfo(const Function &F) {
-  const DISubprogram *Source = F.getSubprogram();
-  return Source && Source->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
-}
-
-bool isUnsignedValue(Value &V, Function &F) {
-  if (V.getType()->isIntegerTy(1) || isa<ZExtInst>(V))
-    return true;
-  if (const auto *Call = dyn_cast<CallBase>(&V)) {
-    const Function *Callee = definedCallee(*Call);
-    return Call->hasRetAttr(Attribute::ZExt) || (Callee && returnsUnsigned(*Callee));
+std::optional<Mistake> OperandFinder::bind(Probe &Wanted, Function &F, const Site &At,
+                                           Bindings &Bound) {
+  const bool FiresAtEnd = Wanted.When == Probe::OnReturn || Wanted.When == Probe::OnEnd;
+  for (const tally_expr *Tree : {Wanted.Tree, Wanted.Condition, Wanted.Key}) {
+    if (!Tree || Bound.count(Tree))
+      continue;
+    TermBuilder Terms(Known, *Wanted.Rule);
+    SiteScope Scope(Known, Terms, *Wanted.Rule, F, At, When, FiresAtEnd);
+    Binder Types(Terms, Scope, Wanted.Timed);
+    const bool TakesText = Tree == Wanted.Key || Wanted.Rule->action == TALLY_ACTION_CONTEXT;
+    const Term Whole = Tree == Wanted.Condition ? Types.number(*Tree)
+                       : TakesText              ? Types.integerOrText(*Tree)
+                                                : Types.integer(*Tree);
+    if (Terms.First)
+      return Terms.First;
+    Bound[Tree] = {Whole.How, Whole.Declared};
   }
-  Value *Variable = isa<LoadInst>(V) ? cast<LoadInst>(V).getPointerOperand() : &V;
-  const Argument *Passed = argumentIn(Variable);
-  bool Unsigned = Passed && Passed->hasZExtAttr();
-  if (hasVariableInfo(F))
-    forEachVariable(F, [&](const DILocalVariable &Described, const Value *Location) {
-      Unsigned |= Location == Variable && isUnsignedType(Described.getType());
-    });
-  return Unsigned;
+  describe(Wanted, At, Bound);
+  return std::nullopt;
 }
 
-ArrayRef<OperandFinder::Parameter> OperandFinder::parametersOf(Function &F) {
-  auto [Entry, IsNew] = Parameters.try_emplace(&F, F.arg_size());
-  std::vector<Parameter> &Known = Entry->second;
-  if (IsNew && hasVariableInfo(F))
-    forEachVariable(F, [&](const DILocalVariable &Variable, Value *Location) {
-      // A struct may arrive as an integer or a pointer, but is neither.
-      if (!Variable.isParameter() || Variable.getScope() != F.getSubprogram() ||
-          isa_and_nonnull<DICompositeType>(underlying(Variable.getType())))
-        return;
-      if (const Argument *Passed = argumentIn(Location);
-          Passed && Known[Passed->getArgNo()].Name.empty())
-        Known[Passed->getArgNo()] = {Variable.getName(), Variable.getType()};
-    });
-  return Known;
-}
-
-std::string OperandFinder::bindArgument(const tally_expr &Leaf, Function &F, const Site &At,
-                                        Operand &Out) {
-  Instruction *Call = callAt(At);
-  auto *RealCall = dyn_cast_or_null<CallBase>(Call);
-  Function *Described = RealCall ? definedCallee(*RealCall) : Call ? nullptr : &F;
-  const ArrayRef<Parameter> Known = Described ? parametersOf(*Described) : ArrayRef<Parameter>();
-
-  SmallVector<unsigned, 8> Indices;
-  if (Call)
-    Indices = sourceArguments(*Call);
-  else
-    for (const Argument &Passed : F.args())
-      if (!Passed.hasStructRetAttr())
-        Indices.push_back(Passed.getArgNo());
-
-  const bool ByName = Leaf.kind == TALLY_EXPR_NAME;
-  const std::string What = ByName ? Leaf.name : "arg" + std::to_string(Leaf.number);
-  if (!ByName && !Call && At.Holder->isPart())
-    return "the code was outlined, and does not have the function's arguments";
-  const auto *Index = Indices.end();
-  if (ByName)
-    Index = find_if(Indices, [&](unsigned N) { return N < Known.size() && Known[N].Name == What; });
-  else if (uint64_t(Leaf.number) < Indices.size())
-    Index = &Indices[Leaf.number];
-  if (Index == Indices.end())
-    return ByName && !Described ? "the callee is not defined here, so its parameters have no names"
-                                : "there is no integer or pointer parameter " + What;
-
-  const DIType *Declared = *Index < Known.size() ? Known[*Index].Declared : nullptr;
-  Out.Source = Call ? Call->getOperand(*Index) : F.getArg(*Index);
-  if (const DIType *Referent = ByName ? referentOf(Declared) : nullptr) {
-    if (integerWidth(Referent) == 0)
-      return What + " refers to no pointer or integer";
-    Out.Referent = Type::getIntNTy(F.getContext(), integerWidth(Referent));
-    Out.Unsigned = isUnsignedType(Referent);
-    return checkType(*Out.Referent, What);
+void OperandFinder::describe(Probe &Wanted, const Site &At, const Bindings &Bound) {
+  ProbeDescriptor &Desc = Wanted.Desc;
+  if (Desc.Op == TALLY_OP_CONTEXT_INT && Bound.lookup(Wanted.Tree).isText())
+    Desc.Op = TALLY_OP_CONTEXT_TEXT;
+  if (Wanted.Key && Desc.Key == TALLY_KEY_VALUE) {
+    const Operand Key = Bound.lookup(Wanted.Key);
+    if (Key.isText())
+      Desc.Key = TALLY_KEY_TEXT;
+    for (const auto &[Number, Name] : enumeratorNames(Key.Declared))
+      Desc.Text += std::to_string(Number) + "=" + Name.str() + ",";
+  } else if (At.Point == TALLY_POINT_SWITCH && endsWith(Desc.Name, "/" + At.Outcome)) {
+    Desc.Text = enumeratorOf(At);
   }
-  const bool IsExtended = RealCall ? RealCall->paramHasAttr(*Index, Attribute::ZExt)
-                                   : !Call && F.getArg(*Index)->hasZExtAttr();
-  Out.Unsigned = IsExtended || isUnsignedType(Declared);
-  return checkType(*Out.Source->getType(), What);
 }
 
 bool OperandFinder::hasParameter(Function &F, const Site &At, StringRef Name) {
-  const auto *Call = dyn_cast_or_null<CallBase>(callAt(At));
-  Function *Owner = Call ? definedCallee(*Call) : &F;
-  return Owner &&
-         any_of(parametersOf(*Owner), [&](const Parameter &Each) { return Each.Name == Name; });
+  Function *Owner = SiteScope::ownerOfParameters(F, At);
+  return Owner && Known.of(*Owner).parameter(Name);
 }
 
-std::string OperandFinder::bind(const tally_expr *Tree, Function &F, const Site &At,
-                                Bindings &Bound, bool Timed) {
-  if (!Tree || (Timed && isElapsed(*Tree)))
+StringRef OperandFinder::enumeratorOf(const Site &Case) {
+  auto *Switch = dyn_cast_or_null<SwitchInst>(Case.At);
+  if (!Switch || Case.Successor.value_or(0) == 0 || When != Phase::Source)
     return "";
-  switch (Tree->kind) {
-  case TALLY_EXPR_ARGUMENT:
-  case TALLY_EXPR_NAME:
-    return bindArgument(*Tree, F, At, Bound[Tree]);
-  case TALLY_EXPR_RET:
-    return bindResult(F, At, Bound[Tree]);
-  case TALLY_EXPR_DELTA:
-    return bindDelta(At, Bound[Tree]);
-  default:
-    if (Tree->kind == TALLY_EXPR_REAL || Tree->kind == TALLY_EXPR_STRING ||
-        (Tree->kind >= TALLY_EXPR_INT && Tree->kind <= TALLY_EXPR_NOW) ||
-        (Tree->kind >= TALLY_EXPR_COMPLEMENT && Tree->kind <= TALLY_EXPR_INDEX) ||
-        (Tree->kind >= TALLY_EXPR_DIVIDE && Tree->kind <= TALLY_EXPR_SHIFT_RIGHT) ||
-        Tree->kind == TALLY_EXPR_BIT_OR || Tree->kind == TALLY_EXPR_BIT_XOR ||
-        Tree->kind == TALLY_EXPR_CHOICE)
-      return "the pass cannot compute this operator";
-    const std::string Missing = bind(Tree->left, F, At, Bound, Timed);
-    return Missing.empty() ? bind(Tree->right, F, At, Bound, Timed) : Missing;
-  }
+  Value &Tested = *Switch->getCondition();
+  auto [Names, IsNew] = CaseNames.try_emplace(Switch);
+  if (IsNew)
+    for (const auto &[Number, Name] :
+         enumeratorNames(sourceTypeOf(Tested, *Switch->getFunction(), Known)))
+      Names->second[SignExtend64(Number, std::min(64U, Tested.getType()->getIntegerBitWidth()))] =
+          Name;
+  const APInt &Label = (Switch->case_begin() + (*Case.Successor - 1))->getCaseValue()->getValue();
+  const auto Found = Names->second.find(Label.sextOrTrunc(64).getSExtValue());
+  return Found == Names->second.end() ? "" : Found->second;
 }
 
 } // namespace tally

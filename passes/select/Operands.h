@@ -1,52 +1,45 @@
-// Finds what the leaves of a rule's expressions stand for at a site.
+// Finds what a rule's expressions mean at a site.
 #ifndef TALLY_SELECT_OPERANDS_H
 #define TALLY_SELECT_OPERANDS_H
 
 #include "select/Site.h"
-
-#include <map>
+#include "select/Terms.h"
 
 namespace tally {
 
+struct Probe;
+
 struct Operand {
-  /// Null for `ret` of a function and for `trips`, which only the place of the probe can give.
-  Value *Source = nullptr;
-  bool Unsigned = false;
-  /// For a C++ reference: Source is an address, and the operand is the value of this type that is
-  /// there when the call is made or, if Source is the function's own argument, on entry.
-  Type *Referent = nullptr;
+  Code How;
+  const DIType *Declared = nullptr; ///< Null if it is computed, or its source type is unknown.
+
+  bool isText() const { return !How->Result; }
 };
 
+/// By the root of each expression.
 using Bindings = SmallDenseMap<const tally_expr *, Operand, 2>;
 
-/// Caches each function's parameters, for one module.
+/// For one module, in one phase.
 class OperandFinder {
 public:
-  /// Adds every leaf of the tree to `Bound`. Returns why the site has no such value, or nothing.
-  std::string bind(const tally_expr *Tree, Function &F, const Site &At, Bindings &Bound,
-                   bool Timed);
+  OperandFinder(Module &M, Phase When) : Known(M), When(When) {}
+
+  /// Adds the probe's value, condition and key to `Bound`, and tells its descriptor of any text and
+  /// enumerators. Or else it says why the site has no such values.
+  std::optional<Mistake> bind(Probe &Wanted, Function &F, const Site &At, Bindings &Bound);
 
   /// Whether the function, or at a call the callee, has a parameter of this name.
   bool hasParameter(Function &F, const Site &At, StringRef Name);
 
 private:
-  struct Parameter {
-    StringRef Name;
-    const DIType *Declared = nullptr;
-  };
+  void describe(Probe &Wanted, const Site &At, const Bindings &Bound);
+  /// The name of a `case` of a switch over an enum, or nothing.
+  StringRef enumeratorOf(const Site &Case);
 
-  /// By the IR's argument number; empty where the debug information has none.
-  ArrayRef<Parameter> parametersOf(Function &F);
-  std::string bindArgument(const tally_expr &Leaf, Function &F, const Site &At, Operand &Out);
-
-  std::map<const Function *, std::vector<Parameter>> Parameters;
+  Variables Known;
+  Phase When;
+  DenseMap<const Value *, std::map<int64_t, StringRef>> CaseNames;
 };
-
-/// Whether the IR or the debug information says that a value is unsigned.
-bool isUnsignedValue(Value &V, Function &F);
-
-/// Whether the function was compiled with -g, and not only with line tables.
-bool hasVariableInfo(const Function &F);
 
 } // namespace tally
 

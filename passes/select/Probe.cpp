@@ -12,9 +12,16 @@ Probe::Moment momentOf(const tally_rule &Rule) {
     return Probe::Never;
   if (tally_action_opens_scope(Rule.action))
     return Probe::AroundScope;
-  if (Rule.uses_ret)
+  const bool IsInvocation = tally_points[Rule.point].traits == TALLY_INVOCATION;
+  if (Rule.uses_ret || (Rule.uses_before && IsInvocation))
     return Probe::OnReturn;
   return Rule.uses_trips ? Probe::OnEnd : Probe::OnHit;
+}
+
+/// A string may hold parentheses that have no partner.
+std::string conditionName(StringRef Condition) {
+  const std::string Name = ("(if " + Condition + ")").str();
+  return Condition.contains('"') ? component(Name) : Name;
 }
 
 std::string lateSuffix(const tally_rule &Rule) {
@@ -88,7 +95,7 @@ Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
     else if (At.Point == TALLY_POINT_MARK && recordKind(Desc.Op) == "count")
       Desc.Name += ":hits";
     if (Main.Condition)
-      Desc.Name += ":(if " + std::string(Rule.condition.text) + ")";
+      Desc.Name += ":" + conditionName(Rule.condition.text);
     Desc.Name += lateSuffix(Rule);
     setPointRecord(Desc);
   }
@@ -101,6 +108,7 @@ Probe ProbeMaker::brokenDown(Probe Whole, const tally_breakdown &By) const {
   Desc.Key = tally_by_keys[By.by].key;
   Desc.ByBody = By.by == TALLY_BY_BODY;
   Whole.Key = By.value.tree;
+  Whole.BreaksDown = true;
   if (By.by == TALLY_BY_FN || By.by == TALLY_BY_SITE) {
     const Symbol *Inlined = By.by == TALLY_BY_FN ? Names.inlinedFrom(At.Where) : nullptr;
     const Symbol &Holder = Inlined ? *Inlined : *At.Holder;

@@ -25,7 +25,8 @@ struct Probe {
   int64_t Constant = 1;
   const tally_expr *Condition = nullptr;
   const tally_expr *Key = nullptr;
-  uint32_t Sites = 1; ///< What it adds to the record's site count.
+  bool BreaksDown = false; ///< It divides up what another probe of its rule records.
+  uint32_t Sites = 1;      ///< What it adds to the record's site count.
   /// For a site that the optimiser may have copied: its own owner, which counts in place of Sites.
   std::optional<uint64_t> SiteOwner;
 };

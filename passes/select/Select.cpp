@@ -23,16 +23,21 @@ StringRef refusalOf(const Function &F, const Symbol &Name) {
   return "";
 }
 
+bool readsText(const tally_expr *Tree) {
+  return Tree && (Tree->kind == TALLY_EXPR_STR || readsText(Tree->left) || readsText(Tree->right));
+}
+
 bool callsRuntime(const Probe &Wanted) {
   const tally_op Op = Wanted.Desc.Op;
-  return Wanted.Timed || Wanted.Desc.Key != TALLY_KEY_NONE ||
+  return Wanted.Timed || Wanted.Desc.Key != TALLY_KEY_NONE || readsText(Wanted.Tree) ||
+         readsText(Wanted.Condition) ||
          (Op != TALLY_OP_COUNT && Op != TALLY_OP_SUM && Op != TALLY_OP_STATIC);
 }
 
 bool isSameTree(const tally_expr *A, const tally_expr *B) {
   if (!A || !B)
     return A == B;
-  return A->kind == B->kind && A->number == B->number &&
+  return A->kind == B->kind && A->number == B->number && A->real == B->real &&
          StringRef(A->name ? A->name : "") == (B->name ? B->name : "") &&
          isSameTree(A->left, B->left) && isSameTree(A->right, B->right);
 }
@@ -68,8 +73,9 @@ StringRef refusalOfScope(const Site &At) {
 } // namespace
 
 Selector::Selector(Module &M, Plan &P, Symbols &Names, Phase When)
-    : P(P), Names(Names), Matcher(P.Rules, Names, When), Resolvers(resolversIn(M)),
-      HasMarks(declaresApi(M, When)), Finder(M, Names, When, wantedPoints()) {}
+    : P(P), Names(Names), Matcher(P.Rules, Names, When), Operands(M, When),
+      Resolvers(resolversIn(M)), HasMarks(declaresApi(M, When)),
+      Finder(M, Names, When, wantedPoints()) {}
 
 SmallVector<tally_point> Selector::wantedPoints() const {
   SmallVector<tally_point> Points;
@@ -145,16 +151,16 @@ std::string Selector::addProbes(Function &F, const tally_rule &Rule, const Probe
       makeTimed(Wanted, P.Rules.settings());
   for (Probe &Wanted : Probes) {
     if (const tally_key Key = callerKeyOf(Wanted.Key);
-        Key != TALLY_KEY_NONE && !Operands.bind(Wanted.Key, F, At, Chosen.Bound, false).empty()) {
+        Key != TALLY_KEY_NONE && !Operands.hasParameter(F, At, Wanted.Key->name)) {
       if (Rule.late)
         return "callers are followed only for sites that are chosen before optimisation";
       Wanted.Desc.Key = Key;
       Wanted.Key = nullptr;
     }
-    for (const tally_expr *Tree : {Wanted.Tree, Wanted.Condition, Wanted.Key})
-      if (std::string Missing = Operands.bind(Tree, F, At, Chosen.Bound, Wanted.Timed);
-          !Missing.empty())
-        return Missing;
+    if (const std::optional<Mistake> Found = Operands.bind(Wanted, F, At, Chosen.Bound)) {
+      Mistakes.add(Rule, *Found, pointName(At, false));
+      return Found->Message;
+    }
     if (Wanted.Timed && Wanted.When == Probe::AroundScope)
       return "it starts before 'elapsed' is known";
     if (callsRuntime(Wanted) && Resolvers.contains(&F))

@@ -34,6 +34,9 @@ public:
   /// Notes the rules as matched and makes the remarks, for a selection that will be marked.
   void announce(Function &F, const Selection &Chosen);
 
+  /// Explains each rule whose values had no meaning at any site. Call after the last announce().
+  void reportMistakes(const Module &M) const { Mistakes.report(M, P.Rules); }
+
 private:
   void choose(Function &F, Site At, StringRef Refusal, Selection &Out);
   std::string addProbes(Function &F, const tally_rule &Rule, const ProbeMaker &Maker,
@@ -45,6 +48,7 @@ private:
   Symbols &Names;
   RuleMatcher Matcher;
   OperandFinder Operands;
+  MistakeLog Mistakes;
   SmallPtrSet<const Function *, 4> Resolvers;
   bool HasMarks;
   SiteFinder Finder;

@@ -14,6 +14,11 @@ enum {
 /* The most bytes of a program's text that a rule reads, to compare it or to name a row. */
 enum { TALLY_MAX_TEXT = 256 };
 
+/* After a record's name, these name the counters of the hits that its rule had no value for. */
+#define TALLY_LEFT_OUT_NULL ":left-out/null-pointer"
+#define TALLY_LEFT_OUT_INDEX ":left-out/index-out-of-range"
+#define TALLY_LEFT_OUT_UNSET ":left-out/variable-not-set"
+
 /* Walks a name's separators, in time linear in its length overall. */
 struct tally_name_walk {
   const char *name;

@@ -73,6 +73,7 @@
   FIELD(record, sites,        "static",        COUNT,   GREATEST, LOCATED,       HIDDEN)           \
   FIELD(record, module_sites, "module_static", COUNT,   RISING,   ZERO,          HIDDEN)           \
   FIELD(record, nanoseconds,  "ns",            FLAG,    GREATEST, ZERO,          HIDDEN)           \
+  FIELD(record, enumerator,   "enumerator",    TEXT,    AGREED,   ZERO,          HIDDEN)           \
   FIELD(record, overflow,     "overflow",      FLAG,    GREATEST, ZERO,          HIDDEN)
 
 /* clang-format on */
@@ -84,6 +85,7 @@ enum tally_field_type {
   TALLY_TYPE_WIDE,    /* from -2^63 to 2^64-1 */
   TALLY_TYPE_REAL,
   TALLY_TYPE_FLAG,
+  TALLY_TYPE_TEXT,
   TALLY_TYPE_SPLIT,   /* from 1 to TALLY_MAX_SPLIT */
   TALLY_TYPE_BUCKETS, /* LOW:COUNT,... */
   TALLY_TYPE_ID,      /* a timer's own ID in its dump */
@@ -100,8 +102,11 @@ enum tally_merge {
   TALLY_MERGE_LEAST,
   TALLY_MERGE_GREATEST,
   TALLY_MERGE_COARSER,  /* by tally_merged_split */
+  TALLY_MERGE_AGREED,   /* a text, or TALLY_DISPUTED if the records have different ones */
   TALLY_MERGE_IDENTITY, /* says which record this is; such fields come first */
 };
+
+#define TALLY_DISPUTED "?"
 
 /* What it means if a line leaves the field out. */
 enum tally_absence {

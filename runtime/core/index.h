@@ -23,6 +23,8 @@ enum tally_entry_kind {
   TALLY_ENTRY_NODE,
   TALLY_ENTRY_STACK,
   TALLY_ENTRY_EXTENSION,
+  TALLY_ENTRY_TEXT,
+  TALLY_ENTRY_TEXTS,
 };
 
 /* A key, and the first member of what it finds. */

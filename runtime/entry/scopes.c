@@ -2,6 +2,7 @@
  * tries the fast path with the cached thread, so that the usual case calls nothing. */
 #include "entry/entry.h"
 #include "modules/keyed.h"
+#include "modules/text_keys.h"
 #include "scopes/fast_path.h"
 #include "scopes/frame.h"
 #include "tally.h"
@@ -25,7 +26,8 @@ static uint64_t open_probe(struct tally_module *module, uint32_t probe, int64_t 
                                   resumed};
   char digits[24];
   if (about->op == TALLY_OP_CONTEXT_TEXT) {
-    opening.value = tally_table_string(state->table, about->text);
+    opening.value = operand ? tally_text_of_key((uintptr_t)operand)
+                            : tally_table_string(state->table, about->text);
   } else if (about->op == TALLY_OP_CONTEXT_INT) {
     struct tally_out out = tally_out_to_buffer(digits, sizeof digits);
     tally_out_field(&out, "", operand);

@@ -2,6 +2,7 @@
 add_library(tally_image STATIC
   check.c
   dump_text.c
+  enumerators.c
   image.c
   live_file.c
   record_text.c

@@ -82,7 +82,7 @@ static bool check_probe(struct checker *checker, const struct tally_table *table
   return tally_op_kind(probe->op) != TALLY_UNKNOWN_OP &&
          (cells == 0 || probe->slot + cells <= limit) && spend(checker, cells) &&
          check_string(checker, table, probe->name) && check_string(checker, table, probe->suffix) &&
-         check_string(checker, table, probe->file);
+         check_string(checker, table, probe->file) && check_string(checker, table, probe->text);
 }
 
 static bool check_module(struct checker *checker, const struct tally_module_block *module,

@@ -44,6 +44,17 @@ void tally_record_text_start(struct tally_record_text *text, struct tally_row *r
   tally_line_number(&text->line, number);
 }
 
+static void write_enumerator(struct tally_record_text *text, const struct tally_row *row) {
+  size_t length = row->enumerator ? tally_bytes_length(row->enumerator) : 0;
+  const char *name = row->enumerator
+                         ? row->enumerator
+                         : tally_enumerators_find(&text->rows->enumerators, row->name,
+                                                  row->local ? row->file : NULL, &length);
+  if (name)
+    tally_out_escaped_bytes(tally_line_key(&text->line, TALLY_FIELD_record_enumerator, ""), name,
+                            length);
+}
+
 void tally_record_text_end(struct tally_record_text *text, const struct tally_row *row) {
   if (has_location(row))
     tally_line_location(&text->line, row->local, text->last_file->id, row->line);
@@ -51,6 +62,8 @@ void tally_record_text_end(struct tally_record_text *text, const struct tally_ro
     tally_line_field(&text->line, TALLY_FIELD_record_sites, row->sites);
   if (row->nanoseconds)
     tally_line_field(&text->line, TALLY_FIELD_record_nanoseconds, 1);
+  if (row->enumerator || text->rows->enumerators.places)
+    write_enumerator(text, row);
   tally_line_end(&text->line);
 }
 

@@ -176,6 +176,9 @@ static void add_probe(struct collector *collector, const struct tally_table *tab
     add_timed_breakdown(collector, name);
   if (kind == TALLY_NO_KIND || probe->op == TALLY_OP_END || probe->key != TALLY_KEY_NONE || !*name)
     return;
+  if ((probe->flags & TALLY_PROBE_OMIT_ZERO) && probe->op == TALLY_OP_COUNT &&
+      (tally_image_probe_cells(table, probe) == 0 || slots[probe->slot] == 0))
+    return;
   const char *file = probe->file ? tally_table_string(table, probe->file) : NULL;
   struct tally_row *row = find_row(
       collector, kind, name, probe->suffix ? tally_table_string(table, probe->suffix) : NULL,
@@ -189,6 +192,8 @@ static void add_probe(struct collector *collector, const struct tally_table *tab
     row->line = probe->line;
   }
   add_sites(collector, row, probe->owner, probe->sites);
+  if (probe->text)
+    row->enumerator = tally_table_string(table, probe->text);
   if (tally_image_probe_cells(table, probe) == 0)
     return;
   if (probe->op == TALLY_OP_HIST) {
@@ -307,5 +312,5 @@ bool tally_rows_collect(struct tally_rows *rows, const struct tally_image *image
       add_record(&collector, (const void *)block);
   }
   add_counted_labels(&collector);
-  return !collector.out_of_memory;
+  return !collector.out_of_memory && tally_enumerators_collect(&rows->enumerators, image, pool);
 }

@@ -4,6 +4,7 @@
 #ifndef TALLY_IMAGE_ROWS_H
 #define TALLY_IMAGE_ROWS_H
 
+#include "image/enumerators.h"
 #include "image/totals.h"
 
 /* A rule is listed once too, so it gets a row, which is of no kind of record. */
@@ -21,6 +22,7 @@ struct tally_row {
   __int128_t value;          /* of a counter; for a rule, whether it matched */
   const char *name, *suffix; /* the name is the first `length` bytes of one, and then the other */
   const char *file;          /* NULL if unknown */
+  const char *enumerator;    /* of a switch's case, or NULL */
   const struct tally_row_part *parts;
   uint64_t sites;
   uint64_t first_owner;
@@ -42,6 +44,7 @@ struct tally_rows {
   struct tally_row *list; /* in the order of their first mention */
   size_t count;
   struct tally_row **of_record; /* by id */
+  struct tally_enumerators enumerators;
   bool mixed_rules;
   bool has_derived;
   uint64_t atomic_updates;

@@ -38,7 +38,8 @@ enum tally_op {
   TALLY_OP_END,
   /* Through __tally_scope_begin. */
   TALLY_OP_TIMER,
-  TALLY_OP_CONTEXT_TEXT, /* pushes the key `name` with the value `text` */
+  TALLY_OP_CONTEXT_TEXT, /* pushes the key `name` with the value `text`, or that of `operand` if
+                          * __tally_text_key gave it */
   TALLY_OP_CONTEXT_INT,  /* pushes the key `name` with `operand` in decimal */
 };
 
@@ -52,6 +53,7 @@ enum tally_key {
   TALLY_KEY_CONTEXT, /* `key` is unused */
   TALLY_KEY_CALLER,  /* the struct tally_call_stack at `key`; see tally_abi_callers.h */
   TALLY_KEY_STACK,   /* the same */
+  TALLY_KEY_TEXT,    /* `key` is from __tally_text_key */
 };
 
 enum tally_probe_flag {
@@ -60,6 +62,8 @@ enum tally_probe_flag {
   /* The count is a difference of cells and cannot be negative. Cells read while a thread runs may
    * disagree; a reader takes a negative result as 0. */
   TALLY_PROBE_DERIVED = 2,
+  /* A counter that is not worth a line while it is 0. */
+  TALLY_PROBE_OMIT_ZERO = 4,
   /* The values are times in nanoseconds. */
   TALLY_PROBE_NANOSECONDS = 16,
 };
@@ -74,7 +78,7 @@ struct tally_probe {
   uint64_t owner;   /* a hash of the function that holds the sites */
   int64_t capacity; /* of a gauge; 0 if none is given */
   uint32_t name;    /* name, text and file are offsets into the strings; 0 is "" */
-  uint32_t text;
+  uint32_t text;    /* a context's value, a counter's enumerator, or a key's as `0=IDLE,1=BUSY,` */
   uint32_t file;
   uint32_t line; /* 0 if unknown */
   uint32_t sites;
@@ -210,6 +214,12 @@ void __tally_sample(int64_t *hist_cells, uint32_t buckets, int64_t value);
 void __tally_apply(struct tally_module *module, uint32_t probe, int64_t value, int64_t key);
 void __tally_apply_uncached(struct tally_module *module, uint32_t probe, int64_t value, int64_t key,
                             int64_t *cell);
+
+/* A text ends at its NUL or after `limit` bytes, which is at most TALLY_MAX_TEXT. The first returns
+ * a number that stands for the text in the breakdown with this hash. The second returns 1 or 0. */
+int64_t __tally_text_key(uint64_t breakdown, const char *text, uint64_t limit);
+int64_t __tally_text_equal(const char *a, uint64_t a_limit, const char *b, uint64_t b_limit);
+void __tally_text_copy(char *copy, const char *text, uint64_t limit);
 
 /* Opens a timer or a context that lives no longer than the caller's stack frame, and returns a
  * token for __tally_scope_end. `operand` is the key of a keyed timer or the value of a context.

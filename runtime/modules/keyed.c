@@ -3,6 +3,7 @@
 #include "common/name.h"
 #include "core/process.h"
 #include "modules/call_stack.h"
+#include "modules/text_keys.h"
 #include "os/os.h"
 #include "scopes/frame.h"
 
@@ -52,6 +53,11 @@ static void spell_target(struct spelling *spelling, uintptr_t address) {
   end_component(spelling);
 }
 
+static void spell_text(struct spelling *spelling, uintptr_t key) {
+  tally_text_key_spell(&spelling->component, key);
+  end_component(spelling);
+}
+
 /* TALLY_KEY_NONE spells `other`. Holds no lock while it asks the dynamic linker. */
 static struct tally_label *spell(const struct tally_label *prefix, uint8_t kind, uintptr_t key) {
   char *memory = tally_os_map(2 * NAME_ROOM);
@@ -70,6 +76,8 @@ static struct tally_label *spell(const struct tally_label *prefix, uint8_t kind,
     tally_call_stack_spell(&spelling.name, (const struct tally_call_stack *)key);
   else if (kind == TALLY_KEY_TARGET)
     spell_target(&spelling, key);
+  else if (kind == TALLY_KEY_TEXT)
+    spell_text(&spelling, key);
   else
     tally_out_field(&spelling.name, "/", (int64_t)key);
   struct tally_label *label = tally_label_in(memory, (size_t)(spelling.name.next - memory),

@@ -1,6 +1,6 @@
 // RUN: export TALLY_RULES='count call:puts; exclude call:puts in quiet; hist arg1 at *; sum ret at real'
 // RUN: %optimized -Rpass=tally -Rpass-missed=tally %s 2>&1 >/dev/null | FileCheck %s
-// RUN: %optimized %s 2>&1 >/dev/null | count 0
+// RUN: %optimized %s 2>&1 >/dev/null | not grep remark:
 
 int puts(const char *text);
 
@@ -9,10 +9,10 @@ int puts(const char *text);
 void loud(int a, int b) { puts("loud"); }
 
 // CHECK-DAG: passes over call/puts in quiet: it is excluded by 'exclude call:puts in quiet'
-// CHECK-DAG: passes over entry/quiet in quiet: there is no integer or pointer parameter arg1
+// CHECK-DAG: passes over entry/quiet in quiet: there is no 'arg1'
 void quiet(void) { puts("quiet"); }
 
-// CHECK-DAG: passes over entry/real in real: arg1 is no pointer or integer of up to 64 bits
+// CHECK-DAG: passes over entry/real in real: 'arg1' has type 'double'
 // CHECK-DAG: 'sum ret at real' passes over entry/real in real: the result is void
 void real(int a, double b) {}
 

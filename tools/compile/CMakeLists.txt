@@ -2,6 +2,7 @@ find_package(ZLIB REQUIRED)
 
 target_sources(tally PRIVATE
   arguments.c
+  debug_info.c
   given_rules.c
   installation.c
   jobs.c

@@ -61,6 +61,14 @@ static char *output_of(const struct words *command) {
   return text;
 }
 
+static void note_debug_info(struct jobs *jobs, const char *line) {
+  static const char option[] = "\"-debug-info-kind=";
+  while ((line = strstr(line, option))) {
+    line += strlen(option);
+    jobs->debug_info = memory_format("%.*s", (int)strcspn(line, "\""), line);
+  }
+}
+
 struct jobs jobs_ask(const struct words *compiler, const struct words *arguments) {
   struct words command = jobs_command(compiler, arguments);
   WORDS_ADD(&command, "-###", "-L" LINK_MARK);
@@ -71,6 +79,8 @@ struct jobs jobs_ask(const struct words *compiler, const struct words *arguments
     if (!starts_with(line, " \""))
       continue;
     jobs.names_remark_format |= strstr(line, " \"-opt-record-format\"") != NULL;
+    if (strstr(line, " \"-cc1\""))
+      note_debug_info(&jobs, line);
     if (!strstr(line, LINK_MARK))
       continue;
     struct words words = {0};

@@ -6,9 +6,10 @@
 #include "compile/words.h"
 
 struct jobs {
-  char *answer;       /* what clang printed, into which the other members point */
-  const char *target; /* the triple, or NULL if the compiler did not answer as clang does */
-  struct words link;  /* the linker's command line; empty if nothing is linked */
+  char *answer;           /* what clang printed, into which the other members point */
+  const char *target;     /* the triple, or NULL if the compiler did not answer as clang does */
+  struct words link;      /* the linker's command line; empty if nothing is linked */
+  const char *debug_info; /* the compiler's -debug-info-kind, or NULL if it emits none */
   bool names_remark_format;
 };
 

@@ -2,9 +2,11 @@
 
 #include "cli/message.h"
 #include "compile/arguments.h"
+#include "compile/debug_info.h"
 #include "compile/installation.h"
 #include "compile/link.h"
 #include "rules/builtins.h"
+#include "rules/needs.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -62,13 +64,8 @@ static void add_leading_flags(struct words *command, const struct request *reque
 }
 
 static void add_flags_for_rules(struct words *command, const struct words *arguments,
-                                const struct tally_rules *rules) {
-  bool needs_debug_info = false;
-  for (size_t i = 0; i < rules->count; i++)
-    needs_debug_info |= rules->rules[i].uses_name;
-  if (needs_debug_info)
-    WORDS_ADD(command, "-g");
-
+                                const struct tally_rules *rules, const char *debug_info) {
+  debug_info_add_flags(command, rules, debug_info);
   for (const struct tally_builtin *each = NULL; (each = tally_rules_next_builtin(rules, each));) {
     const char *flag = memory_format("-fno-builtin-%s", each->name);
     /* The pass would undo the user's own flag along with Tally's. */
@@ -90,8 +87,10 @@ struct words wrapper_command(const struct words *compiler, struct words *argumen
   const struct given_rules *used = request.is_configure_check ? &(struct given_rules){0} : rules;
 
   struct link link = {0};
-  if (!request.stops_before_link || request.reads_config_file) {
-    struct jobs jobs = jobs_ask(compiler, arguments);
+  struct jobs jobs = {0};
+  bool needs_variables = used->parsed && tally_rules_debug_need(used->parsed) != TALLY_NEEDS_LINES;
+  if (!request.stops_before_link || request.reads_config_file || needs_variables) {
+    jobs = jobs_ask(compiler, arguments);
     request.names_remark_format = jobs.names_remark_format;
     if (!request.stops_before_link)
       link = link_choose_runtime(&jobs);
@@ -111,7 +110,7 @@ struct words wrapper_command(const struct words *compiler, struct words *argumen
   if (instruments)
     installation_add_front_end_flags(&all);
   if (instruments && used->parsed)
-    add_flags_for_rules(&all, arguments, used->parsed);
+    add_flags_for_rules(&all, arguments, used->parsed, jobs.debug_info);
   WORDS_ADD(&all, END_OPTIONAL_FLAGS);
   return jobs_command(compiler, &all);
 }

@@ -1,5 +1,6 @@
 #include "display/notes.h"
 
+#include "common/name.h"
 #include "display/quantity.h"
 
 #include <inttypes.h>
@@ -115,6 +116,28 @@ static void describe_overflow(const struct listener *listener, const struct prof
          "totals of '%.500s' and %zu more overflowed 64 bits and are saturated", first, count - 1);
 }
 
+static void describe_left_out(const struct listener *listener, const struct profile *profile) {
+  enum { MOST_NAMED = 5 };
+  static const char *const reasons[][2] = {{TALLY_LEFT_OUT_NULL, "a pointer was null"},
+                                           {TALLY_LEFT_OUT_INDEX, "an index was outside its array"},
+                                           {TALLY_LEFT_OUT_UNSET, "a variable had no value yet"}};
+  size_t found = 0;
+  for (size_t i = 0; i < profile->record_count; i++) {
+    const struct record *record = profile->records[i];
+    int64_t hits = record->kind == KIND_COUNT ? record->number.value : 0;
+    for (size_t j = 0; hits > 0 && j < sizeof reasons / sizeof *reasons; j++) {
+      int whole = (int)record->name_length - (int)strlen(reasons[j][0]);
+      if (whole > 0 && strcmp(record->name + whole, reasons[j][0]) == 0 && found++ < MOST_NAMED)
+        tell(listener, NOTE_ADVICE, "%" PRId64 " %s left out of '%.*s', because %s", hits,
+             hits == 1 ? "hit was" : "hits were", whole < 500 ? whole : 500, record->name,
+             reasons[j][1]);
+    }
+  }
+  if (found > MOST_NAMED)
+    tell(listener, NOTE_ADVICE, "%zu more counters under ':left-out' count such hits",
+         found - MOST_NAMED);
+}
+
 static void describe_atomic_cost(const struct listener *listener, const struct profile *profile) {
   double run_ns = (double)(profile->cpu_ns ? profile->cpu_ns : profile->elapsed_ns);
   if (run_ns >= long_enough_ns &&
@@ -159,6 +182,7 @@ void notes_describe(const struct profile *profile,
     if (profile->notes.items[i]->number)
       describe_note(&listener, profile->notes.items[i]);
   describe_overflow(&listener, profile);
+  describe_left_out(&listener, profile);
   for (size_t i = 0; i < profile->rules.count; i++)
     if (!profile->rules.items[i]->number)
       tell(&listener, NOTE_ADVICE, "the rule '%.900s' matched nothing in the whole program",

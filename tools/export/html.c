@@ -97,8 +97,9 @@ static bool holds_counter(const struct name_node *node) {
   return false;
 }
 
-/* A row is [depth, label, total, sites, file, line, overflow, is a time, is a file]; its end may be
- * left out. Functions of one name in several files each get a row beneath the name. */
+/* A row is [depth, label, total, sites, file, line, overflow, is a time, is a file, enumerator];
+ * its end may be left out. Functions of one name in several files each get a row beneath the name.
+ */
 static void write_counter(struct page *page, const struct name_node *node) {
   size_t count = 0;
   struct record **counters = counters_of(node, &count);
@@ -109,13 +110,18 @@ static void write_counter(struct page *page, const struct name_node *node) {
       tuple(4, (json_object *[]){exact(node->depth), json_shown_text(label),
                                  node->counted ? exact(node->total) : NULL, exact(node->sites)});
   free(label);
-  if ((site && site->file) || node->overflow || node->nanoseconds) {
+  const char *enumerator = site ? site->enumerator : NULL;
+  if ((site && site->file) || node->overflow || node->nanoseconds || enumerator) {
     json_append(row, file_index(page, site));
     json_append(row, exact(site ? site->line : 0));
   }
-  if (node->overflow || node->nanoseconds) {
+  if (node->overflow || node->nanoseconds || enumerator) {
     json_append(row, json_object_new_boolean(node->overflow));
     json_append(row, json_object_new_boolean(node->nanoseconds));
+  }
+  if (enumerator) {
+    json_append(row, json_object_new_boolean(false));
+    json_append(row, json_shown_text(enumerator));
   }
   write_item(page, row);
 
@@ -192,7 +198,9 @@ static json_object *context_index(const struct context *context) {
 
 static json_object *describe_record(const struct page *page, const struct record *record) {
   json_object *object = json_object_new_object();
-  json_put(object, "name", json_shown_text(record->name));
+  char *title = record_title(record);
+  json_put(object, "name", json_shown_text(title));
+  free(title);
   json_put(object, "file", file_index(page, record));
   json_put(object, "line", exact(record->line));
   if (record->overflow)

@@ -52,6 +52,8 @@ static json_object *new_record(const struct profile *profile, const struct recor
     json_put(object, "path", new_path(record));
   else if (record->kind == KIND_EVENT)
     json_put(object, "context", new_context(record->event->context));
+  if (record->enumerator)
+    json_put(object, "enumerator", json_text(record->enumerator));
   if (record->nanoseconds)
     json_put(object, "unit", json_object_new_string("ns"));
   if (record_has_bounds(record))

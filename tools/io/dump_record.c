@@ -2,6 +2,7 @@
 #include "common/buckets.h"
 #include "io/dump_parser.h"
 #include "io/line_cache.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -97,6 +98,12 @@ static void parse_value(struct dump_parser *parser, struct record *record,
   case TALLY_TYPE_FLAG:
     field_set(record, field, columns_parse(columns, key, text, 0, 1, 0));
     break;
+  case TALLY_TYPE_TEXT:
+    if (!text_unescape(text))
+      columns_fail(columns, "the %s holds a backslash that starts no valid escape", key);
+    else if (*text)
+      *(const char **)field_place(record, field) = field_text(text);
+    break;
   case TALLY_TYPE_SPLIT:
     field_set(record, field, columns_parse(columns, key, text, 1, TALLY_MAX_SPLIT, 1));
     break;
@@ -135,7 +142,8 @@ static bool parse_fields(struct dump_parser *parser, struct record *record) {
     }
     if (field->type == TALLY_TYPE_TOTAL)
       parse_spread(parser, field, field_place(record, field));
-    adds_more |= columns->fields_taken > taken && field->merge != TALLY_MERGE_GREATEST;
+    adds_more |= columns->fields_taken > taken && field->merge != TALLY_MERGE_GREATEST &&
+                 field->merge != TALLY_MERGE_AGREED;
   }
   return !adds_more && !record->overflow;
 }

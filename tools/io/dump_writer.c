@@ -43,6 +43,10 @@ static void write_field(const struct writer *writer, struct tally_line *line,
   } else if (field->type == TALLY_TYPE_BUCKETS) {
     for (uint32_t i = 0; i < record->hist->bucket_count; i++)
       tally_line_bucket(line, record->hist->buckets[i].low, record->hist->buckets[i].count);
+  } else if (field->type == TALLY_TYPE_TEXT) {
+    const char *text = *(const char *const *)field_place(record, field);
+    if (text)
+      tally_out_escaped(tally_line_key(line, field->id, ""), "", text);
   } else if (field->type == TALLY_TYPE_REAL) {
     double real = *(const double *)field_place(record, field);
     tally_out_text(tally_line_key(line, field->id, ""), isnan(real) ? "nan" : real_text(real).text);

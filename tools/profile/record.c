@@ -4,7 +4,10 @@
 #include "support/memory.h"
 
 #include <math.h>
+#include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ROW(id, key, type, merge, absent, in_details, offset)                                      \
   {key,                                                                                            \
@@ -48,6 +51,25 @@ void field_set(struct record *record, const struct record_field *field, int128 v
     *(int128 *)place = value;
   else
     *(int64_t *)place = (int64_t)value;
+}
+
+static int compare_texts(const void *a, const void *b) { return strcmp(a, b); }
+
+const char *field_text(const char *text) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* files may be read by two threads */
+  static void *texts;
+  pthread_mutex_lock(&lock);
+  const char **node = (const char **)tsearch(text, &texts, compare_texts);
+  if (!node)
+    memory_exhausted();
+  const char *kept = *node = *node == text ? memory_copy_text(text) : *node;
+  pthread_mutex_unlock(&lock);
+  return kept;
+}
+
+char *record_title(const struct record *record) {
+  return record->enumerator ? memory_format("%s (%s)", record->name, record->enumerator)
+                            : memory_copy_text(record->name);
 }
 
 bool field_has_value(const struct record *record, const struct record_field *field) {
@@ -182,9 +204,15 @@ static void add_integer(struct record *into, const struct record_field *field, i
       field_set(into, field, theirs);
     break;
   case TALLY_MERGE_COARSER: /* record_add does this first, as it may fail */
+  case TALLY_MERGE_AGREED:
   case TALLY_MERGE_IDENTITY:
     break;
   }
+}
+
+static void add_text(const char **ours, const char *theirs) {
+  if (theirs && theirs != *ours)
+    *ours = *ours ? field_text(TALLY_DISPUTED) : theirs;
 }
 
 static void add_field(struct record *into, const struct record *from,
@@ -195,6 +223,8 @@ static void add_field(struct record *into, const struct record *from,
     total_add(ours, theirs, &into->overflow);
   else if (field->type == TALLY_TYPE_BUCKETS)
     add_buckets(into->hist, from->hist, &into->overflow);
+  else if (field->type == TALLY_TYPE_TEXT)
+    add_text((const char **)ours, *(const char *const *)theirs);
   else if (field->type != TALLY_TYPE_REAL)
     add_integer(into, field, field_get(from, field));
   else if (is_unset(into, field))

@@ -37,6 +37,7 @@ struct context {
 #define MEMBER_WIDE(name) int128 name;
 #define MEMBER_REAL(name) double name;
 #define MEMBER_FLAG(name) bool name;
+#define MEMBER_TEXT(name) const char *name; /* from field_text; NULL if none */
 #define MEMBER_SPLIT(name) int64_t name;
 #define MEMBER_ID(name) int64_t name;                    /* used only while a line is parsed */
 #define MEMBER_CONTEXT(name) const struct context *name; /* NULL if none */
@@ -108,6 +109,12 @@ static inline void *field_place(const struct record *record, const struct record
 /* For a field that holds an integer, a flag or a total. */
 int128 field_get(const struct record *record, const struct record_field *field);
 void field_set(struct record *record, const struct record_field *field, int128 value);
+
+/* The one lasting copy of a text that a field may hold, so that equal texts are equal pointers. */
+const char *field_text(const char *text);
+
+/* Its name and any enumerator, as reports show them. The caller frees it. */
+char *record_title(const struct record *record);
 
 /* False for a field such as the least of no samples. */
 bool field_has_value(const struct record *record, const struct record_field *field);

@@ -3,6 +3,8 @@
 #include "show/section.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* A deeper row gives its ratios to the outermost ancestors and to its parent. */
 enum { RATIOS = 8 };
@@ -131,8 +133,11 @@ static void add_sites(struct counters *counters, int64_t value, bool overflow, i
 
 static void add_node_row(struct counters *counters, const struct name_node *node) {
   struct table *table = &counters->table;
-  table_named_row(table, node->parent || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD, 0, node->name,
-                  node->length, node->component);
+  char *title = counters_of(node) == 1 ? record_title(node->records[0])
+                                       : memory_format("%.*s", (int)node->length, node->name);
+  table_named_row(table, node->parent || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD, 0, title,
+                  strlen(title), node->component);
+  free(title);
   counters->sum_overflowed |= node->overflow;
   if (!node->counted) {
     table_text(table, TOTAL, "-");

@@ -122,7 +122,9 @@ static void print_chart(const struct report *report, const struct record *record
   const char *file = record->local && shares_its_name(report->profile, record)
                          ? terminal_path(&report->terminal, record->file)
                          : NULL;
-  char *title = memory_format("%s%s%s", record->name, file ? " in " : "", file ? file : "");
+  char *name = record_title(record);
+  char *title = memory_format("%s%s%s", name, file ? " in " : "", file ? file : "");
+  free(name);
   const struct column chart_columns[CHART_COLUMNS] = {
       [RANGE] = {title, COLUMN_NAME, 0},
       [SAMPLES] = {hist->ticks ? "ticks" : "samples", COLUMN_NUMBER, 0},

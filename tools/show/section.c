@@ -3,6 +3,7 @@
 #include "common/pattern.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool section_selects(struct report *report, const struct record *record) {
@@ -32,7 +33,9 @@ void section_walk(struct report *report, struct outline *outline,
 }
 
 void section_row(struct table *table, size_t indent, const struct record *record) {
-  table_named_row(table, STYLE_PLAIN, indent, record->name, record->name_length, 0);
+  char *title = record_title(record);
+  table_named_row(table, STYLE_PLAIN, indent, title, strlen(title), 0);
+  free(title);
 }
 
 void section_rest_row(struct table *table, size_t indent, const struct outline_rest *rest) {

@@ -1,5 +1,6 @@
 // RUN: %counts %s | %rows %s
-// RULE: count ns::*; before = sum n at exit:raise; passed = sum byte at call:raise
+// RULE: count ns::*; before = sum before(n) at exit:raise; passed = sum byte at call:raise
+// RULE: after = sum n at exit:raise
 namespace ns {
 template <class T> T outer(T x) {
   return [](T y) { return y; }(x);
@@ -21,6 +22,7 @@ int main() {
   return ns::outer(0) + ns::first() + ns::second();
 }
 
+// CHECK: after 602
 // CHECK: before 202
 // CHECK: entry/ns::first()::$_0::operator()() const 1
 // CHECK: entry/ns::outer<int>(int)::'lambda'(int)::operator()(int) const 1

@@ -6,7 +6,8 @@ const MAX_RELATED_HISTOGRAMS = 3;
 function counterNodes(rows) {
   const names = [];
   return rows.map(
-    ([depth, label, total, sites, file = null, line = 0, overflow = false, isTime, isFile]) => {
+    ([depth, label, total, sites, file = null, line = 0, overflow = false, isTime, ...rest]) => {
+      const [isFile, enumerator] = rest;
       names[depth] = depth ? names[depth - 1] + (isFile ? " in " : "") + label : label;
       return {
         depth,
@@ -20,7 +21,7 @@ function counterNodes(rows) {
         label: isFile
           ? `in ${baseName(label)}`
           : depth && label[0] === "/"
-            ? label.slice(1)
+            ? label.slice(1) + (enumerator ? ` (${enumerator})` : "")
             : label,
         isRatio: depth > 0 && !isFile && label[0] === ":",
         zero: !total,

@@ -29,6 +29,8 @@ def describe(record, options):
     else:
         words += [f"[{key}={value}]" for key, value in record["context"]]
         words += [f"{field}={record[field]}" for field in ("count", "sum")]
+    if "enumerator" in record:
+        words.append(record["enumerator"])
     if options.static and kind == "count":
         words.append(f"static={record['static']}")
     if options.places and "file" in record:
