@@ -9,6 +9,9 @@
 /* The records that one name can have: one of each enum kind, and these. */
 enum { TALLY_FACET_PULSE = KINDS, TALLY_FACET_TICK, TALLY_FACETS };
 
+/* A breakdown has this many rows, and then `other`. */
+enum { TALLY_MAX_KEYS = 4096 };
+
 struct tally_label {
   struct tally_entry entry; /* `text` is the name; `owner` the file's label, if it is file-local */
   uint32_t id, line;

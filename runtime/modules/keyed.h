@@ -1,11 +1,8 @@
-/* Breakdowns whose keys are known only at run time: by value, target, thread and context. */
+/* Breakdowns whose keys are known only at run time: by value, text, thread and the like. */
 #ifndef TALLY_MODULES_KEYED_H
 #define TALLY_MODULES_KEYED_H
 
 #include "modules/module.h"
-
-/* A breakdown has this many rows, and then `other`. */
-enum { TALLY_MAX_KEYS = 4096 };
 
 /* The probe's name, with the key's text after it if it has one. NULL on failure. `sp` is as for
  * tally_stack_enter. */

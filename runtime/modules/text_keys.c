@@ -4,8 +4,7 @@
 #include "common/bytes.h"
 #include "common/name.h"
 #include "core/heap.h"
-#include "core/index.h"
-#include "modules/keyed.h"
+#include "core/label.h"
 
 #define CUT_MARK "..."
 
