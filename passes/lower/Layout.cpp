@@ -4,7 +4,8 @@ namespace tally {
 
 uint32_t cellsOf(const ProbeDescriptor &Desc, const Plan &P) {
   if (Desc.Key != TALLY_KEY_NONE) // one cell for a key cache
-    return (Desc.Key == TALLY_KEY_VALUE || Desc.Key == TALLY_KEY_TEXT) &&
+    return (Desc.Key == TALLY_KEY_VALUE || Desc.Key == TALLY_KEY_TEXT ||
+            Desc.Key == TALLY_KEY_CALLER || Desc.Key == TALLY_KEY_STACK) &&
            (Desc.Op == TALLY_OP_COUNT || Desc.Op == TALLY_OP_SUM);
   switch (Desc.Op) {
   case TALLY_OP_COUNT:
