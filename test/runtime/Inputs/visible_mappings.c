@@ -11,5 +11,8 @@ long tally_system_call(long number, long a, long b, long c, long d, long e, long
     return (long)mmap((void *)a, (size_t)b, (int)c, (int)d, (int)e, f);
   if (number == SYS_munmap)
     return madvise((void *)a, (size_t)b, MADV_DONTNEED);
+  /* Nor can it see that the kernel's word on an ended thread orders that thread's last writes. */
+  if (number == SYS_tgkill)
+    return 0;
   return tally_bare_system_call(number, a, b, c, d, e, f);
 }
