@@ -206,7 +206,8 @@ std::vector<CallBase *> tailCallsInCycles(Module &M, const Plan &P) {
   CallGraph Graph(M);
   CallGraphNode *Outside = Graph.getExternalCallingNode();
   for (Function &F : M) {
-    Graph[&F]->removeAllCalledFunctions();
+    // The graph starts without the debug intrinsics.
+    Graph.getOrInsertFunction(&F)->removeAllCalledFunctions();
     for (CallBase *Call : possibleTailCalls(F, Library)) {
       const Function *Callee = Call->getCalledFunction();
       const bool IsHere = Callee && !Callee->isDeclarationForLinker() && !Callee->isInterposable();
