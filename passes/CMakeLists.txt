@@ -65,7 +65,7 @@ set(pass_sources
   lower/Warnings.cpp
 )
 
-add_library(tally_pack STATIC lower/pack.c)
+add_library(tally_pack STATIC pack/pack.c)
 target_link_libraries(tally_pack PUBLIC tally_rules)
 
 add_library(TallyPass MODULE loader/loader.c)

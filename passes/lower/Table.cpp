@@ -1,7 +1,7 @@
 #include "lower/Table.h"
 
 extern "C" {
-#include "lower/pack.h"
+#include "pack/pack.h"
 }
 
 #include "llvm/Support/xxhash.h"

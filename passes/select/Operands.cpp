@@ -25,9 +25,11 @@ private:
   Term integral(const Term &Scalar, const tally_expr &Tree);
   Term access(const tally_expr &Tree);
   Term before(const tally_expr &Tree, bool AsObject);
+  Term literal(const tally_expr &Tree);
   Term compare(const tally_expr &Tree);
   Term choose(const tally_expr &Tree);
-  Term combine(tally_expr_kind Kind, Term Left, Term Right, const Code &Condition = nullptr);
+  Term combine(tally_expr_kind Kind, const Term &Left, const Term &Right,
+               const Code &Condition = nullptr);
 
   TermBuilder &Terms;
   SiteScope &Scope;
@@ -49,7 +51,8 @@ Term Binder::integerOrText(const tally_expr &Tree) {
 }
 
 /// C's usual conversions: an integer goes to the other's floating type, and that to a wider one.
-Term Binder::combine(tally_expr_kind Kind, Term Left, Term Right, const Code &Condition) {
+Term Binder::combine(tally_expr_kind Kind, const Term &Left, const Term &Right,
+                     const Code &Condition) {
   auto Rank = [](const Term &Side) {
     return Side.How->Result->isIntegerTy() ? 0 : Side.How->Result->getScalarSizeInBits();
   };
@@ -117,6 +120,12 @@ Term Binder::before(const tally_expr &Tree, bool AsObject) {
   return Then;
 }
 
+Term Binder::literal(const tally_expr &Tree) {
+  const Code Start = Terms.step(Computation::Literal, Terms.address(), {},
+                                [&](Computation &Made) { Made.String = Tree.name; });
+  return {Terms.step(Computation::Text, nullptr, {Start, Terms.integer(TALLY_MAX_TEXT)})};
+}
+
 Term Binder::bind(const tally_expr &Tree, bool AsObject, const DIType *Expected) {
   const bool IsTime = Timed && isElapsed(Tree);
   if (How.Before && (IsTime || Tree.kind == TALLY_EXPR_RET || Tree.kind == TALLY_EXPR_TRIPS ||
@@ -128,11 +137,8 @@ Term Binder::bind(const tally_expr &Tree, bool AsObject, const DIType *Expected)
   case TALLY_EXPR_REAL:
     return {
         Terms.given(ConstantFP::get(Type::getDoubleTy(Terms.int64()->getContext()), Tree.real))};
-  case TALLY_EXPR_STRING: {
-    const Code Start = Terms.step(Computation::Literal, Terms.address(), {},
-                                  [&](Computation &Made) { Made.String = Tree.name; });
-    return {Terms.step(Computation::Text, nullptr, {Start, Terms.integer(TALLY_MAX_TEXT)})};
-  }
+  case TALLY_EXPR_STRING:
+    return literal(Tree);
   case TALLY_EXPR_ARGUMENT:
     return Scope.argument(Tree, AsObject);
   case TALLY_EXPR_NAME:
@@ -247,7 +253,8 @@ bool OperandFinder::hasParameter(Function &F, const Site &At, StringRef Name) {
 
 StringRef OperandFinder::enumeratorOf(const Site &Case) {
   auto *Switch = dyn_cast_or_null<SwitchInst>(Case.At);
-  if (!Switch || Case.Successor.value_or(0) == 0 || When != Phase::Source)
+  const unsigned Successor = Case.Successor.value_or(0);
+  if (!Switch || Successor == 0 || When != Phase::Source)
     return "";
   Value &Tested = *Switch->getCondition();
   auto [Names, IsNew] = CaseNames.try_emplace(Switch);
@@ -256,7 +263,7 @@ StringRef OperandFinder::enumeratorOf(const Site &Case) {
          enumeratorNames(sourceTypeOf(Tested, *Switch->getFunction(), Known)))
       Names->second[SignExtend64(Number, std::min(64U, Tested.getType()->getIntegerBitWidth()))] =
           Name;
-  const APInt &Label = (Switch->case_begin() + (*Case.Successor - 1))->getCaseValue()->getValue();
+  const APInt &Label = (Switch->case_begin() + (Successor - 1))->getCaseValue()->getValue();
   const auto Found = Names->second.find(Label.sextOrTrunc(64).getSExtValue());
   return Found == Names->second.end() ? "" : Found->second;
 }

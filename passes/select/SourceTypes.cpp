@@ -194,7 +194,7 @@ std::string typeName(const DIType *Type) {
   const auto *Derived = dyn_cast<DIDerivedType>(Type);
   if (!Derived || Type->getTag() == dwarf::DW_TAG_typedef)
     return Type->getName().str();
-  const std::string Base = typeName(Derived->getBaseType());
+  std::string Base = typeName(Derived->getBaseType());
   switch (Type->getTag()) {
   case dwarf::DW_TAG_pointer_type:
     return Base + (Base.back() == '*' ? "*" : " *");

@@ -89,7 +89,7 @@ public:
 private:
   const Global &add(StringRef Name, Global Added);
   void addDescribed(const DIGlobalVariable &Source, GlobalVariable *Storage, Constant *Fixed);
-  void addConstantsOf(const DICompositeType &Type);
+  void addConstantsOf(const DICompositeType &Composite);
   void addExtern(GlobalVariable &Storage);
 
   Module &M;

@@ -18,9 +18,9 @@ struct tally_thread {
   /* The rest starts as zeros for each thread. */
   struct tally_stack *stack;
   uintptr_t pointer;
-  uint32_t tag;     /* see tally_os_thread_tag */
-  int id;           /* the system's; 0 if unknown, and then this is never taken over */
-  uint64_t ordinal; /* 0 until it is asked for */
+  uint32_t tag;           /* see tally_os_thread_tag */
+  int id;                 /* the system's; 0 if unknown, and then this is never taken over */
+  uint64_t ordinal;       /* 0 until it is asked for */
   struct tally_call call; /* used only where the process has no __tally_call */
   bool has_pulsed, has_ticked;
   volatile bool is_matching; /* an event's name, which with a regex may run the program's malloc */

@@ -198,7 +198,8 @@ static void write_counted_labels(struct tally_record_text *text, size_t id, size
       tally_line_number(&text->line, tally_totals_wide(text->totals->words + label->first_total));
       tally_line_end(&text->line);
     } else if (!row->written) {
-      write_row(text, row, NULL);
+      tally_record_text_start(text, row, row->value);
+      tally_record_text_end(text, row);
     }
   }
 }

@@ -1,5 +1,6 @@
-// An object of ABI version 1 still counts: its table is not packed, and its descriptor is shorter. This is
-// such a module written out, with the layout of that version. Its record is also one of today's.
+// An object of ABI version 1 still counts: its table is not packed, and its descriptor is shorter.
+// This is such a module written out, with the layout of that version. Its record is also one of
+// today's.
 // RUN: rm -rf %t && mkdir %t && cd %t && %modes cc p %s
 // RUN: for live in 0 1; do \
 // RUN:   TALLY_LIVE=$live TALLY_FILE=out.tally ./p.sharded; not grep ^note out.tally; \
@@ -22,7 +23,14 @@ static const struct table {
   uint32_t update, buckets, cell_count, slot_count, arrays[5][2];
   struct probe probes[2];
   char strings[sizeof NAMES];
-} table = {1, sizeof table, 1, 0, 1, 2, 1, 1,
+} table = {1,
+           sizeof table,
+           1,
+           0,
+           1,
+           2,
+           1,
+           1,
            {{80, 2}, {0, 0}, {0, 0}, {0, 0}, {176, sizeof NAMES}},
            {{.name = 1}, {.name = 12}},
            NAMES};

@@ -1,5 +1,5 @@
-// A busy `by VALUE` stays exact: 1,500 keys, more than its cache holds, among them 0, 1 and negative ones.
-// Each of 3 threads, and then a forked child, takes each key 20 times.
+// A busy `by VALUE` stays exact: 1,500 keys, more than its cache holds, among them 0, 1 and
+// negative ones. Each of 3 threads, and then a forked child, takes each key 20 times.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: RULES='n = count take by arg0; s = sum arg1 at take by arg0' %modes cc p %s
 // RUN: values() { tally merge out*.tally -o - | grep -P "^count\t$1:by-arg0/" | cut -f3 | sort | uniq -c | xargs; }

@@ -1,4 +1,4 @@
-#include "lower/pack.h"
+#include "pack/pack.h"
 #include "unit.h"
 
 #include <stdlib.h>

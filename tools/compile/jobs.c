@@ -89,5 +89,5 @@ struct jobs jobs_ask(const struct words *compiler, const struct words *arguments
     for (size_t i = 0; i < words.count; i++)
       arguments_expand(&jobs.link, words.items[i]);
   }
-  return jobs;
+  return jobs; /* NOLINT(clang-analyzer-unix.Malloc): the lines are parts of `answer` */
 }

@@ -50,10 +50,11 @@ void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size) 
 
 static void *new_chunk(size_t size) { return checked(malloc(size)); }
 
-void *pool_new(struct pool *pool, size_t size) {
+/* glibc's macro aligns an address by subtracting NULL from it. */
+__attribute__((no_sanitize("pointer-overflow"))) void *pool_new(struct pool *pool, size_t size) {
   if (!pool->obstack.chunk)
     obstack_specify_allocation(&pool->obstack, POOL_CHUNK_SIZE, 0, new_chunk, free);
-  /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): the macro aligns by subtracting NULL */
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm) */
   return memset(obstack_alloc(&pool->obstack, size), 0, size);
 }
 

@@ -1,6 +1,6 @@
 /* Packs a table as common/packing.h describes. */
-#ifndef TALLY_LOWER_PACK_H
-#define TALLY_LOWER_PACK_H
+#ifndef TALLY_PACK_PACK_H
+#define TALLY_PACK_PACK_H
 
 #include "common/packing.h"
 

@@ -1,7 +1,7 @@
 /* Repeats are found through chains of the earlier places that start with the same few elements.
  * zlib would not do: the runtime has only the C library, and a window of 32 KiB misses most repeats
  * of long names. */
-#include "lower/pack.h"
+#include "pack/pack.h"
 
 #include "rules/memory.h"
 
