@@ -44,23 +44,31 @@ void Updater::findKey(Value *Key, function_ref<void()> Miss) {
   auto AddBlock = [&] {
     return BasicBlock::Create(Head->getContext(), "", Head->getParent(), Done);
   };
-  BasicBlock *Compare = AddBlock(), *Hit = AddBlock(), *Missed = AddBlock();
+  BasicBlock *First = AddBlock(), *Second = AddBlock(), *Hit = AddBlock(), *Missed = AddBlock();
 
   Builder.SetInsertPoint(Head);
   auto *Cache = cast<LoadInst>(load(Cells));
   Cache->setAtomic(AtomicOrdering::Acquire);
   Builder.CreateCondBr(Builder.CreateICmpULE(Cache, Builder.getInt64(TALLY_KEY_CACHE_MISSES)),
-                       Missed, Compare, rarely(Head->getContext()));
-  Builder.SetInsertPoint(Compare);
+                       Missed, First, rarely(Head->getContext()));
+  Builder.SetInsertPoint(First);
   Cells = Builder.CreateIntToPtr(Cache, Cells->getType());
   Cells = cell(Builder.CreateMul(hashOf(Builder, Key, TALLY_KEY_CACHE_BITS),
                                  Builder.getInt64(TALLY_KEY_ENTRY_CELLS)));
-  Builder.CreateCondBr(Builder.CreateICmpNE(load(Cells), Key), Missed, Hit,
+  Builder.CreateCondBr(Builder.CreateICmpNE(load(Cells), Key), Second, Hit,
                        rarely(Head->getContext()));
+  // A key whose place was taken is most often in the next.
+  Builder.SetInsertPoint(Second);
+  Value *Next = cell(TALLY_KEY_ENTRY_CELLS);
+  Builder.CreateCondBr(Builder.CreateICmpNE(load(Next), Key), Missed, Hit);
   Builder.SetInsertPoint(Missed);
   Miss();
   Builder.CreateBr(Done);
   Builder.SetInsertPoint(Hit);
+  PHINode *Entry = Builder.CreatePHI(Cells->getType(), 2);
+  Entry->addIncoming(Cells, First);
+  Entry->addIncoming(Next, Second);
+  Cells = Entry;
   Cells = cell(1);
   Builder.CreateBr(Done);
   Builder.SetInsertPoint(Hit, Hit->getTerminator()->getIterator());

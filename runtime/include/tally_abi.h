@@ -177,7 +177,7 @@ enum {
 
 /* Key caches. A count or sum by value has one cell, which counts its first few hits and then points
  * to a table of entries, by tally_hash_of the key. An entry is a key and a sum. Code adds to the
- * sum if the key is the one, and otherwise calls __tally_apply_uncached. */
+ * sum if that entry or the next holds the key, and otherwise calls __tally_apply_uncached. */
 enum {
   TALLY_KEY_CACHE_MISSES = 255,
   TALLY_KEY_CACHE_BITS = 9,

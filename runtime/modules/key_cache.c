@@ -6,15 +6,15 @@
 
 enum { PLACES = 1 << TALLY_KEY_CACHE_BITS, MOST_STEPS = 4 };
 
-/* A free place holds a key that inline code never looks for there: 0, or in the place of 0 the
- * key 1. */
-static bool is_free(uint64_t place, uint64_t held) { return held == (place == 0); }
+/* A free place holds a key that inline code never looks for there: 0, or the key 1 in the two
+ * places where it looks for 0. */
+static bool is_free(uint64_t place, uint64_t held) { return held == (place < 2); }
 
 /* The entry that holds the key or else is free for it, or NULL. Entries never change hands. */
 static uint64_t *find_entry(uint64_t cache, uint64_t key, bool *found) {
   uint64_t home = tally_hash_of(key, TALLY_KEY_CACHE_BITS);
   for (uint64_t step = 0; step < MOST_STEPS; step++) {
-    uint64_t place = (home + step) % PLACES;
+    uint64_t place = home + step;
     uint64_t *entry = (uint64_t *)(uintptr_t)cache + place * TALLY_KEY_ENTRY_CELLS;
     uint64_t held = TALLY_ACQUIRE(*entry);
     if ((place == 0) != (key == 0))
@@ -35,9 +35,9 @@ uint64_t *tally_key_cache_find(const uint64_t *cell, uint64_t key) {
 
 static void fill(uint64_t *cell, uint64_t key, const struct tally_label *label) {
   if (TALLY_LOAD(*cell) == TALLY_KEY_CACHE_MISSES) {
-    uint64_t *cache = tally_arena_cells(PLACES * TALLY_KEY_ENTRY_CELLS);
+    uint64_t *cache = tally_arena_cells((PLACES + MOST_STEPS) * TALLY_KEY_ENTRY_CELLS);
     if (cache)
-      *cache = 1;
+      cache[0] = cache[TALLY_KEY_ENTRY_CELLS] = 1;
     TALLY_PUBLISH(*cell, (uintptr_t)cache);
   }
   uint64_t cache = TALLY_LOAD(*cell);
