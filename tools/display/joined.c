@@ -7,7 +7,7 @@
 #include <string.h>
 
 void joined_write(FILE *stream, const char *text, size_t length, const char *separators) {
-  char *copy = memory_format("%.*s", (int)length, text);
+  char *copy = memcpy(memory_new(length + 1, 1), text, length);
   char *piece = copy;
   for (char *next = copy; *next; next++) {
     char byte = *next;

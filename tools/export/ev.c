@@ -16,7 +16,8 @@ static void write_field(FILE *stream, const char *text) {
   size_t length = strlen(text), plain = length - (length > 0 && text[length - 1] == ' ');
   fputc(';', stream);
   joined_write(stream, text, plain, ";`");
-  joined_write(stream, text + plain, length - plain, " ");
+  if (plain < length)
+    joined_write(stream, " ", 1, " ");
 }
 
 /* The importer refuses a key that is open already, so the Nth of a kind is written as `KEY__N`. A
