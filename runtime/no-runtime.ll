@@ -43,8 +43,8 @@ define weak hidden void @__tally_foreign_sites(i8*, i64, i32, i64, i32) nounwind
 define weak hidden [3 x i64]* @__tally_thread_call() nounwind { ret [3 x i64]* @nowhere }
 define weak hidden void @__tally_callback_begin(i8*) nounwind { ret void }
 define weak hidden void @__tally_callback_end(i8*) nounwind { ret void }
-define weak hidden i64 @__tally_stack_extend(i64, i64) nounwind { ret i64 0 }
-define weak hidden i64 @__tally_stack_of_last(i64) nounwind { ret i64 0 }
+define weak hidden i8* @__tally_stack_extend(i8*, i8*) nounwind { ret i8* null }
+define weak hidden i8* @__tally_stack_of_last(i8*) nounwind { ret i8* null }
 
 ; tally.h
 define weak hidden void @tally_count(i8*, i64) nounwind { ret void }

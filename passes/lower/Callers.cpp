@@ -125,7 +125,7 @@ Constant *CallDescriber::framesOf(ArrayRef<StringRef> Path, bool EndsAtSite) {
     Constant *Contents = ConstantDataArray::getString(M.getContext(), Bytes(), /*AddNull=*/false);
     GlobalVariable *Variable = addVariable(M, "__tally.path", Contents, /*IsConstant=*/true);
     Variable->setLinkage(GlobalValue::PrivateLinkage);
-    Known = ConstantExpr::getPtrToInt(Variable, Type::getInt64Ty(M.getContext()));
+    Known = ConstantExpr::getPtrToInt(Variable, M.getDataLayout().getIntPtrType(M.getContext()));
   }
   return Known;
 }
@@ -136,7 +136,7 @@ Constant *CallDescriber::idOf(const GlobalValue &Callee) {
 }
 
 Value *extendStack(IRBuilderBase &Builder, Value *Stack, Value *Frames) {
-  return callRuntime(Builder, "__tally_stack_extend", Builder.getInt64Ty(), {Stack, Frames});
+  return callRuntime(Builder, "__tally_stack_extend", Stack->getType(), {Stack, Frames});
 }
 
 /// The stack of the function's callers. It is looked up as late as can be, but outside loops, so a
@@ -166,10 +166,10 @@ void CallDescriber::setKey(Marker &Site, ArrayRef<StringRef> Path) {
   if (P.descriptor(Site.descriptor()).Key == TALLY_KEY_STACK)
     Key = extendStack(Builder, ownStack(Site), framesOf(Path, true));
   else
-    Key = callRuntime(Builder, "__tally_stack_of_last", Builder.getInt64Ty(),
+    Key = callRuntime(Builder, "__tally_stack_of_last", Builder.getIntPtrTy(M.getDataLayout()),
                       Path.size() > 1 ? cast<Value>(framesOf(Path[Path.size() - 2], false))
                                       : GivenFrames);
-  Site.setKey(Key);
+  Site.setKey(Builder.CreateZExt(Key, Builder.getInt64Ty()));
 }
 
 void CallDescriber::describe(CallBase &Call, ArrayRef<StringRef> Path) {
@@ -325,7 +325,7 @@ void bracketCallback(Function &F, const TailCalls &Tails, ArrayRef<const GlobalV
 
   hoistStaticAllocas(F.getEntryBlock());
   Value *Saved = IRBuilder<>(&F.getEntryBlock().front())
-                     .CreateAlloca(ThreadCall::type(F.getContext()), nullptr, "tally.saved");
+                     .CreateAlloca(ThreadCall::type(*F.getParent()), nullptr, "tally.saved");
   Value *IsCallback = checkCallee(F, Saved, Aliases);
   for (ReturnInst *Return : Returns) {
     CallInst *Forced = Return->getParent()->getTerminatingMustTailCall();

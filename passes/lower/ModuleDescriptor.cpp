@@ -51,9 +51,10 @@ ModuleDescriptor::ModuleDescriptor(Module &M, StringRef TableBytes, uint32_t Cel
       Word, ConstantExpr::getPointerCast(Fallback, pointerTo(Word)), ConstantInt::get(Word, Head));
 
   static_assert(sizeof(tally_module) == 7 * sizeof(void *));
+  Constant *NoDistance = ConstantInt::get(M.getDataLayout().getIntPtrType(Context), 0);
   Variable = addVariable(M, "__tally.module",
                          ConstantStruct::getAnon({TableAddress, FallbackCells, FallbackCells,
-                                                  Targets, Null, ConstantInt::get(Word, 0), Null}));
+                                                  Targets, Null, NoDistance, Null}));
   Constructor = addFunction("__tally.load", "__tally_register");
   appendToGlobalCtors(M, Constructor, 0);
   appendToGlobalDtors(M, addFunction("__tally.unload", "__tally_unregister"), 0);

@@ -15,7 +15,7 @@ constexpr StringLiteral DistanceName = "__tally_call_distance";
 
 Value *askForAddress(IRBuilderBase &Builder) {
   return callRuntime(Builder, "__tally_thread_call",
-                     pointerTo(ThreadCall::type(Builder.getContext())), {});
+                     pointerTo(ThreadCall::type(*Builder.GetInsertBlock()->getModule())), {});
 }
 
 /// Calls a local function that saves the registers itself, so that its callers spill none for a
@@ -47,13 +47,16 @@ void callRuntimeColdly(IRBuilderBase &Builder, StringRef Name, Value *Argument) 
 
 } // namespace
 
-Type *ThreadCall::type(LLVMContext &Context) {
-  return ArrayType::get(Type::getInt64Ty(Context), sizeof(tally_call) / sizeof(int64_t));
+StructType *ThreadCall::type(const Module &M) {
+  static_assert(sizeof(tally_call) == sizeof(int64_t) + 2 * sizeof(void *));
+  Type *Pointer = M.getDataLayout().getIntPtrType(M.getContext());
+  return StructType::get(Type::getInt64Ty(M.getContext()), Pointer, Pointer);
 }
 
-ThreadCall::ThreadCall(IRBuilderBase &Builder) : Builder(Builder) {
+ThreadCall::ThreadCall(IRBuilderBase &Builder)
+    : Builder(Builder), Struct(type(*Builder.GetInsertBlock()->getModule())) {
   Module &M = *Builder.GetInsertBlock()->getModule();
-  Type *Struct = type(M.getContext()), *Word = Builder.getInt64Ty();
+  Type *Word = Builder.getInt64Ty();
   if (!isX64(M) || !hasThreadLocalStorage(*Builder.GetInsertBlock()->getParent())) {
     Address = askForAddress(Builder);
   } else if (M.getPICLevel() == PICLevel::NotPIC || M.getPIELevel() != PIELevel::Default) {
@@ -68,12 +71,12 @@ ThreadCall::ThreadCall(IRBuilderBase &Builder) : Builder(Builder) {
 }
 
 Value *ThreadCall::addressOf(Member Which) {
-  return Builder.CreateConstGEP2_32(type(Builder.getContext()), Address, 0, Which);
+  return Builder.CreateConstGEP2_32(Struct, Address, 0, Which);
 }
 
 // A signal handler reads and restores the struct, so accesses must keep their order.
 Instruction *ThreadCall::load(Member Which) {
-  return Builder.CreateLoad(Builder.getInt64Ty(), addressOf(Which), /*isVolatile=*/true);
+  return Builder.CreateLoad(Struct->getElementType(Which), addressOf(Which), /*isVolatile=*/true);
 }
 
 void ThreadCall::store(Member Which, Value *New) {

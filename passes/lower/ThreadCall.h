@@ -12,11 +12,8 @@ namespace tally {
 /// which may move a fiber to another thread. It splits no block.
 class ThreadCall {
 public:
-  enum Member : uint8_t {
-    Callee = offsetof(tally_call, callee) / sizeof(int64_t),
-    Frames = offsetof(tally_call, frames) / sizeof(int64_t),
-    Stack = offsetof(tally_call, stack) / sizeof(int64_t),
-  };
+  /// In the struct's order. The two pointers are handled as integers of their size.
+  enum Member : uint8_t { Callee, Frames, Stack };
 
   explicit ThreadCall(IRBuilderBase &Builder);
 
@@ -24,7 +21,7 @@ public:
   void store(Member Which, Value *New);
   void clearCallee() { store(Callee, Builder.getInt64(0)); }
 
-  static Type *type(LLVMContext &Context);
+  static StructType *type(const Module &M);
   static void beginCallback(IRBuilderBase &Builder, Value *Saved);
   static void endCallback(IRBuilderBase &Builder, Value *Saved);
 
@@ -35,6 +32,7 @@ private:
   Value *addressOf(Member Which);
 
   IRBuilderBase &Builder;
+  StructType *Struct;
   Value *Address;
 };
 

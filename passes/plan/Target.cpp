@@ -3,6 +3,17 @@
 #include "llvm/Support/SwapByteOrder.h"
 
 namespace tally {
+namespace {
+
+/// Counts are 64 bits everywhere. Most 32-bit processors would need a library and a lock to add to
+/// one atomically, which a signal handler cannot take. Arm has had the instructions since ARMv7.
+bool addsCellsAtomically(const Triple &Target, const DataLayout &Layout) {
+  StringRef Version = Target.getArchName();
+  return Layout.getPointerSizeInBits() == 64 ||
+         ((Version.consume_front("armv") || Version.consume_front("thumbv")) && Version >= "7");
+}
+
+} // namespace
 
 std::string whyUnsupported(const Module &M) {
   // OpenMP and OpenCL device code may have the host's own triple, so the triple cannot tell.
@@ -15,13 +26,13 @@ std::string whyUnsupported(const Module &M) {
   const Triple Target(M.getTargetTriple());
   const bool IsDevice = Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() ||
                         Target.isSPIRV() || Target.getArch() == Triple::bpfel || Target.isWasm();
-  const bool HasGlibc = Target.isOSLinux() && !Target.isAndroid() && !Target.isMusl();
-  // The table is written as the compiling machine lays out its structs.
+  const bool IsLinux = Target.isOSLinux() && !Target.isAndroid();
+  // The table is written in the compiling machine's order of bytes.
   const DataLayout &Layout = M.getDataLayout();
-  const bool SharesLayout =
-      Layout.getPointerSizeInBits() == 64 && Layout.isLittleEndian() == sys::IsLittleEndianHost;
+  const bool SharesLayout = Layout.isLittleEndian() == sys::IsLittleEndianHost;
   // IR that names no target is compiled for the host.
-  if (Target.str().empty() || (!IsDevice && HasGlibc && SharesLayout))
+  if (Target.str().empty() ||
+      (!IsDevice && IsLinux && SharesLayout && addsCellsAtomically(Target, Layout)))
     return "";
   return "there is no runtime for " + Target.str();
 }

@@ -31,7 +31,7 @@ struct tally_call_stack;
 struct tally_call {
   /* 0 if no call is under way. Positive, the address that an indirect call goes to. Negative, a
    * hash of the callee's symbol, which has TALLY_CALLEE_IS_SYSTEM if callers pass over it. */
-  intptr_t callee;
+  int64_t callee;
   const struct tally_frames *frames;    /* NULL if the caller is unknown */
   const struct tally_call_stack *stack; /* what lies outside `frames`; only for `by stack` */
 };
