@@ -2,10 +2,12 @@
 add_library(tally_rules STATIC
   builtins.c
   check.c
+  choices.c
   expr.c
   index.c
   lexer.c
   literal.c
+  matcher.c
   memory.c
   nearest.c
   needs.c

@@ -5,16 +5,11 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
-extern "C" {
-#include "common/pattern_parts.h"
-}
-
 namespace tally {
 namespace {
 
-/// A choice is written `Open first Or second Close`. No demangled name holds these bytes.
-constexpr char ChoiceOpen = '\1', ChoiceOr = '\2', ChoiceClose = '\3';
-constexpr StringLiteral ChoiceMarks = "\1\2\3";
+constexpr char ChoiceOpen = TALLY_CHOICE_OPEN, ChoiceOr = TALLY_CHOICE_OR,
+               ChoiceClose = TALLY_CHOICE_CLOSE;
 
 /// Brackets that are nested deeper must be written as they are.
 constexpr unsigned MaxBracketDepth = 64;
@@ -222,81 +217,15 @@ size_t ChoiceWriter::requiredArguments(StringRef Name, bool InStd,
   return Required;
 }
 
-/// Feeds `Now` every path through the choices, as far as the end of the choice that `Rest` is in.
-template <typename State> void followChoices(StringRef &Rest, State &Now) {
-  for (;;) {
-    const StringRef Plain =
-        Rest.take_until([](char C) { return C >= ChoiceOpen && C <= ChoiceClose; });
-    Now.feed(Plain);
-    Rest = Rest.drop_front(Plain.size());
-    if (Rest.empty() || Rest.front() != ChoiceOpen)
-      return;
-    State Other = Now;
-    followChoices(Rest = Rest.drop_front(), Now);
-    followChoices(Rest = Rest.drop_front(), Other);
-    Rest = Rest.drop_front();
-    Now.merge(Other);
-  }
-}
-
-struct GlobState {
-  tally_glob_run Run;
-
-  void feed(StringRef Text) { tally_glob_feed(&Run, Text.begin(), Text.size(), false); }
-  void merge(const GlobState &Other) { tally_glob_merge(&Run, &Other.Run); }
-};
-
-/// The nodes of the index that the text so far ends in.
-struct IndexState {
-  const tally_index &Index;
-  std::vector<uint32_t> &Ids;
-  SmallVector<uint32_t, 8> Nodes;
-
-  void feed(StringRef Text) {
-    const auto Collect = [](void *Found, uint32_t Id) {
-      static_cast<std::vector<uint32_t> *>(Found)->push_back(Id);
-    };
-    for (const char C : Text) {
-      Nodes.push_back(0);
-      for (uint32_t &Node : Nodes)
-        Node = tally_index_step(&Index, Node, C, Collect, &Ids);
-      Nodes.erase(std::remove(Nodes.begin(), Nodes.end(), 0U), Nodes.end());
-    }
-  }
-  void merge(const IndexState &Other) {
-    for (const uint32_t Node : Other.Nodes)
-      if (!is_contained(Nodes, Node))
-        Nodes.push_back(Node);
-  }
-};
-
 } // namespace
 
-CxxSpellings::CxxSpellings(StringRef Full, StringRef Short, ArrayRef<std::string> Variadic,
-                           IsInlineNamespace IsInline) {
+std::string cxxSpellings(StringRef Full, StringRef Short, ArrayRef<std::string> Variadic,
+                         IsInlineNamespace IsInline) {
   if (Full.find_first_of(":<( ") == StringRef::npos ||
-      Full.find_first_of(ChoiceMarks) != StringRef::npos || !Full.consume_front(Short))
-    return;
-  Choices = ChoiceWriter(Short, Variadic, IsInline).item() +
-            omissible(ChoiceWriter(Full, Variadic, IsInline).item());
-}
-
-bool CxxSpellings::matches(const tally_alternative &Alternative) const {
-  size_t FlawOffset = 0;
-  if (Choices.empty() || Alternative.syntax == TALLY_SYNTAX_REGEX ||
-      tally_glob_check(Alternative.glob, Alternative.length, &FlawOffset))
-    return false;
-  GlobState State{};
-  tally_glob_start(&State.Run, Alternative.glob, Alternative.length, /*printed=*/false);
-  StringRef Rest = Choices;
-  followChoices(Rest, State);
-  return tally_glob_accepts(&State.Run);
-}
-
-void CxxSpellings::findCandidates(const tally_index &Index, std::vector<uint32_t> &Ids) const {
-  IndexState State{Index, Ids, {}};
-  StringRef Rest = Choices;
-  followChoices(Rest, State);
+      Full.find_first_of(TALLY_CHOICE_MARKS) != StringRef::npos || !Full.consume_front(Short))
+    return "";
+  return ChoiceWriter(Short, Variadic, IsInline).item() +
+         omissible(ChoiceWriter(Full, Variadic, IsInline).item());
 }
 
 } // namespace tally

@@ -55,7 +55,8 @@ bool isExclusion(const tally_rule *Rule) { return Rule->action == TALLY_ACTION_E
 bool usesLinkedName(const tally_rule &Rule, const Site &At, Symbols &Names) {
   if (!At.named().Linked || At.Point == TALLY_POINT_LINE)
     return false;
-  return !AllSpellings(Names, At.named(), /*WithLinked=*/false).matches(*Rule.pattern);
+  const AllSpellings InSource(Names, At.named(), /*WithLinked=*/false);
+  return !tally_spellings_match(&InSource, Rule.pattern);
 }
 
 /// Why a timer, a context or `elapsed` cannot go around the site, or nothing.

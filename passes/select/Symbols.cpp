@@ -132,9 +132,10 @@ bool Symbols::isInlineNamespace(StringRef Name, bool Outermost) {
   return Text.isInlineNamespace(Name).value_or(!Outermost && isVersion(Name));
 }
 
-CxxSpellings Symbols::cxxSpellings(const Symbol &Name) {
-  return {Name.Full, Name.Short, Name.Variadic,
-          [&](StringRef Scope, bool Outermost) { return isInlineNamespace(Scope, Outermost); }};
+std::string Symbols::cxxSpellings(const Symbol &Name) {
+  return tally::cxxSpellings(
+      Name.Full, Name.Short, Name.Variadic,
+      [&](StringRef Scope, bool Outermost) { return isInlineNamespace(Scope, Outermost); });
 }
 
 const Symbol &Symbols::of(const GlobalValue &Global) {

@@ -66,7 +66,7 @@ public:
   const Symbol &literal(StringRef Text);
 
   /// The further spellings that a pattern may match.
-  CxxSpellings cxxSpellings(const Symbol &Name);
+  std::string cxxSpellings(const Symbol &Name);
 
   /// The identifier that the source has at an instruction, or nothing.
   StringRef writtenAt(const Instruction &I);
