@@ -17,6 +17,7 @@ set(pass_sources
   select/Demangle.cpp
   select/Elapsed.cpp
   select/ExceptionPoints.cpp
+  select/Fingerprint.cpp
   select/LibraryNames.cpp
   select/LoopPoints.cpp
   select/Globals.cpp

@@ -39,7 +39,10 @@ void Table::addProbes(const Plan &P, const Layout &Slots, DescriptorId Id) {
   Entry.text = addString(Desc.Text);
   Entry.file = addString(Desc.Where.File);
   Entry.line = Desc.Where.Line;
-  Entry.capacity = Desc.Capacity;
+  if (tally_op_kind(Desc.Op) == KIND_GAUGE)
+    Entry.capacity = Desc.Capacity;
+  else
+    Entry.fingerprint = Desc.Fingerprint;
   Entry.slot = Slots.slot(Id);
   Entry.op = Desc.Op;
   Entry.key = Desc.Key;

@@ -31,6 +31,7 @@ struct ProbeDescriptor {
   tally_key Key = TALLY_KEY_NONE;
   std::string Text; ///< The value of a context, or enumerators as tally_probe has them.
   int64_t Capacity = 0;
+  tally_fingerprint Fingerprint = {};
   uint32_t Buckets = 0;     ///< Of a histogram or a pulse; 0 for those of `set buckets`.
   bool Nanoseconds = false; ///< The values are times.
   Place Where;

@@ -167,10 +167,19 @@ void addEntries(LoopExtent &Extent, BasicBlock *Block, const SetVector<BasicBloc
   }
 }
 
-LoopExtent extentOf(const SourceLoop &Loop, const Order &Source) {
+bool isControl(const BasicBlock &Block, const SourceLoop &Loop, const Order &Source) {
+  return Source.Index.lookup(&Block) < Source.Index.lookup(Loop.Body) ||
+         (is_contained(Loop.Latches, &Block) &&
+          (roleOf(Block) == "for.inc" || roleOf(Block) == "do.cond"));
+}
+
+/// `Next` is the header of the following loop, if there is one.
+LoopExtent extentOf(const SourceLoop &Loop, const Order &Source, BasicBlock *Next) {
   const SetVector<BasicBlock *> Inside = blocksOf(Loop, Source);
   LoopExtent Extent;
+  Extent.HoldsLoop = Next && Inside.count(Next);
   for (BasicBlock *Block : Inside) {
+    (isControl(*Block, Loop, Source) ? Extent.Control : Extent.Body).push_back(Block);
     addEntries(Extent, Block, Inside);
     Instruction *Terminator = Block->getTerminator();
     for (unsigned Index = 0; Index < Terminator->getNumSuccessors(); ++Index)
@@ -222,7 +231,9 @@ void findLoops(const Search &S) {
       Added.Successor = Loop.BodyEdge->Successor;
     }
     Added.Where = keywordOf(Loop);
-    Added.Extent = [Loop, Source] { return extentOf(Loop, *Source); };
+    const auto Later = Loops.upper_bound(Entry.first);
+    BasicBlock *Next = Later == Loops.end() ? nullptr : Later->second.Header;
+    Added.Extent = [Loop, Source, Next] { return extentOf(Loop, *Source, Next); };
   }
 }
 

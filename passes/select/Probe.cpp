@@ -2,6 +2,7 @@
 
 #include "plan/Marker.h"
 #include "select/Api.h"
+#include "select/Fingerprint.h"
 #include "select/Points.h"
 
 namespace tally {
@@ -28,6 +29,11 @@ std::string lateSuffix(const tally_rule &Rule) {
   return Rule.late && Rule.point != TALLY_POINT_OP ? ":late" : "";
 }
 
+tally_fingerprint fingerprintOf(const Site &At, bool Numbered) {
+  // Blocks are so many that their hashes would weigh on the program's size.
+  return At.Code && At.Point != TALLY_POINT_BLOCK ? At.Code->of(At, Numbered) : tally_fingerprint{};
+}
+
 /// A small constant needs no check for overflow, and so can be a plain count.
 void narrowToCount(ProbeDescriptor &Desc, int64_t Delta) {
   if (Delta < -MaxUncheckedDelta || Delta > MaxUncheckedDelta)
@@ -50,6 +56,9 @@ ProbeMaker::ProbeMaker(Symbols &Names, Function &F, const Site &At, Place Where,
 void ProbeMaker::setPointRecord(ProbeDescriptor &Desc) const {
   Desc.Where = Where;
   Desc.Local = At.named().Local || At.Point == TALLY_POINT_LINE;
+  const tally_naming Naming = tally_points[At.Point].naming;
+  if (Naming == TALLY_NAMED_BY_FUNCTION || Naming == TALLY_NAMED_BY_ORDINAL)
+    Desc.Fingerprint = fingerprintOf(At, Naming == TALLY_NAMED_BY_ORDINAL);
   if (Desc.Local && At.Point == TALLY_POINT_CALL)
     Desc.Where = {Names.placeOf(*cast<Function>(directCallee(*cast<CallBase>(At.At)))).File, 0};
 }
@@ -116,6 +125,7 @@ Probe ProbeMaker::brokenDown(Probe Whole, const tally_breakdown &By) const {
     if (By.by == TALLY_BY_SITE)
       Desc.Name += "/" + std::to_string(At.Ordinal);
     Desc.Local = Holder.Local;
+    Desc.Fingerprint = Inlined ? tally_fingerprint{} : fingerprintOf(At, By.by == TALLY_BY_SITE);
     Desc.Where = Where;
   }
   return Whole;

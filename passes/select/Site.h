@@ -8,6 +8,7 @@
 namespace tally {
 
 struct ApiFunction;
+class Fingerprints;
 
 /// One way out of a terminator.
 struct Edge {
@@ -20,6 +21,9 @@ struct LoopExtent {
   SmallVector<Edge, 2> Entries, Exits;
   SmallVector<Instruction *, 1> Ends; ///< Terminators inside it that lead nowhere.
   SmallVector<CallInst *, 4> Calls;   ///< Each may throw out of the loop, or suspend a coroutine.
+  /// Its blocks: those of its condition and its step, and the rest.
+  SmallVector<const BasicBlock *, 4> Control, Body;
+  bool HoldsLoop = false;
 };
 
 /// A place where a rule may put a probe. Each outcome of a branch or a switch is a Site of its own.
@@ -42,6 +46,7 @@ struct Site {
   bool InLoop = false; ///< Of a line.
   const ApiFunction *Api = nullptr;
   std::function<LoopExtent()> Extent; ///< Of a loop; valid until the function changes.
+  std::shared_ptr<Fingerprints> Code; ///< Of its function; null unless that is the front end's IR.
 
   const Symbol &named() const { return Subject ? *Subject : *Holder; }
   /// The call whose arguments and result rules see here. Null if they see the function's.

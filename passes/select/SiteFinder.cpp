@@ -1,5 +1,6 @@
 #include "select/SiteFinder.h"
 
+#include "select/Fingerprint.h"
 #include "select/Points.h"
 #include "select/SourceOrder.h"
 
@@ -65,6 +66,9 @@ std::vector<Site> SiteFinder::findOwn(Function &F) {
   std::vector<Site> Sites;
   for (const tally_point Point : Points)
     findSites(Point, {F, Blocks, Names, When, Sites});
+  const auto Code = When == Phase::Source ? std::make_shared<Fingerprints>(F, Names) : nullptr;
+  for (Site &At : Sites)
+    At.Code = Code;
   return Sites;
 }
 

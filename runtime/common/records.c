@@ -41,5 +41,7 @@ int64_t tally_default(enum tally_absence absent, const struct tally_defaults *de
     return TALLY_DEFAULT_SPLIT;
   if (absent == TALLY_ABSENT_LOCATED)
     return defaults->located;
+  if (absent == TALLY_ABSENT_ONE_RUNS_SUM)
+    return defaults->runs <= 1 ? defaults->sum : 0;
   return absent == TALLY_ABSENT_ONE_RUNS_MAX && defaults->runs == 1 ? defaults->max : 0;
 }

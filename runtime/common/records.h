@@ -66,6 +66,7 @@
   FIELD(event,  real_sum,     "real_sum",      REAL,    SUM,      NO_REALS,      HIDDEN)           \
   FIELD(event,  real_min,     "real_min",      REAL,    LEAST,    NO_REALS,      HIDDEN)           \
   FIELD(event,  real_max,     "real_max",      REAL,    GREATEST, NO_REALS,      HIDDEN)           \
+  FIELD(event,  run_sums,     "run_sums",      TOTAL,   SUM,      ONE_RUNS_SUM,  HIDDEN)           \
   FIELD(event,  bounds,       "bounds",        FLAG,    GREATEST, ZERO,          HIDDEN)
 
 /* The fields of every kind. They follow a record's location. */
@@ -74,6 +75,7 @@
   FIELD(record, module_sites, "module_static", COUNT,   RISING,   ZERO,          HIDDEN)           \
   FIELD(record, nanoseconds,  "ns",            FLAG,    GREATEST, ZERO,          HIDDEN)           \
   FIELD(record, enumerator,   "enumerator",    TEXT,    AGREED,   ZERO,          HIDDEN)           \
+  FIELD(record, fingerprint,  "hash",          COUNT,   GREATEST, ZERO,          HIDDEN)           \
   FIELD(record, overflow,     "overflow",      FLAG,    GREATEST, ZERO,          HIDDEN)
 
 /* clang-format on */
@@ -115,6 +117,7 @@ enum tally_absence {
   TALLY_ABSENT_DEFAULT_SPLIT,
   TALLY_ABSENT_LOCATED,      /* 1 if the record has a location, else 0 */
   TALLY_ABSENT_ONE_RUNS_MAX, /* the gauge's `max` in a dump of one run, else 0 */
+  TALLY_ABSENT_ONE_RUNS_SUM, /* the event's sum in a dump of at most one run, else 0 */
   /* The field has no value, like the least of no samples. */
   TALLY_ABSENT_NO_SAMPLES,
   TALLY_ABSENT_NO_INTEGERS,
@@ -148,6 +151,7 @@ int tally_op_kind(enum tally_op op);
 struct tally_defaults {
   int64_t runs; /* of the dump */
   int64_t max;  /* of a gauge */
+  int64_t sum;  /* of an event, as `run_sums` counts it */
   bool located;
 };
 

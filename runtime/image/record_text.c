@@ -64,6 +64,8 @@ void tally_record_text_end(struct tally_record_text *text, const struct tally_ro
     tally_line_field(&text->line, TALLY_FIELD_record_nanoseconds, 1);
   if (row->enumerator || text->rows->enumerators.places)
     write_enumerator(text, row);
+  if (row->fingerprint)
+    tally_line_field(&text->line, TALLY_FIELD_record_fingerprint, (int64_t)row->fingerprint);
   tally_line_end(&text->line);
 }
 

@@ -192,6 +192,10 @@ static void add_probe(struct collector *collector, const struct tally_table *tab
     row->line = probe->line;
   }
   add_sites(collector, row, probe->owner, probe->sites);
+  uint64_t fingerprint =
+      (uint64_t)probe->fingerprint.site << TALLY_FUNCTION_HASH_BITS | probe->fingerprint.function;
+  if (kind != KIND_GAUGE && fingerprint > row->fingerprint)
+    row->fingerprint = fingerprint;
   if (probe->text)
     row->enumerator = tally_table_string(table, probe->text);
   if (tally_image_probe_cells(table, probe) == 0)

@@ -25,6 +25,7 @@ struct tally_row {
   const char *enumerator;    /* of a switch's case, or NULL */
   const struct tally_row_part *parts;
   uint64_t sites;
+  uint64_t fingerprint; /* as a dump has it */
   uint64_t first_owner;
   uint32_t first_owner_sites;
   uint32_t length;

@@ -71,14 +71,28 @@ enum tally_probe_flag {
 /* The `slot` of an inline op's probe that only adds sites to its record. */
 #define TALLY_NO_SLOT UINT32_MAX
 
+/* Hashes of the code that a record is named after; 0 if unknown. From its lowest bit up, `site` has
+ * a hash of the site's body, one of its condition, and a flag. */
+struct tally_fingerprint {
+  uint32_t function, site;
+};
+enum {
+  TALLY_FUNCTION_HASH_BITS = 24,
+  TALLY_SITE_HASH_BITS = 12,
+  TALLY_SITE_HOLDS_LOOP = 1 << 2 * TALLY_SITE_HASH_BITS,
+};
+
 /* Many probes, in one module or several, may name one record: their values add. The record's site
  * count is the sum of `sites` over distinct owners, taking the largest where an owner repeats, so
  * that copies of an inline function, and a library loaded twice, count once. */
 struct tally_probe {
-  uint64_t owner;   /* a hash of the function that holds the sites */
-  int64_t capacity; /* of a gauge; 0 if none is given */
-  uint32_t name;    /* name, text and file are offsets into the strings; 0 is "" */
-  uint32_t text;    /* a context's value, a counter's enumerator, or a key's as `0=IDLE,1=BUSY,` */
+  uint64_t owner; /* a hash of the function that holds the sites */
+  union {
+    int64_t capacity;                     /* of a gauge; 0 if none is given */
+    struct tally_fingerprint fingerprint; /* of any other kind of record */
+  };
+  uint32_t name; /* name, text and file are offsets into the strings; 0 is "" */
+  uint32_t text; /* a context's value, a counter's enumerator, or a key's as `0=IDLE,1=BUSY,` */
   uint32_t file;
   uint32_t line; /* 0 if unknown */
   uint32_t sites;

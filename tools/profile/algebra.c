@@ -50,6 +50,8 @@ bool profile_absorb(struct profile *into, struct profile *from, struct failure *
 }
 
 static void settle_record(struct record *record, int64_t runs) {
+  if (record->kind == KIND_EVENT)
+    record->event->run_sums.value = runs <= 1 ? event_sum_in_units(record) : 0;
   struct total *totals[RECORD_MAX_TOTALS];
   for (size_t i = record_totals(record, totals); i-- > 0;)
     *totals[i] = total_of(totals[i]->value, runs);

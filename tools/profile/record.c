@@ -86,6 +86,13 @@ struct total total_of(int64_t value, int64_t runs) {
                         .squares = runs == 1 ? (uint128)((int128)value * value) : 0};
 }
 
+int64_t event_sum_in_units(const struct record *event) {
+  double units = ((double)event->event->sum + event->event->real_sum) / event_unit(event);
+  if (!(fabs(units) < 0x1p55))
+    return 0;
+  return event->has_reals ? llround(units) : (int64_t)event->event->sum;
+}
+
 static int128 add_within(int128 a, int128 b, int128 least, int128 most, bool *overflow) {
   if (*overflow && (a == least || a == most))
     return a;
@@ -219,7 +226,9 @@ static void add_field(struct record *into, const struct record *from,
                       const struct record_field *field) {
   void *ours = field_place(into, field);
   const void *theirs = field_place(from, field);
-  if (field->type == TALLY_TYPE_TOTAL)
+  if (field->id == TALLY_FIELD_event_run_sums) /* if this overflows, only a spread is lost */
+    total_add(ours, theirs, &(bool){false});
+  else if (field->type == TALLY_TYPE_TOTAL)
     total_add(ours, theirs, &into->overflow);
   else if (field->type == TALLY_TYPE_BUCKETS)
     add_buckets(into->hist, from->hist, &into->overflow);

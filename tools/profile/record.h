@@ -122,6 +122,12 @@ bool field_has_value(const struct record *record, const struct record_field *fie
 /* What a total is when a dump of so many runs says nothing of its spread. */
 struct total total_of(int64_t value, int64_t runs);
 
+/* An event's `sum` is too wide to carry a spread, and may be real. So `run_sums` adds up the same
+ * values as a total, in these units. */
+static inline double event_unit(const struct record *event) { return event->has_reals ? 1e-6 : 1; }
+/* The event's sum in those units, or 0 if it is too large to be added up over many runs. */
+int64_t event_sum_in_units(const struct record *event);
+
 /* What a dump of so many runs means by leaving out a total's spread, or another field. */
 static inline int64_t default_loose(const struct total *total, int64_t runs) {
   return runs == 0 ? total->value : 0;
@@ -132,6 +138,7 @@ static inline uint128 default_squares(const struct total *total, int64_t runs) {
 }
 static inline struct tally_defaults record_defaults(const struct record *record, int64_t runs) {
   return (struct tally_defaults){runs, record->kind == KIND_GAUGE ? record->gauge->max : 0,
+                                 record->kind == KIND_EVENT ? event_sum_in_units(record) : 0,
                                  record->file != NULL};
 }
 

@@ -9,12 +9,12 @@
 // RUN: env TALLY_FILE=run.tally ./program && FileCheck %s < run.tally
 // CHECK-DAG: hist entry/nap:elapsed 2 {{.*}}split=16 {{.*}}ns=1
 // CHECK-DAG: hist entry/nap:elapsed:by-us/2000 1 {{.*}}split=16 {{.*}}ns=1
-// CHECK-DAG: hist entry/nap:(elapsed/1us) 2 {{.*}}split=16 in={{[0-9:]+$}}
+// CHECK-DAG: hist entry/nap:(elapsed/1us) 2 {{.*}}split=16 in={{[0-9:]+}} hash=
 // CHECK-DAG: hist call/nap:elapsed 2 {{.*}}split=4 {{.*}}ns=1
-// CHECK-DAG: hist entry/report:elapsed 1 sum=7 buckets=6:1 min=7 max=7 in={{[0-9:]+$}}
+// CHECK-DAG: hist entry/report:elapsed 1 sum=7 buckets=6:1 min=7 max=7 in={{[0-9:]+}} hash=
 // CHECK-DAG: count entry/nap:#elapsed {{.*}}ns=1
 // CHECK-DAG: event event/entry/nap 2 {{.*}}ns=1
-// CHECK-DAG: count entry/nap 2 in={{[0-9:]+$}}
+// CHECK-DAG: count entry/nap 2 in={{[0-9:]+}} hash=
 // CHECK-DAG: count entry/nap:by-elapsed>=0/1 2 in=
 //
 // The calls took no longer than the system's clock saw from outside them.
