@@ -18,6 +18,7 @@ set(pass_sources
   select/Elapsed.cpp
   select/ExceptionPoints.cpp
   select/Fingerprint.cpp
+  select/Inventory.cpp
   select/LibraryNames.cpp
   select/LoopPoints.cpp
   select/Globals.cpp

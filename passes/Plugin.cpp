@@ -21,6 +21,7 @@
 #include "plan/Marker.h"
 #include "plan/Target.h"
 #include "select/Api.h"
+#include "select/Inventory.h"
 
 #include "llvm/Passes/PassBuilder.h"
 
@@ -45,12 +46,13 @@ std::unique_ptr<Plan> openPlan(Module &M) {
 
 bool markSource(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   checkLocations(M, P.Rules);
+  takeInventory(M, P);
   const bool Marked = markModule(M, P, Phase::Source, Library);
   markCallers(M, P, Library);
   if (P.HindersOptimizer)
     allowProfileMismatch();
   const bool Reduced = !hasLaterRules(P.Rules) && dropAddedDebugInfo(M);
-  return dropUnusedLocations(M, P.Rules) || Reduced || Marked || CallPaths(M).exist();
+  return dropUnusedLocations(M, P) || Reduced || Marked || CallPaths(M).exist();
 }
 
 bool deriveEarly(Module &M, Plan &P, const TargetLibraryInfo &Library) {

@@ -121,6 +121,10 @@ add_executable(tally
   cmd/run.c
   cmd/show.c
   cmd/top.c
+  inventory/inventory.c
+  inventory/names.c
+  inventory/refusal.c
+  inventory/selection.c
   run/child.c
   run/folder.c
   run/recording.c

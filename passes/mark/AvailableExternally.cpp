@@ -13,13 +13,6 @@ namespace {
 using Globals = SetVector<GlobalValue *>;
 using Graph = DenseMap<GlobalValue *, SmallVector<GlobalValue *, 4>>;
 
-/// An always_inline copy is inlined at every level, so it is the function's real body.
-bool isInlineCopy(const GlobalValue *Global) {
-  const auto *F = dyn_cast<Function>(Global);
-  return Global->hasAvailableExternallyLinkage() &&
-         !(F && F->hasFnAttribute(Attribute::AlwaysInline));
-}
-
 /// Whether a library of the system is sure to hold the function's real definition.
 bool isInSystemLibrary(const Function &F, const TargetLibraryInfo &Library) {
   // The C++ library instantiates its templates for char and wchar_t, and leaves the rest to users.

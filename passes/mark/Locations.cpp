@@ -40,10 +40,10 @@ bool hasLaterRules(const RuleSet &Rules) {
                 [](const tally_rule &Rule) { return Rule.late || Rule.point == TALLY_POINT_MARK; });
 }
 
-bool dropUnusedLocations(Module &M, const RuleSet &Rules) {
+bool dropUnusedLocations(Module &M, const Plan &P) {
   // debug_compile_units() skips the units whose lines are tracked but not emitted.
   const bool OnlyTracked = M.getNamedMetadata("llvm.dbg.cu") && M.debug_compile_units().empty();
-  const bool RulesAreDone = !Rules.all().empty() && !hasLaterRules(Rules);
+  const bool RulesAreDone = (P.TakesInventory || !P.Rules.all().empty()) && !hasLaterRules(P.Rules);
   return OnlyTracked && RulesAreDone && !othersReadLocations(M) && StripDebugInfo(M);
 }
 

@@ -2,7 +2,7 @@
 #ifndef TALLY_MARK_LOCATIONS_H
 #define TALLY_MARK_LOCATIONS_H
 
-#include "plan/RuleSet.h"
+#include "plan/Plan.h"
 
 namespace tally {
 
@@ -15,7 +15,7 @@ bool hasLaterRules(const RuleSet &Rules);
 /// `tally cc` has clang track lines that it will not emit. Carrying them through the optimiser adds
 /// a tenth to the compile, so this drops them unless something may still read them. Returns whether
 /// it did.
-bool dropUnusedLocations(Module &M, const RuleSet &Rules);
+bool dropUnusedLocations(Module &M, const Plan &P);
 
 } // namespace tally
 

@@ -55,7 +55,9 @@ void keepCalls(Module &M, ArrayRef<Function *> Probed, const TargetLibraryInfo &
 bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library) {
   Symbols &Names = Symbols::get(M, P);
   Selector Chooser(M, P, Names, When);
-  if (!Chooser.hasWork())
+  // Other files may hold probes, now or under later rules.
+  const bool KeepsCalls = When == Phase::Source && (P.TakesInventory || anyRule(P.Rules, addsCode));
+  if (!Chooser.hasWork() && !KeepsCalls)
     return false;
 
   std::vector<std::pair<Function *, Selection>> Selections;
@@ -69,7 +71,7 @@ bool markModule(Module &M, Plan &P, Phase When, const TargetLibraryInfo &Library
   }
 
   InlineCopies Copies;
-  if (When == Phase::Source && (!Probed.empty() || anyRule(P.Rules, addsCode))) {
+  if (KeepsCalls || (When == Phase::Source && !Probed.empty())) {
     Copies.dropLibraryCopies(M, Probed, Library);
     keepCalls(M, Probed, Library);
     P.HindersOptimizer = true;

@@ -18,14 +18,9 @@ CallBase *withBundles(CallBase &Old, ArrayRef<OperandBundleDef> Bundles) {
 
 } // namespace
 
-tally_key callerKeyOf(const tally_expr *Tree) {
-  const StringRef Word = Tree && Tree->kind == TALLY_EXPR_NAME ? Tree->name : "";
-  return Word == "caller" ? TALLY_KEY_CALLER : Word == "stack" ? TALLY_KEY_STACK : TALLY_KEY_NONE;
-}
-
 bool hasKey(const tally_rule &Rule, tally_key Key) {
   return any_of(ArrayRef<tally_breakdown>(Rule.breakdowns, Rule.breakdown_count),
-                [&](const tally_breakdown &By) { return callerKeyOf(By.value.tree) == Key; });
+                [&](const tally_breakdown &By) { return tally_caller_key(By.value.tree) == Key; });
 }
 
 bool usesKey(const RuleSet &Rules, tally_key Key) {

@@ -17,11 +17,6 @@
 
 namespace tally {
 
-/// TALLY_KEY_CALLER or TALLY_KEY_STACK if the expression is just that word, and else
-/// TALLY_KEY_NONE. The parser leaves both words as values, since a parameter of that name comes
-/// first.
-tally_key callerKeyOf(const tally_expr *Tree);
-
 bool hasKey(const tally_rule &Rule, tally_key Key);
 /// Whether any active rule has the key.
 bool usesKey(const RuleSet &Rules, tally_key Key);

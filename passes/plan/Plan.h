@@ -88,6 +88,9 @@ public:
 
   RuleSet Rules;
   std::shared_ptr<Symbols> Names; ///< See Symbols::get.
+  /// Whether `tally build` keeps the object until rules choose other sites in it. Other rules must
+  /// then change nothing in it, but for what tally_rule_effects declares.
+  bool TakesInventory = false;
   /// Whether the module is optimised differently than without Tally.
   bool HindersOptimizer = false;
   /// Functions whose counts have been derived and promoted since they were last marked.

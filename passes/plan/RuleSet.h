@@ -22,9 +22,7 @@ public:
 
   /// Whether `set fidelity` keeps a probe of this rating.
   bool keeps(int64_t Fidelity) const { return Fidelity >= settings().fidelity; }
-  bool isActive(const tally_rule &Rule) const {
-    return Rule.action == TALLY_ACTION_EXCLUDE || keeps(Rule.fidelity);
-  }
+  bool isActive(const tally_rule &Rule) const { return tally_rule_is_active(Parsed.get(), &Rule); }
 
   void noteMatch(const tally_rule &Rule) { Matched[&Rule - Parsed->rules] = true; }
   bool hasMatched(const tally_rule &Rule) const { return Matched[&Rule - Parsed->rules]; }

@@ -12,9 +12,12 @@ extern "C" {
 #include "common/pattern.h"
 #include "rules/builtins.h"
 #include "rules/choices.h"
+#include "rules/inventory.h"
 #include "rules/matcher.h"
 #include "rules/nearest.h"
+#include "rules/needs.h"
 #include "rules/rules.h"
+#include "rules/site_name.h"
 #include "tally_abi.h"
 }
 

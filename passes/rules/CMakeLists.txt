@@ -14,5 +14,6 @@ add_library(tally_rules STATIC
   rule.c
   rules.c
   settings.c
+  site_name.c
 )
 target_include_directories(tally_rules PUBLIC .. $<TARGET_PROPERTY:tally_common,INCLUDE_DIRECTORIES>)

@@ -42,7 +42,7 @@ const struct tally_builtin *tally_rules_next_builtin(const struct tally_rules *r
                                                      const struct tally_builtin *previous) {
   /* A rule on memset must not count the calls of bzero. */
   for (const struct tally_builtin *next = previous ? previous + 1 : builtins; next->name; next++)
-    if (counts_calls_of(rules, next->name) || counts_calls_of(rules, next->replacement))
+    if (!rules || counts_calls_of(rules, next->name) || counts_calls_of(rules, next->replacement))
       return next;
   return NULL;
 }

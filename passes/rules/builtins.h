@@ -18,7 +18,8 @@ struct tally_builtin {
   const char *replacement;
 };
 
-/* The next builtin after `previous` whose calls the rules need kept. Starts and ends with NULL. */
+/* The next builtin after `previous` whose calls the rules need kept. Starts and ends with NULL.
+ * With NULL for `rules`, it gives all that any rules might need. */
 const struct tally_builtin *tally_rules_next_builtin(const struct tally_rules *rules,
                                                      const struct tally_builtin *previous);
 

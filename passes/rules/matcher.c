@@ -62,7 +62,7 @@ static int compare_ids(const void *a, const void *b) {
   return (left > right) - (left < right);
 }
 
-static void sort_ids(struct tally_rule_ids *ids) {
+void tally_rule_ids_sort(struct tally_rule_ids *ids) {
   if (ids->count > 1)
     qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
 }
@@ -203,7 +203,7 @@ static void find_by_line(const struct group *group, uint32_t line, struct tally_
     if (lines.first <= line && line <= lines.last)
       append(found, group->line_ranges.items[i]);
   }
-  sort_ids(found);
+  tally_rule_ids_sort(found);
 }
 
 static void find_by_name(const struct group *group, enum way way, const struct tally_site *site,
@@ -216,7 +216,7 @@ static void find_by_name(const struct group *group, enum way way, const struct t
     tally_index_candidates(filter->index, name->listed[i], append, &candidates);
   if (!is_file && !is_record && filter->has_keys)
     tally_choices_candidates(name->choices(name->closure), filter->index, append, &candidates);
-  sort_ids(&candidates);
+  tally_rule_ids_sort(&candidates);
 
   for (size_t i = 0; i < candidates.count; i++) {
     uint32_t position = candidates.items[i];
@@ -278,6 +278,6 @@ struct tally_rule_ids tally_matcher_match(struct tally_matcher *matcher,
   matcher->found.count = 0;
   for (struct group *group = matcher->groups[site->point]; group; group = group->next)
     match_group(group, site, &matcher->found);
-  sort_ids(&matcher->found);
+  tally_rule_ids_sort(&matcher->found);
   return matcher->found;
 }

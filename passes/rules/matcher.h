@@ -33,10 +33,12 @@ struct tally_rule_ids {
   size_t count;
 };
 
+void tally_rule_ids_sort(struct tally_rule_ids *ids);
+
 struct tally_matcher *tally_matcher_create(void);
 void tally_matcher_free(struct tally_matcher *matcher);
 
-/* Add rules by rising `id`, and all before the first match. The rule must outlive the matcher. */
+/* Add all rules before the first match. The rule must outlive the matcher. */
 void tally_matcher_add(struct tally_matcher *matcher, const struct tally_rule *rule, uint32_t id);
 
 /* Whether any rule, other than an exclusion, could choose such a site. */

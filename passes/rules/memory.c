@@ -1,5 +1,6 @@
 #include "rules/memory.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,15 @@ static void *require(void *memory) {
 void *tally_rules_allocate(size_t size) { return require(calloc(1, size)); }
 
 char *tally_rules_copy(const char *text, size_t length) { return require(strndup(text, length)); }
+
+char *tally_rules_format(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text;
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  return require(length < 0 ? NULL : text);
+}
 
 void *tally_rules_extend(void *array, size_t count, size_t element_size) {
   char *extended = array;

@@ -1,5 +1,7 @@
 #include "rules/needs.h"
 
+#include "rules/inventory.h"
+
 #include <string.h>
 
 /* An enumerator may belong to a type that no variable has, and an `extern` struct is not described
@@ -34,4 +36,29 @@ enum tally_debug_need tally_rules_debug_need(const struct tally_rules *rules) {
     }
   }
   return all_types ? TALLY_NEEDS_ALL_TYPES : variables ? TALLY_NEEDS_VARIABLES : TALLY_NEEDS_LINES;
+}
+
+bool tally_rules_use_source_types(const struct tally_rules *rules) {
+  for (size_t i = 0; i < rules->count; i++)
+    if (rules->rules[i].uses_name || rules->rules[i].uses_types)
+      return true;
+  return false;
+}
+
+enum tally_key tally_caller_key(const struct tally_expr *tree) {
+  const char *word = tree && tree->kind == TALLY_EXPR_NAME ? tree->name : "";
+  return strcmp(word, "caller") == 0  ? TALLY_KEY_CALLER
+         : strcmp(word, "stack") == 0 ? TALLY_KEY_STACK
+                                      : TALLY_KEY_NONE;
+}
+
+unsigned tally_rule_effects(const struct tally_rule *rule) {
+  unsigned traits = tally_action_opens_scope(rule->action) ? TALLY_INVENTORY_SETJMP : 0;
+  for (size_t i = 0; i < rule->breakdown_count; i++) {
+    if (rule->breakdowns[i].by == TALLY_BY_TARGET)
+      traits |= TALLY_INVENTORY_FUNCTION_POINTERS;
+    if (tally_caller_key(rule->breakdowns[i].value.tree) != TALLY_KEY_NONE)
+      traits |= TALLY_INVENTORY_CALLS;
+  }
+  return traits;
 }

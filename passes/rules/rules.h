@@ -155,4 +155,10 @@ struct tally_rules *tally_rules_parse(const char *text, size_t length,
                                       struct tally_rules_error *error);
 void tally_rules_free(struct tally_rules *rules);
 
+/* Whether `set fidelity` keeps the rule. */
+static inline bool tally_rule_is_active(const struct tally_rules *rules,
+                                        const struct tally_rule *rule) {
+  return rule->action == TALLY_ACTION_EXCLUDE || rule->fidelity >= rules->settings.fidelity;
+}
+
 #endif

@@ -91,22 +91,12 @@ void findSites(tally_point Point, const Search &S) {
 }
 
 std::string pointName(const Site &At, bool ByLinkedName) {
-  const std::string Prefix = std::string(tally_points[At.Point].name) + "/";
   const Symbol &Name = ByLinkedName ? *At.named().Linked : At.named();
-  switch (tally_points[At.Point].naming) {
-  case TALLY_NAMED_BY_FUNCTION:
-  case TALLY_NAMED_BY_SUBJECT:
-    return Prefix + Name.Component;
-  case TALLY_NAMED_BY_ORDINAL:
-    return Prefix + Name.Component + "/" +
-           std::to_string(ByLinkedName ? At.LinkedOrdinal : At.Ordinal) +
-           (At.Outcome.empty() ? "" : "/" + At.Outcome);
-  case TALLY_NAMED_BY_LINE:
-    return Prefix + At.Outcome;
-  case TALLY_NAMED_BY_MARK:
-    break;
-  }
-  return Name.Full;
+  const std::unique_ptr<char, decltype(&free)> Made(
+      tally_site_name(At.Point, Name.Component.c_str(),
+                      ByLinkedName ? At.LinkedOrdinal : At.Ordinal, At.Outcome.c_str()),
+      free);
+  return Made.get();
 }
 
 const DILocation *firstLocation(const BasicBlock &Block) {

@@ -10,19 +10,6 @@
 namespace tally {
 namespace {
 
-/// Why no rule may choose a site in the function, or nothing.
-StringRef refusalOf(const Function &F, const Symbol &Name) {
-  if (F.hasFnAttribute(Attribute::Naked))
-    return "the function is naked";
-  if (F.hasFnAttribute(Attribute::NoProfile))
-    return "the function is no_profile_instrument_function";
-  if (Name.Variant == Symbol::Thunk)
-    return "the function is a thunk";
-  if (isFortifyWrapper(F))
-    return "the function is a fortify wrapper";
-  return "";
-}
-
 bool readsText(const tally_expr *Tree) {
   return Tree && (Tree->kind == TALLY_EXPR_STR || readsText(Tree->left) || readsText(Tree->right));
 }
@@ -151,7 +138,7 @@ std::string Selector::addProbes(Function &F, const tally_rule &Rule, const Probe
     for (Probe &Wanted : Probes)
       makeTimed(Wanted, P.Rules.settings());
   for (Probe &Wanted : Probes) {
-    if (const tally_key Key = callerKeyOf(Wanted.Key);
+    if (const tally_key Key = tally_caller_key(Wanted.Key);
         Key != TALLY_KEY_NONE && !Operands.hasParameter(F, At, Wanted.Key->name)) {
       if (Rule.late)
         return "callers are followed only for sites that are chosen before optimisation";
@@ -204,6 +191,24 @@ void Selector::announce(Function &F, const Selection &Chosen) {
       });
     }
   }
+}
+
+StringRef refusalOf(const Function &F, const Symbol &Name) {
+  if (F.hasFnAttribute(Attribute::Naked))
+    return "the function is naked";
+  if (F.hasFnAttribute(Attribute::NoProfile))
+    return "the function is no_profile_instrument_function";
+  if (Name.Variant == Symbol::Thunk)
+    return "the function is a thunk";
+  if (isFortifyWrapper(F))
+    return "the function is a fortify wrapper";
+  return "";
+}
+
+bool isInlineCopy(const GlobalValue *Global) {
+  const auto *F = dyn_cast<Function>(Global);
+  return Global->hasAvailableExternallyLinkage() &&
+         !(F && F->hasFnAttribute(Attribute::AlwaysInline));
 }
 
 SmallPtrSet<const Function *, 4> resolversIn(const Module &M) {

@@ -54,6 +54,13 @@ private:
   SiteFinder Finder;
 };
 
+/// Why no rule may choose a site in the function, or nothing.
+StringRef refusalOf(const Function &F, const Symbol &Name);
+
+/// Whether it is a copy of what is defined elsewhere. An always_inline one is inlined at every
+/// level, so that is the function's real body.
+bool isInlineCopy(const GlobalValue *Global);
+
 /// The ifunc resolvers and all that they call here. They run before libc and thread-local storage
 /// are ready.
 SmallPtrSet<const Function *, 4> resolversIn(const Module &M);

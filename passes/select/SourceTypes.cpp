@@ -1,5 +1,6 @@
 #include "select/SourceTypes.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DIBuilder.h"
 
@@ -46,21 +47,77 @@ void visitFields(const DICompositeType &Record, FieldPath &Path,
   }
 }
 
-std::string compositeName(const DICompositeType &Composite) {
-  if (Composite.getTag() == dwarf::DW_TAG_array_type) {
-    std::string Name = typeName(Composite.getBaseType());
-    const uint64_t Count = elementCount(Composite);
-    Name += "[" + (Count ? std::to_string(Count) : "") + "]";
-    for (unsigned Rest = Composite.getElements().size(); Rest > 1; --Rest)
-      Name += "[]";
-    return Name;
+const DIType *resultOf(const DISubroutineType &Type) {
+  return Type.getTypeArray().size() > 0 ? Type.getTypeArray()[0] : nullptr;
+}
+
+StringRef keywordOf(const DICompositeType &Composite) {
+  const StringRef Tag = dwarf::TagString(Composite.getTag());
+  return Tag.contains("enum")    ? "enum "
+         : Tag.contains("union") ? "union "
+         : Tag.contains("class") ? "class "
+                                 : "struct ";
+}
+
+/// Spells types as declarations do, around a name or around nothing.
+struct TypeSpeller {
+  bool WithKeywords; ///< C has `struct point`, and C++ just `point`.
+
+  std::string declare(const DIType *Type, const std::string &Inner) const;
+  std::string derive(const DIDerivedType &Type, const std::string &Inner) const;
+  std::string parameters(const DISubroutineType &Type, ArrayRef<StringRef> Names) const;
+};
+
+std::string TypeSpeller::declare(const DIType *Type, const std::string &Inner) const {
+  const std::string Grouped = Inner.find_first_of("*&") == 0 ? "(" + Inner + ")" : Inner;
+  const auto *Composite = dyn_cast_or_null<DICompositeType>(Type);
+  if (Composite && Composite->getTag() == dwarf::DW_TAG_array_type) {
+    const uint64_t Count = elementCount(*Composite);
+    std::string Bounds = "[" + (Count ? std::to_string(Count) : "") + "]";
+    for (unsigned Rest = Composite->getElements().size(); Rest > 1; --Rest)
+      Bounds += "[]";
+    return declare(Composite->getBaseType(), Grouped + Bounds);
   }
-  StringRef Keyword = dwarf::TagString(Composite.getTag());
-  Keyword = Keyword.contains("enum")    ? "enum "
-            : Keyword.contains("union") ? "union "
-            : Keyword.contains("class") ? "class "
-                                        : "struct ";
-  return (Keyword + (Composite.getName().empty() ? "{...}" : Composite.getName())).str();
+  if (const auto *Routine = dyn_cast_or_null<DISubroutineType>(Type))
+    return declare(resultOf(*Routine), Grouped + parameters(*Routine, {}));
+  if (isa_and_nonnull<DIDerivedType>(Type) && Type->getTag() != dwarf::DW_TAG_typedef)
+    return derive(*cast<DIDerivedType>(Type), Inner);
+
+  const StringRef Name = !Type ? "void" : Type->getName().empty() ? "{...}" : Type->getName();
+  return ((Composite && WithKeywords ? keywordOf(*Composite) : "") + Name +
+          (Inner.empty() || Inner[0] == '[' ? "" : " ") + Inner)
+      .str();
+}
+
+std::string TypeSpeller::derive(const DIDerivedType &Type, const std::string &Inner) const {
+  const DIType *Base = Type.getBaseType();
+  switch (Type.getTag()) {
+  case dwarf::DW_TAG_pointer_type:
+    return declare(Base, "*" + Inner);
+  case dwarf::DW_TAG_reference_type:
+    return declare(Base, "&" + Inner);
+  case dwarf::DW_TAG_rvalue_reference_type:
+    return declare(Base, "&&" + Inner);
+  case dwarf::DW_TAG_ptr_to_member_type:
+    return "pointer to member" + (Inner.empty() ? "" : " " + Inner);
+  case dwarf::DW_TAG_const_type:
+    if (Base && Base->getTag() == dwarf::DW_TAG_pointer_type)
+      return declare(Base, "const" + (Inner.empty() ? "" : " " + Inner));
+    return "const " + declare(Base, Inner);
+  default:
+    return declare(Base, Inner);
+  }
+}
+
+/// `Names` is indexed as the type's list is, which starts with the result.
+std::string TypeSpeller::parameters(const DISubroutineType &Type, ArrayRef<StringRef> Names) const {
+  SmallVector<std::string, 8> Spelt;
+  for (unsigned Index = 1; Index < Type.getTypeArray().size(); ++Index) {
+    const DIType *Each = Type.getTypeArray()[Index];
+    if (!Each || !Each->isArtificial())
+      Spelt.push_back(Each ? declare(Each, Index < Names.size() ? Names[Index].str() : "") : "...");
+  }
+  return "(" + join(Spelt, ", ") + ")";
 }
 
 } // namespace
@@ -184,30 +241,21 @@ std::map<int64_t, StringRef> enumeratorNames(const DIType *Type) {
   return Names;
 }
 
-std::string typeName(const DIType *Type) {
-  if (!Type)
-    return "void";
-  if (const auto *Composite = dyn_cast<DICompositeType>(Type))
-    return compositeName(*Composite);
-  if (isa<DISubroutineType>(Type))
-    return "function";
-  const auto *Derived = dyn_cast<DIDerivedType>(Type);
-  if (!Derived || Type->getTag() == dwarf::DW_TAG_typedef)
-    return Type->getName().str();
-  std::string Base = typeName(Derived->getBaseType());
-  switch (Type->getTag()) {
-  case dwarf::DW_TAG_pointer_type:
-    return Base + (Base.back() == '*' ? "*" : " *");
-  case dwarf::DW_TAG_reference_type:
-  case dwarf::DW_TAG_rvalue_reference_type:
-    return Base + " &";
-  case dwarf::DW_TAG_ptr_to_member_type:
-    return "pointer to member";
-  case dwarf::DW_TAG_const_type:
-    return Base.back() == '*' ? Base + "const" : "const " + Base;
-  default:
-    return Base;
-  }
+std::string typeName(const DIType *Type) { return TypeSpeller{true}.declare(Type, ""); }
+
+std::string declaredSignature(Function &F) {
+  const DISubprogram *Source = F.getSubprogram();
+  if (!Source || !Source->getType() || Source->getType()->getTypeArray().size() == 0)
+    return "";
+  SmallVector<StringRef, 8> Names(Source->getType()->getTypeArray().size());
+  forEachVariable(F, [&](const DILocalVariable &Variable, Value *, const DIExpression &) {
+    if (Variable.getScope() == Source && Variable.getArg() < Names.size())
+      Names[Variable.getArg()] = Variable.getName();
+  });
+  const TypeSpeller Speller{Source->getLinkageName().empty()};
+  const DIType *Result = resultOf(*Source->getType());
+  return Speller.parameters(*Source->getType(), Names) +
+         (Result ? " -> " + Speller.declare(Result, "") : "");
 }
 
 } // namespace tally

@@ -45,6 +45,9 @@ std::map<int64_t, StringRef> enumeratorNames(const DIType *Type);
 /// Roughly as the source spells it, for messages.
 std::string typeName(const DIType *Type);
 
+/// Such as `(const char *text, size_t n) -> int`. Empty without debug information.
+std::string declaredSignature(Function &F);
+
 } // namespace tally
 
 #endif

@@ -99,11 +99,11 @@ Symbols::Symbols(const Module &M, Plan &P)
     SourceFile = P.save(Path);
   }
 
-  if (P.Rules.all().empty())
+  if (P.Rules.all().empty() && !P.TakesInventory)
     return;
-  if (FromClang && any_of(P.Rules.all(), [](const tally_rule &Rule) {
-        return Rule.point == TALLY_POINT_CALL || Rule.point == TALLY_POINT_ICALL;
-      }))
+  if (FromClang && (P.TakesInventory || any_of(P.Rules.all(), [](const tally_rule &Rule) {
+                      return Rule.point == TALLY_POINT_CALL || Rule.point == TALLY_POINT_ICALL;
+                    })))
     Text.readLabels(M.getSourceFileName());
   UnreadFiles.insert(M.getSourceFileName());
   for (const Function &F : M) {

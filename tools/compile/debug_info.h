@@ -5,9 +5,9 @@
 #include "compile/words.h"
 #include "rules/rules.h"
 
-/* `asked` is the user's own kind of debug information, as in struct jobs. The flags must follow the
- * user's. */
-void debug_info_add_flags(struct words *command, const struct tally_rules *rules,
-                          const char *asked);
+/* `asked` is the user's own kind of debug information, as in struct jobs. An inventory needs the
+ * types of parameters. The flags must follow the user's. */
+void debug_info_add_flags(struct words *command, const struct tally_rules *rules, const char *asked,
+                          bool for_inventory);
 
 #endif

@@ -63,10 +63,16 @@ static void add_leading_flags(struct words *command, const struct request *reque
   WORDS_ADD(command, END_OPTIONAL_FLAGS);
 }
 
+/* `rules` may be NULL. */
 static void add_flags_for_rules(struct words *command, const struct words *arguments,
-                                const struct tally_rules *rules, const char *debug_info) {
-  debug_info_add_flags(command, rules, debug_info);
-  for (const struct tally_builtin *each = NULL; (each = tally_rules_next_builtin(rules, each));) {
+                                const struct tally_rules *rules, const char *debug_info,
+                                bool inventory) {
+  rules = rules ? rules : &(struct tally_rules){0};
+  debug_info_add_flags(command, rules, debug_info, inventory);
+  if (inventory)
+    add_plugin_option(command, "tally-inventory", "1");
+  const struct tally_rules *keeping = inventory ? NULL : rules;
+  for (const struct tally_builtin *each = NULL; (each = tally_rules_next_builtin(keeping, each));) {
     const char *flag = memory_format("-fno-builtin-%s", each->name);
     /* The pass would undo the user's own flag along with Tally's. */
     if (words_contain(arguments, flag))
@@ -110,7 +116,7 @@ struct words wrapper_command(const struct words *compiler, struct words *argumen
   if (instruments)
     installation_add_front_end_flags(&all);
   if (instruments && used->parsed)
-    add_flags_for_rules(&all, arguments, used->parsed, jobs.debug_info);
+    add_flags_for_rules(&all, arguments, used->parsed, jobs.debug_info, false);
   WORDS_ADD(&all, END_OPTIONAL_FLAGS);
   return jobs_command(compiler, &all);
 }

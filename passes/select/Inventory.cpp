@@ -1,0 +1,143 @@
+#include "select/Inventory.h"
+
+#include "select/Select.h"
+#include "select/SourceTypes.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/xxhash.h"
+
+#include <array>
+
+namespace tally {
+namespace {
+
+cl::opt<bool> InventoryOption("tally-inventory", cl::ZeroOrMore,
+                              cl::desc("Print the sites that rules could choose, for tally build"));
+
+uint32_t traitsOf(const Function &F) {
+  uint32_t Traits = F.hasAddressTaken() ? TALLY_INVENTORY_FUNCTION_POINTERS : 0;
+  if (F.getName() == "main" && !F.isDeclaration())
+    Traits |= TALLY_INVENTORY_MAIN;
+  for (const Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<CallBase>(&I); Call && !isa<IntrinsicInst>(Call))
+      Traits |= TALLY_INVENTORY_CALLS |
+                (Call->hasFnAttr(Attribute::ReturnsTwice) ? TALLY_INVENTORY_SETJMP : 0);
+    else if (Call && startsWith(Call->getCalledOperand()->getName(), "llvm.coro."))
+      Traits |= TALLY_INVENTORY_CALLS;
+  return Traits;
+}
+
+template <typename Items> void writeItems(raw_ostream &Out, const Items &All) {
+  Out << toHex(StringRef(reinterpret_cast<const char *>(All.data()), All.size() * sizeof(All[0])));
+}
+
+class InventoryWriter {
+public:
+  explicit InventoryWriter(Symbols &Known) : Known(Known) { addText(""); }
+
+  void addFunction(Function &F, ArrayRef<Site> Found);
+  void write(raw_ostream &Out, uint32_t Traits) const;
+
+private:
+  uint32_t addText(StringRef Added);
+  uint32_t addName(const Symbol *Name, uint32_t Role);
+  void addSite(const Function &F, const Site &At, bool IsHidden);
+
+  Symbols &Known;
+  std::vector<tally_inventory_name> Names{1};
+  std::array<std::vector<tally_inventory_site>, TALLY_POINT_KINDS> Sites;
+  std::string Text;
+  StringMap<uint32_t> Offsets;
+  DenseMap<const Symbol *, uint32_t> Indices;
+};
+
+uint32_t InventoryWriter::addText(StringRef Added) {
+  const auto [Entry, IsNew] = Offsets.try_emplace(Added, Text.size());
+  if (IsNew)
+    Text.append(Added.begin(), Added.end()).push_back('\0');
+  return Entry->second;
+}
+
+uint32_t InventoryWriter::addName(const Symbol *Name, uint32_t Role) {
+  if (!Name)
+    return 0;
+  if (!Indices.count(Name)) {
+    tally_inventory_name Added{};
+    const std::string Choices = Role == TALLY_ROLE_FILE ? "" : Known.cxxSpellings(*Name);
+    Added.linked = addName(Name->Linked, 0);
+    Added.full = addText(Name->Full);
+    Added.mangled = addText(Name->Mangled);
+    Added.brief = addText(Name->Short);
+    Added.component = addText(Name->Component);
+    Added.choices = addText(Choices);
+    Added.identity = xxHash64(Name->Mangled + " " + Name->Full + " " + Choices) +
+                     (3 * Names[Added.linked].identity);
+    Indices[Name] = Names.size();
+    Names.push_back(Added);
+  }
+  const uint32_t Index = Indices[Name];
+  Names[Index].roles |= Role;
+  return Index;
+}
+
+void InventoryWriter::addSite(const Function &F, const Site &At, bool IsHidden) {
+  const Place Where = Known.placeOf(F, At.Where);
+  Sites[At.Point].push_back({addName(At.Holder, TALLY_ROLE_FUNCTION),
+                             addName(At.Subject, 1U << At.Point),
+                             addName(&Known.literal(Where.File), TALLY_ROLE_FILE), Where.Line,
+                             At.Ordinal, addText(At.Outcome), IsHidden});
+}
+
+void InventoryWriter::addFunction(Function &F, ArrayRef<Site> Found) {
+  Site Whole;
+  Whole.Point = TALLY_POINT_OP;
+  Whole.Holder = &Known.of(F);
+  addSite(F, Whole, /*IsHidden=*/true);
+  Names[Indices[Whole.Holder]].signature = addText(declaredSignature(F));
+
+  const bool HasNoRecords = !refusalOf(F, *Whole.Holder).empty() || isInlineCopy(&F);
+  for (const Site &At : Found)
+    addSite(F, At, At.Hidden || HasNoRecords);
+}
+
+void InventoryWriter::write(raw_ostream &Out, uint32_t Traits) const {
+  std::vector<tally_inventory_header> Header(1);
+  Header[0].magic = TALLY_INVENTORY_MAGIC;
+  Header[0].traits = Traits;
+  Header[0].name_count = Names.size();
+  Header[0].text_size = Text.size();
+  for (unsigned Point = 0; Point < TALLY_POINT_KINDS; ++Point)
+    Header[0].first_site[Point + 1] = Header[0].first_site[Point] + Sites[Point].size();
+  writeItems(Out, Header);
+  writeItems(Out, Names);
+  for (const auto &OfPoint : Sites)
+    writeItems(Out, OfPoint);
+  writeItems(Out, Text);
+}
+
+} // namespace
+
+void takeInventory(Module &M, Plan &P) {
+  if (!InventoryOption)
+    return;
+  P.TakesInventory = true;
+  Symbols &Names = Symbols::get(M, P);
+  SmallVector<tally_point> Points;
+  for (unsigned Point = 0; Point < TALLY_POINT_KINDS; ++Point)
+    if (Point != TALLY_POINT_OP)
+      Points.push_back(tally_point(Point));
+  SiteFinder Finder(M, Names, Phase::Source, Points);
+
+  InventoryWriter Writer(Names);
+  uint32_t Traits = M.alias_empty() && M.ifunc_empty() ? 0 : TALLY_INVENTORY_FUNCTION_POINTERS;
+  for (Function &F : M) {
+    Traits |= traitsOf(F);
+    if (!F.isDeclaration() && !F.hasFnAttribute(InstrumentedAttribute))
+      Writer.addFunction(F, Finder.take(F));
+  }
+  Writer.write(outs() << TALLY_INVENTORY_PREFIX, Traits);
+  (outs() << "\n").flush();
+}
+
+} // namespace tally

@@ -1,0 +1,24 @@
+/* The names in a build that a pattern of a rule may stand for. */
+#ifndef TALLY_INVENTORY_NAMES_H
+#define TALLY_INVENTORY_NAMES_H
+
+#include "inventory/inventory.h"
+
+/* The role (see rules/inventory.h) of the names that follow a point's prefix. */
+uint32_t role_after(enum tally_point point);
+
+/* Goes through the names of one role, in all the inventories. Set the first three members. */
+struct name_cursor {
+  const struct inventory *inventory;
+  size_t inventories_left;
+  uint32_t role;
+  uint32_t index; /* of the present name in `inventory` */
+};
+
+bool name_cursor_next(struct name_cursor *cursor);
+
+/* The present name as one would type it in a rule: a file without its folder, and a function
+ * without template arguments or parameters. The caller frees it. */
+char *name_cursor_typed(const struct name_cursor *cursor);
+
+#endif
