@@ -27,6 +27,9 @@ uint32_t cellsOf(const ProbeDescriptor &Desc, const Plan &P) {
   case TALLY_OP_TIMER:
   case TALLY_OP_CONTEXT_TEXT:
   case TALLY_OP_CONTEXT_INT:
+  case TALLY_OP_SWITCH:
+  case TALLY_OP_ON:
+  case TALLY_OP_OFF:
     break;
   }
   return 0;
@@ -42,8 +45,24 @@ Layout::Layout(const Plan &P, ArrayRef<DescriptorId> Marked)
         Slots[Id] = std::exchange(CellCount, CellCount + Cells);
     }
   }
+  addSwitches(P);
   SlotCount = CellCount;
   addTerms(P);
+}
+
+/// A switch has its cells even if no marker is left, so that its record still reads as off.
+void Layout::addSwitches(const Plan &P) {
+  const uint32_t First = CellCount;
+  uint32_t *OfAny = nullptr;
+  for (DescriptorId Id = 0; Id < Slots.size(); ++Id) {
+    if (P.descriptor(Id).Op == TALLY_OP_SWITCH && P.descriptor(Id).isRecord())
+      Slots[Id] = std::exchange(CellCount, CellCount + TALLY_SWITCH_CELLS);
+    else if (P.descriptor(Id).Op == TALLY_OP_SWITCH)
+      OfAny = &Slots[Id];
+  }
+  if (OfAny)
+    *OfAny = CellCount;
+  CellCount += CellCount != First;
 }
 
 void Layout::addTerms(const Plan &P) {

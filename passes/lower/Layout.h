@@ -22,6 +22,7 @@ public:
   ArrayRef<tally_term> terms() const { return Terms; }
 
 private:
+  void addSwitches(const Plan &P);
   void addTerms(const Plan &P);
 
   std::vector<uint32_t> Slots;
@@ -30,7 +31,7 @@ private:
   uint32_t CellCount = 0, SlotCount = 0;
 };
 
-/// How many cells the descriptor's inline code needs; 0 if it calls the runtime.
+/// How many cells the descriptor's inline code updates; 0 if it calls the runtime.
 uint32_t cellsOf(const ProbeDescriptor &Desc, const Plan &P);
 
 } // namespace tally

@@ -27,15 +27,15 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
   unsigned traits = tally_points[point].traits;
   enum tally_op op = tally_actions[action].op;
   bool scope = tally_action_opens_scope(action);
+  bool switches = tally_action_switches(action);
   const char *by = earliest(places->by, TALLY_BY_KINDS);
   const char *run_time_by[TALLY_BY_KINDS];
   for (size_t i = 0; i < TALLY_BY_KINDS; i++)
     run_time_by[i] = tally_by_keys[i].key != TALLY_KEY_NONE ? places->by[i] : NULL;
-  const char *not_a_filter[] = {places->condition, by, places->late, places->capacity,
-                                places->fidelity};
+  const char *not_a_filter[] = {places->condition, by, places->late, places->standby, places->capacity, places->fidelity};
   const struct tally_mentions *mentions = &places->mentions;
   const struct objection objections[] = {
-      {places->name, action == TALLY_ACTION_EXCLUDE, "it records nothing, so it takes no name"},
+      {places->name, action == TALLY_ACTION_EXCLUDE || switches, "it records nothing, so it takes no name"},
       {earliest(not_a_filter, sizeof not_a_filter / sizeof *not_a_filter),
        action == TALLY_ACTION_EXCLUDE, "its only clauses are 'in', 'file' and 'line'"},
       {places->action, !tally_actions[action].prefix && !rule->name,
@@ -53,6 +53,9 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
       {places->by[TALLY_BY_TARGET], point != TALLY_POINT_ICALL,
        "only icall: has a target to break down by"},
       {by, op == TALLY_OP_CONTEXT_TEXT, "a context is no record, so 'by' has nothing to divide"},
+      {by, switches, "it records nothing, so 'by' has nothing to divide"},
+      {places->standby, switches, "it records nothing, so it cannot be switched itself"},
+      {places->standby, op == TALLY_OP_STATIC, "it emits no code, so there is nothing to switch"},
       {places->late, point == TALLY_POINT_MARK,
        "marks are replaced before optimisation, so they cannot be chosen 'late'"},
       {places->buckets, op != TALLY_OP_HIST && op != TALLY_OP_PULSE,

@@ -1,4 +1,4 @@
-/* [NAME =] ACTION [VALUE at] POINT [CLAUSE...] */
+/* [NAME =] ACTION [VALUE at] POINT [CLAUSE...], or on|off PATTERN at POINT [CLAUSE...] */
 #include "rules/rule.h"
 
 #include "common/buckets.h"
@@ -28,11 +28,19 @@ struct parser {
 
 static const struct clause *find_clause(const struct tally_word *word);
 
-/* `buckets` may also be a variable, but no variable has a number after it. */
+static bool ends_operand(const struct tally_word *word) {
+  unsigned char last = (unsigned char)word->end[-1];
+  return isalnum(last) || last > 0x7f || strchr("_$)]\"'", last);
+}
+
+/* `buckets` and `standby` may also be variables, but no variable has a number after it or an operand
+ * before it. */
 static bool ends_value(const struct tally_lexer *lexer, size_t index) {
   const struct tally_word *word = &lexer->words[index];
   if (tally_word_is(word, "buckets"))
     return index + 1 < lexer->count && isdigit((unsigned char)word[1].text[0]);
+  if (tally_word_is(word, "standby"))
+    return index > lexer->next && ends_operand(word - 1);
   return tally_word_is(word, "at") || find_clause(word);
 }
 
@@ -140,6 +148,11 @@ static bool parse_late(struct parser *p) {
   return true;
 }
 
+static bool parse_standby(struct parser *p) {
+  p->rule->standby = true;
+  return true;
+}
+
 static bool parse_line(struct parser *p) {
   const struct tally_word *word = tally_lexer_expect(p->lexer, "a line or a range of lines");
   return word && parse_lines(p, word, 0, &p->rule->lines);
@@ -224,6 +237,7 @@ static const struct clause {
                {"if", parse_if, offsetof(struct tally_places, condition)},
                {"by", parse_by, REPEATABLE},
                {"late", parse_late, offsetof(struct tally_places, late)},
+               {"standby", parse_standby, offsetof(struct tally_places, standby)},
                {"buckets", parse_buckets, offsetof(struct tally_places, buckets)},
                {"capacity", parse_capacity, offsetof(struct tally_places, capacity)},
                {"fidelity", parse_fidelity, offsetof(struct tally_places, fidelity)}};
@@ -241,7 +255,7 @@ static bool parse_clause(struct parser *p) {
   if (!clause)
     return tally_lexer_fail(
         p->lexer, word->start,
-        "expected in, file, line, if, by, late, buckets, capacity or fidelity, not "
+        "expected in, file, line, if, by, late, standby, buckets, capacity or fidelity, not "
         "'%.60s'" QUOTING_HINT,
         word->text);
   if (clause->place != REPEATABLE) {
@@ -298,8 +312,26 @@ static bool has_value(const struct tally_lexer *lexer) {
   return tally_word_is(tally_lexer_peek(&rest), "at");
 }
 
+/* The runtime matches the pattern, so only its text is kept. */
+static bool parse_switched_at(struct parser *p, const char *action) {
+  struct tally_lexer *lexer = p->lexer;
+  const struct tally_word *word = tally_lexer_peek(lexer);
+  if (lexer->count - lexer->next < 2 || !tally_word_is(word + 1, "at"))
+    return tally_lexer_fail(
+        lexer, p->places->action,
+        "'%s' needs the records to switch: write '%s PATTERN at POINT'" QUOTING_HINT, action, action);
+  struct tally_pattern *pattern = NULL;
+  lexer->next += 2;
+  p->rule->switched = tally_rules_copy(word->text, strlen(word->text));
+  bool valid = compile_pattern(p, word, 0, &pattern);
+  tally_pattern_free(pattern);
+  return valid;
+}
+
 static bool parse_value_at(struct parser *p) {
   const char *action = tally_actions[p->rule->action].name;
+  if (tally_action_switches(p->rule->action))
+    return parse_switched_at(p, action);
   if (!has_value(p->lexer))
     return tally_actions[p->rule->action].value != TALLY_REQUIRED_VALUE ||
            tally_lexer_fail(p->lexer, p->places->action,
@@ -357,6 +389,7 @@ bool tally_rule_parse(struct tally_lexer *lexer, struct tally_rule *rule,
 void tally_rule_free(struct tally_rule *rule) {
   free(rule->text);
   free(rule->name);
+  free(rule->switched);
   tally_value_free(&rule->value);
   tally_value_free(&rule->condition);
   tally_pattern_free(rule->pattern);

@@ -7,7 +7,7 @@
 /* Where a rule's parts stand in the source, for errors; NULL for those that it lacks. */
 struct tally_places {
   const char *name, *action, *point;
-  const char *in, *file, *line, *condition, *late, *buckets, *capacity, *fidelity;
+  const char *in, *file, *line, *condition, *late, *standby, *buckets, *capacity, *fidelity;
   const char *by[TALLY_BY_KINDS]; /* the first key of each kind */
   struct tally_mentions mentions;
 };

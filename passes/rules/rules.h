@@ -103,6 +103,7 @@ struct tally_rule {
   char *name; /* NULL without `NAME =` */
   enum tally_action action;
   struct tally_value value;
+  char *switched; /* the pattern of records that `on` or `off` is given; else NULL */
   enum tally_point point;
   bool bare;                       /* the point had no prefix */
   struct tally_pattern *pattern;   /* the point's; for `line:`, its FILE */
@@ -113,6 +114,7 @@ struct tally_rule {
   struct tally_breakdown *breakdowns; /* one for each `by` */
   size_t breakdown_count;
   bool late;        /* always set for `op:` */
+  bool standby;     /* its probes start switched off */
   int64_t capacity; /* 0 if absent */
   uint32_t buckets; /* 0 if absent */
   int32_t fidelity;

@@ -69,6 +69,8 @@ struct tally_action_info {
   ROW(TIME, "time", TALLY_NO_VALUE, 0, TALLY_OP_TIMER, "a timer", "time/", NULL)                   \
   ROW(CONTEXT, "context", TALLY_OPTIONAL_VALUE, 0, TALLY_OP_CONTEXT_TEXT, NULL, "", NULL)          \
   ROW(EVENT, "event", TALLY_OPTIONAL_VALUE, 0, TALLY_OP_EVENT_INT, "an event", "event/", NULL)     \
+  ROW(ON, "on", TALLY_NO_VALUE, 0, TALLY_OP_ON, NULL, "", NULL)                                    \
+  ROW(OFF, "off", TALLY_NO_VALUE, 0, TALLY_OP_OFF, NULL, "", NULL)                                 \
   ROW(STATIC, "static", TALLY_NO_VALUE, 0, TALLY_OP_STATIC, "a counter", "", NULL)                 \
   ROW(EXCLUDE, "exclude", TALLY_NO_VALUE, 0, TALLY_OP_STATIC, NULL, "", NULL)
 
@@ -100,6 +102,11 @@ extern const struct tally_by_info tally_by_keys[TALLY_BY_KINDS];
 /* How an action behaves follows from its op, so a new action needs nothing but its row. */
 static inline bool tally_action_adds_code(enum tally_action action) {
   return tally_actions[action].op != TALLY_OP_STATIC;
+}
+
+/* Such a rule records nothing, and has a pattern where others have a value. */
+static inline bool tally_action_switches(enum tally_action action) {
+  return tally_actions[action].op == TALLY_OP_ON || tally_actions[action].op == TALLY_OP_OFF;
 }
 
 static inline bool tally_action_opens_scope(enum tally_action action) {

@@ -31,6 +31,9 @@ int tally_op_kind(enum tally_op op) {
   case TALLY_OP_TICK:
   case TALLY_OP_CONTEXT_TEXT:
   case TALLY_OP_CONTEXT_INT:
+  case TALLY_OP_SWITCH:
+  case TALLY_OP_ON:
+  case TALLY_OP_OFF:
     return TALLY_NO_KIND;
   }
   return TALLY_UNKNOWN_OP;

@@ -41,6 +41,11 @@ enum tally_op {
   TALLY_OP_CONTEXT_TEXT, /* pushes the key `name` with the value `text`, or that of `operand` if
                           * __tally_text_key gave it */
   TALLY_OP_CONTEXT_INT,  /* pushes the key `name` with `operand` in decimal */
+  /* For `standby`. Code reads the cells from `slot` before it updates the record `name`. */
+  TALLY_OP_SWITCH,
+  /* Through __tally_apply. Each sets the switches that the pattern `name` selects. */
+  TALLY_OP_ON,
+  TALLY_OP_OFF,
 };
 
 /* A keyed probe has no slot, unless for a key cache. Its name already ends in `:by-KEY`; the
@@ -152,6 +157,11 @@ enum { TALLY_SUM_LOW, TALLY_SUM_CARRY, TALLY_SUM_CELLS };
  * as unsigned numbers and all-zero cells are an empty histogram. Buckets follow (see buckets.h);
  * the number of samples is their total. */
 enum { TALLY_HIST_MIN = TALLY_SUM_CELLS, TALLY_HIST_MAX, TALLY_HIST_BUCKETS };
+
+/* A switch lies in the `cells` of its module's descriptor, never in a shard. STATE is odd while it
+ * is on, and holds twice the nanoseconds for which it was on before, less twice SINCE if it is on.
+ * The last cell of a module that has switches is not 0 while any of them is on. */
+enum { TALLY_SWITCH_STATE, TALLY_SWITCH_SINCE, TALLY_SWITCH_CELLS };
 
 /* A module's descriptor. Every member is as large as a pointer. */
 struct tally_module {

@@ -68,6 +68,9 @@ void tally_act(enum tally_op op, struct tally_label *label, int64_t value, uint3
   case TALLY_OP_TIMER:
   case TALLY_OP_CONTEXT_TEXT:
   case TALLY_OP_CONTEXT_INT:
+  case TALLY_OP_SWITCH:
+  case TALLY_OP_ON:
+  case TALLY_OP_OFF:
     break;
   }
 }

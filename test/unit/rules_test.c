@@ -53,6 +53,25 @@ static void every_part_of_a_rule(void **state) {
   assert_true(rule->uses_ret && rule->uses_name && !rule->uses_trips && !rule->bare);
 }
 
+static void standby_and_switches(void **state) {
+  assert_true(parse("time * standby")->standby);
+  assert_true(parse("hist arg0 at call:malloc by caller standby")->standby);
+  assert_string_equal(parse("count f if (a) standby by fn")->condition.text, "(a)");
+  /* A function or a variable may have the name. */
+  assert_false(parse("count standby")->standby);
+  assert_string_equal(parse("count f if a && standby")->condition.text, "a&&standby");
+  const struct tally_rule *rule = parse("hist standby at f by standby standby");
+  assert_true(rule->standby);
+  assert_string_equal(rule->value.text, "standby");
+  assert_string_equal(rule->breakdowns[0].value.text, "standby");
+
+  rule = parse("off time/*,!time/main at exit:load if ret == 0");
+  assert_int_equal(rule->action, TALLY_ACTION_OFF);
+  assert_string_equal(rule->switched, "time/*,!time/main");
+  assert_int_equal(rule->point, TALLY_POINT_EXIT);
+  assert_int_equal(parse("on = count off")->action, TALLY_ACTION_COUNT);
+}
+
 static void points(void **state) {
   static const struct {
     const char *rule;
@@ -192,6 +211,13 @@ static void errors(void **state) {
       {"count f in a in b", "1:14: 'in' is given twice"},
       {"count f by fn by fn", "1:15: 'by fn' is given twice"},
       {"count f by line", "1:12: expected a value, not the keyword 'line'"},
+      {"on main", "1:1: 'on' needs the records to switch"},
+      {"on a[ at f", "1:5: bad pattern"},
+      {"x = on * at f", "1:1: bad 'on' rule: it records nothing"},
+      {"off * at f by fn", "1:12: bad 'off' rule: it records nothing"},
+      {"on * at f standby", "1:11: bad 'on' rule: it records nothing"},
+      {"static f standby", "1:10: bad 'static' rule: it emits no code"},
+      {"exclude f standby", "1:11: bad 'exclude' rule: its only clauses"},
       {"count f if", "1:11: expected a value"},
       {"count f fidelity high", "1:18: expected an integer"},
       {"g = gauge 1 at f capacity 0", "1:27: expected a positive integer"},
@@ -261,6 +287,7 @@ static void limits(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(every_part_of_a_rule),
+                                     cmocka_unit_test(standby_and_switches),
                                      cmocka_unit_test(points),
                                      cmocka_unit_test(expressions),
                                      cmocka_unit_test(settings),
