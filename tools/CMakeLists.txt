@@ -35,6 +35,7 @@ add_library(tally_profile STATIC
   profile/record_index.c
   profile/record_map.c
   profile/remarks.c
+  profile/standby.c
   profile/subtract.c
   query/fields.c
   query/name_tree.c

@@ -10,6 +10,7 @@ add_library(tally_common OBJECT
   pattern_match.c
   pattern_regex.c
   records.c
+  standby_line.c
 )
 target_include_directories(tally_common PUBLIC .. ../include)
 target_compile_options(tally_common PRIVATE ${runtime_options})

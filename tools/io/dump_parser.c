@@ -86,6 +86,22 @@ static int64_t meta_value(struct dump_parser *parser) {
   return columns_integer(&parser->columns, "value", 0, INT64_MAX);
 }
 
+static bool flag_field(struct columns *columns, const char *key) {
+  return columns_parse(columns, key, columns_field(columns, key), 0, 1, 0) != 0;
+}
+
+static void parse_standby(struct dump_parser *parser) {
+  struct columns *columns = &parser->columns;
+  struct standby standby = {.name = dump_parse_name(parser)};
+  standby.state.on_ns = columns_integer(columns, "time on", 0, INT64_MAX);
+  standby.state.off_ns = columns_integer(columns, "time off", 0, INT64_MAX);
+  columns_end(columns);
+  standby.state.is_on = flag_field(columns, "on");
+  standby.state.bounds = flag_field(columns, "bounds");
+  if (!columns->failed)
+    standbys_add(&parser->dump.standbys, &standby);
+}
+
 static void parse_meta(struct dump_parser *parser) {
   const char *key = columns_text(&parser->columns, "key");
   struct profile meta = {0};
@@ -101,6 +117,8 @@ static void parse_meta(struct dump_parser *parser) {
     meta.stop_ns = meta_value(parser);
   else if (strcmp(key, "window") == 0)
     parser->dump.window |= meta_value(parser) != 0;
+  else if (strcmp(key, "standby") == 0)
+    parse_standby(parser);
   else
     parser->columns.rest = NULL;
   profile_merge_meta(&parser->dump, &meta);

@@ -20,6 +20,13 @@ void profile_merge_meta(struct profile *into, const struct profile *from) {
     profile_add_note(into, from->notes.items[i]->text, from->notes.items[i]->number);
 }
 
+static void merge_standbys(struct profile *into, const struct profile *from,
+                           const struct tally_pattern *pattern) {
+  for (size_t i = 0; i < from->standbys.count; i++)
+    if (!pattern || tally_pattern_matches_record(pattern, from->standbys.items[i]->name))
+      standbys_add(&into->standbys, from->standbys.items[i]);
+}
+
 static bool merge_record(struct record_map *map, const struct record *record,
                          struct failure *failure) {
   struct record *sum = record_map_add(map, record);
@@ -29,6 +36,7 @@ static bool merge_record(struct record_map *map, const struct record *record,
 
 bool profile_merge(struct profile *into, const struct profile *from, struct failure *failure) {
   profile_merge_meta(into, from);
+  merge_standbys(into, from, NULL);
   into->window = false;
   struct record_map map = record_map_begin(into, from);
   bool merged = true;
@@ -89,6 +97,13 @@ static void fold_timer(struct record_map *map, const struct record *dropped) {
   total_add(&ancestor->timer->self_ns, &moved, &ancestor->overflow);
 }
 
+/* A pattern may select a row of a breakdown, and not the whole that has the switch. */
+static void keep_standby(struct profile *into, const struct profile *from, const char *name) {
+  const struct standby *standby = standby_of(&from->standbys, name);
+  if (standby && !standbys_find(&into->standbys, standby->name))
+    standbys_add(&into->standbys, standby);
+}
+
 static void keep_record(struct record_map *map, const struct record *record) {
   struct record copy = *record;
   struct timer timer;
@@ -105,16 +120,19 @@ static void keep_record(struct record_map *map, const struct record *record) {
 void profile_select(struct profile *into, const struct profile *from,
                     const struct tally_pattern *pattern, unsigned kinds) {
   profile_merge_meta(into, from);
+  merge_standbys(into, from, pattern);
   into->window = from->window;
   struct record_map map = record_map_begin(into, from);
   for (size_t i = 0; i < from->record_count; i++) {
     const struct record *record = from->records[i];
     if (!(kinds >> record->kind & 1))
       continue;
-    if (!pattern || tally_pattern_matches_record(pattern, record->name))
+    if (!pattern || tally_pattern_matches_record(pattern, record->name)) {
       keep_record(&map, record);
-    else if (record->kind == KIND_TIMER)
+      keep_standby(into, from, record->name);
+    } else if (record->kind == KIND_TIMER) {
       fold_timer(&map, record);
+    }
   }
   record_map_end(&map);
 }

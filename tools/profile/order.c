@@ -122,6 +122,7 @@ static void sort_records(struct record **records, size_t count) {
 
 void profile_sort(struct profile *profile) {
   remarks_sort(&profile->rules);
+  standbys_sort(&profile->standbys);
   remarks_sort(&profile->notes);
   if (profile->sorted)
     return;

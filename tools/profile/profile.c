@@ -32,6 +32,7 @@ void profile_free(struct profile *profile) {
   record_index_drop(profile);
   remarks_free(&profile->rules);
   remarks_free(&profile->notes);
+  standbys_free(&profile->standbys);
   HASH_CLEAR(hh, profile->texts);
   HASH_CLEAR(hh, profile->context_table);
   pool_free(&profile->pool);

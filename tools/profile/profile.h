@@ -4,6 +4,7 @@
 
 #include "profile/record.h"
 #include "profile/remarks.h"
+#include "profile/standby.h"
 #include "support/memory.h"
 
 struct tally_pattern;
@@ -18,6 +19,7 @@ struct profile {
   int64_t start_ns, stop_ns; /* 0 if unknown */
   bool window;
   struct remarks rules, notes; /* a note that was made 0 times is as good as absent */
+  struct standbys standbys;
 
   /* A timer comes after its parent, and so does a context. */
   struct record **records;
@@ -67,7 +69,7 @@ int64_t profile_note(const struct profile *profile, const char *key);
 /* Order (order.c). */
 
 /* Sorts records by name, kind, file and context, but for timers, which come last, each followed by
- * its descendants. Also sorts contexts (likewise), rules and notes. */
+ * its descendants. Also sorts contexts (likewise), rules, notes and standbys. */
 void profile_sort(struct profile *profile);
 /* In a sorted profile; record_count if there are no timers. */
 size_t profile_first_timer(const struct profile *profile);

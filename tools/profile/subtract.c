@@ -178,6 +178,7 @@ bool profile_subtract(struct profile *later, const struct profile *earlier,
   if (!subtract_records(later, earlier, failure))
     return false;
   subtract_notes(later, earlier);
+  standbys_subtract(&later->standbys, &earlier->standbys);
   take_to_zero(&later->elapsed_ns, earlier->elapsed_ns);
   take_to_zero(&later->cpu_ns, earlier->cpu_ns);
   take_to_zero(&later->atomic_updates, earlier->atomic_updates);
