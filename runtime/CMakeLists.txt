@@ -2,12 +2,15 @@
 # calls of memcpy or strlen, nor wait for the dynamic linker in a signal handler.
 set(runtime_options -fno-builtin -fno-plt -fno-strict-aliasing $<$<CONFIG:Release>:-Os>)
 
+# Files may be large on a 32-bit target too.
+add_compile_definitions(_FILE_OFFSET_BITS=64)
+
 add_subdirectory(common)
 add_subdirectory(os)
 add_subdirectory(image)
 
 set(runtime_sources
-  os/builtins.c os/hooks.c os/libc.c os/process.c os/residence.c os/thread.c
+  os/builtins.c os/glibc.c os/hooks.c os/libc.c os/musl.c os/process.c os/residence.c os/thread.c
   core/arena.c core/heap.c core/index.c core/label.c core/lock.c core/process.c core/thread.c
   files/append.c files/losses.c files/path.c files/target.c
   log/event_filter.c log/log.c
@@ -68,11 +71,13 @@ target_link_options(tally_shared PRIVATE -Wl,-z,nodelete)
 # are weak.
 add_library(tally_objects OBJECT ${runtime_sources})
 tally_runtime_options(tally_objects protected false)
-execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name OUTPUT_VARIABLE compiler_runtime
+separate_arguments(compiler NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
+list(PREPEND compiler ${CMAKE_C_COMPILER})
+execute_process(COMMAND ${compiler} -print-libgcc-file-name OUTPUT_VARIABLE compiler_runtime
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 set(objects $<TARGET_OBJECTS:tally_objects> ${lower_layers})
 add_custom_command(OUTPUT runtime.o DEPENDS tally_objects tally_image ${objects}
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o linked.o ${objects} ${compiler_runtime}
+  COMMAND ${compiler} -r -nostdlib -o linked.o ${objects} ${compiler_runtime}
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden linked.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --globalize-symbol=__tally_* --weaken-symbol=tally_* linked.o
           runtime.o

@@ -1,5 +1,7 @@
 #include "common/bytes.h"
 
+#include "os/compat/multiply.h"
+
 #include <endian.h>
 
 typedef uint64_t any_word __attribute__((may_alias, aligned(1)));
@@ -58,8 +60,10 @@ bool tally_bytes_equal(const void *a, const void *b, size_t size) {
 }
 
 static uint64_t mix_pair(uint64_t hash, uint64_t first, uint64_t second) {
-  __uint128_t product = (__uint128_t)(hash ^ first) * (second ^ UINT64_C(0xe7037ed1a0b428db));
-  return (uint64_t)product ^ (uint64_t)(product >> 64);
+  first ^= hash;
+  second ^= UINT64_C(0xe7037ed1a0b428db);
+  struct tally_product product = tally_multiply(first, second);
+  return product.low ^ product.high;
 }
 
 uint64_t tally_bytes_hash(uint64_t seed, const void *bytes, size_t size) {

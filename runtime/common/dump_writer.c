@@ -39,12 +39,19 @@ void tally_write_context(struct tally_out *out, uint32_t id, uint32_t parent, co
 
 void tally_write_end(struct tally_out *out) { tally_out_text(out, "end\n"); }
 
-static __int128_t saturate(struct tally_line *line, __int128_t value, uint64_t most) {
-  if (value == (int64_t)value)
-    return value;
-  __int128_t kept = value < INT64_MIN ? INT64_MIN : value > most ? (__int128_t)most : value;
-  line->overflow |= kept != value;
-  return kept;
+/* Writes the nearest number from INT64_MIN to `most`. */
+static void write_saturated(struct tally_line *line, const char *lead, struct tally_wide value,
+                            uint64_t most) {
+  if (tally_wide_fits_signed(value)) {
+    tally_out_field(line->out, lead, (int64_t)value.low);
+  } else if (tally_wide_is_negative(value)) {
+    line->overflow = true;
+    tally_out_field(line->out, lead, INT64_MIN);
+  } else {
+    bool fits = value.high == 0 && value.low <= most;
+    line->overflow |= !fits;
+    tally_out_unsigned(line->out, lead, fits ? value.low : most);
+  }
 }
 
 void tally_line_start(struct tally_line *line, enum kind kind, const char *name, size_t length) {
@@ -55,8 +62,12 @@ void tally_line_start(struct tally_line *line, enum kind kind, const char *name,
   tally_out_escaped_bytes(line->out, name, length);
 }
 
-void tally_line_number(struct tally_line *line, __int128_t number) {
-  tally_out_field(line->out, "\t", saturate(line, number, INT64_MAX));
+void tally_line_number(struct tally_line *line, int64_t number) {
+  tally_out_field(line->out, "\t", number);
+}
+
+void tally_line_wide_number(struct tally_line *line, struct tally_wide number) {
+  write_saturated(line, "\t", number, INT64_MAX);
 }
 
 struct tally_out *tally_line_key(struct tally_line *line, enum tally_field field,
@@ -68,19 +79,27 @@ struct tally_out *tally_line_key(struct tally_line *line, enum tally_field field
   return line->out;
 }
 
-void tally_line_field(struct tally_line *line, enum tally_field field, __int128_t value) {
+void tally_line_field(struct tally_line *line, enum tally_field field, int64_t value) {
   enum tally_absence absent = fields[field].absent;
-  if (absent < TALLY_ABSENT_NO_SAMPLES && value == tally_default(absent, &line->defaults))
-    return;
-  uint64_t most = fields[field].type == TALLY_TYPE_WIDE ? UINT64_MAX : INT64_MAX;
-  tally_out_field(tally_line_key(line, field, ""), "", saturate(line, value, most));
+  if (absent >= TALLY_ABSENT_NO_SAMPLES || value != tally_default(absent, &line->defaults))
+    tally_out_field(tally_line_key(line, field, ""), "", value);
 }
 
-void tally_line_bucket(struct tally_line *line, int64_t low, __int128_t count) {
+void tally_line_wide_field(struct tally_line *line, enum tally_field field,
+                           struct tally_wide value) {
+  if (tally_wide_fits_signed(value)) {
+    tally_line_field(line, field, (int64_t)value.low);
+    return;
+  }
+  tally_line_key(line, field, "");
+  write_saturated(line, "", value, fields[field].type == TALLY_TYPE_WIDE ? UINT64_MAX : INT64_MAX);
+}
+
+void tally_line_bucket(struct tally_line *line, int64_t low, uint64_t count) {
   if (!line->has_buckets)
     tally_line_key(line, TALLY_FIELD_hist_buckets, "");
   tally_out_field(line->out, line->has_buckets ? "," : "", low);
-  tally_out_field(line->out, ":", saturate(line, count, INT64_MAX));
+  write_saturated(line, ":", tally_wide_unsigned(count), INT64_MAX);
   line->has_buckets = true;
 }
 

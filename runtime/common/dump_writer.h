@@ -5,6 +5,7 @@
 
 #include "common/out.h"
 #include "common/records.h"
+#include "common/wide.h"
 
 enum { TALLY_DUMP_VERSION = 1 };
 
@@ -26,13 +27,16 @@ struct tally_line {
 
 /* `name` has its NUL at `length`. */
 void tally_line_start(struct tally_line *line, enum kind kind, const char *name, size_t length);
-void tally_line_number(struct tally_line *line, __int128_t number);
+void tally_line_number(struct tally_line *line, int64_t number);
+void tally_line_wide_number(struct tally_line *line, struct tally_wide number);
 /* Leaves the field out if it has its default. */
-void tally_line_field(struct tally_line *line, enum tally_field field, __int128_t value);
+void tally_line_field(struct tally_line *line, enum tally_field field, int64_t value);
+void tally_line_wide_field(struct tally_line *line, enum tally_field field,
+                           struct tally_wide value);
 /* Writes a field's key, `suffix` and `=`. The caller writes the value to what is returned. */
 struct tally_out *tally_line_key(struct tally_line *line, enum tally_field field,
                                  const char *suffix);
-void tally_line_bucket(struct tally_line *line, int64_t low, __int128_t count);
+void tally_line_bucket(struct tally_line *line, int64_t low, uint64_t count);
 /* Comes before TALLY_FIELD_record_sites, whose default it changes. */
 void tally_line_location(struct tally_line *line, bool local, uint64_t file_id, uint32_t number);
 void tally_line_end(struct tally_line *line);

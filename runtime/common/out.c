@@ -129,16 +129,24 @@ void tally_out_escaped(struct tally_out *out, const char *lead, const char *text
   tally_out_escaped_bytes(out, text, tally_bytes_length(text));
 }
 
-void tally_out_field(struct tally_out *out, const char *lead, __int128_t number) {
+static void write_decimal(struct tally_out *out, const char *lead, bool negative,
+                          uint64_t magnitude) {
   char digits[24], *first = digits + sizeof digits;
-  uint64_t magnitude = (uint64_t)(number < 0 ? -number : number);
   do
     *--first = (char)('0' + magnitude % 10);
   while (magnitude /= 10);
-  if (number < 0)
+  if (negative)
     *--first = '-';
   tally_out_text(out, lead);
   tally_out_bytes(out, first, (size_t)(digits + sizeof digits - first));
+}
+
+void tally_out_field(struct tally_out *out, const char *lead, int64_t number) {
+  write_decimal(out, lead, number < 0, number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+void tally_out_unsigned(struct tally_out *out, const char *lead, uint64_t number) {
+  write_decimal(out, lead, false, number);
 }
 
 void tally_out_hex(struct tally_out *out, const char *lead, uint64_t number) {

@@ -28,8 +28,9 @@ void tally_out_char(struct tally_out *out, char byte);
 void tally_out_escaped(struct tally_out *out, const char *lead, const char *text);
 /* The same without a lead, for a text whose NUL is known to be at `length`. */
 void tally_out_escaped_bytes(struct tally_out *out, const char *text, size_t length);
-/* `lead`, then a number: any that 64 bits hold, signed or not. */
-void tally_out_field(struct tally_out *out, const char *lead, __int128_t number);
+/* `lead`, then a number. */
+void tally_out_field(struct tally_out *out, const char *lead, int64_t number);
+void tally_out_unsigned(struct tally_out *out, const char *lead, uint64_t number);
 void tally_out_hex(struct tally_out *out, const char *lead, uint64_t number);
 /* `lead`, then text that strtod reads back exactly and that never looks like an integer. */
 void tally_out_real(struct tally_out *out, const char *lead, double number);

@@ -2,6 +2,7 @@
 #include "common/bytes.h"
 #include "common/name.h"
 #include "common/pattern_parts.h"
+#include "os/compat/regex_span.h"
 
 enum extent {
   WHOLE,
@@ -66,30 +67,25 @@ static bool glob_matches(struct subject subject, const char *glob, size_t length
   return tally_glob_feed(&run, rest, tally_bytes_length(rest), false) && tally_glob_accepts(&run);
 }
 
-static bool regex_matches_span(const regex_t *regex, const char *text, size_t length) {
-  regmatch_t span = {.rm_so = 0, .rm_eo = (regoff_t)length};
-  return regexec(regex, text, 1, &span, REG_STARTEND) == 0;
-}
-
 /* Only an anchor lets a regex match an ancestor or a tail and not the whole. Each costs a search of
  * its own, so only this many are tried. */
 enum { MAX_ANCHORED_TRIES = 256 };
 
 static bool regex_matches(struct subject subject, const regex_t *regex, const char *source) {
-  if (regex_matches_span(regex, subject.text, subject.length))
+  if (tally_regex_matches_span(regex, subject.text, subject.length))
     return true;
   if (subject.extent == ANY_ANCESTOR && tally_bytes_find_char(source, '$')) {
     struct tally_name_walk walk = tally_name_walk(subject.text, subject.length);
     for (size_t tries = 0, end;
          tries < MAX_ANCHORED_TRIES && (end = tally_name_next_separator(&walk)) < subject.length;
          tries++)
-      if (regex_matches_span(regex, subject.text, end))
+      if (tally_regex_matches_span(regex, subject.text, end))
         return true;
   } else if (subject.extent == ANY_TAIL && tally_bytes_find_char(source, '^')) {
     for (size_t tries = 0, i = subject.length; tries < MAX_ANCHORED_TRIES && i > 0; i--) {
       if (subject.text[i - 1] != '/')
         continue;
-      if (regex_matches_span(regex, subject.text + i, subject.length - i))
+      if (tally_regex_matches_span(regex, subject.text + i, subject.length - i))
         return true;
       tries++;
     }

@@ -33,7 +33,7 @@ struct tally_entry {
   uint32_t length;
   const char *text;
   void *owner;
-  uintptr_t number;
+  uint64_t number;
 };
 
 /* Completes a zeroed entry that has its key, under TALLY_LOCK_STATE. It must point `text` at a copy

@@ -1,6 +1,7 @@
 /* The entry points of the term `elapsed`. A start time lives in the caller's frame, so recursion,
  * threads and longjmp need nothing here. */
 #include "entry/entry.h"
+#include "os/compat/multiply.h"
 #include "scopes/clock.h"
 #include "scopes/fast_path.h"
 
@@ -20,7 +21,7 @@ TALLY_EXPORT uint64_t __tally_clock(void) {
 }
 
 TALLY_INLINE int64_t in_nanoseconds(uint64_t ticks, uint64_t scale) {
-  return (int64_t)((__uint128_t)ticks * scale >> TALLY_SCALE_SHIFT);
+  return (int64_t)tally_multiply_shifted(ticks, scale, TALLY_SCALE_SHIFT);
 }
 
 TALLY_OUT_OF_LINE int64_t measure_slowly(uint64_t start) {

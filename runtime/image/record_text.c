@@ -32,7 +32,7 @@ static void use_file(struct tally_record_text *text, const char *path) {
 }
 
 void tally_record_text_start(struct tally_record_text *text, struct tally_row *row,
-                             __int128_t number) {
+                             struct tally_wide number) {
   if (has_location(row))
     use_file(text, row->file);
   row->written = true;
@@ -41,7 +41,7 @@ void tally_record_text_start(struct tally_record_text *text, struct tally_row *r
     tally_out_escaped(text->line.out, "", row->suffix);
   if (row->split_clash)
     tally_out_field(text->line.out, ":buckets=", row->split);
-  tally_line_number(&text->line, number);
+  tally_line_wide_number(&text->line, number);
 }
 
 static void write_enumerator(struct tally_record_text *text, const struct tally_row *row) {
@@ -71,8 +71,7 @@ void tally_record_text_end(struct tally_record_text *text, const struct tally_ro
 
 struct hist {
   uint64_t *buckets;
-  __int128_t count;
-  __uint128_t sum;
+  struct tally_wide count, sum;
   uint64_t min_key, max_key;
   int64_t least_high, greatest_low; /* what the buckets prove about min and max */
   int64_t lowest, highest;
@@ -93,7 +92,7 @@ static void add_hist_part(struct hist *hist, const struct tally_row_part *part, 
       samples += hits;
     }
   }
-  hist->sum += (__uint128_t)tally_totals_wide(part->words);
+  hist->sum = tally_wide_add(hist->sum, tally_totals_wide(part->words));
   add_extremes(hist, part->words[TALLY_HIST_MIN], part->words[TALLY_HIST_MAX]);
   if ((int64_t)part->ticks > (int64_t)samples) {
     hist->buckets[0] += part->ticks - samples;
@@ -138,10 +137,10 @@ static void write_hist(struct tally_record_text *text, struct tally_row *row, ui
   for (const struct tally_row_part *part = row->parts; part; part = part->next)
     add_hist_part(&hist, part, row->split);
   for (uint32_t i = 0; i < count; i++)
-    hist.count += buckets[i];
+    hist.count = tally_wide_add(hist.count, tally_wide_unsigned(buckets[i]));
   tally_record_text_start(text, row, hist.count);
-  if (hist.count != 0) {
-    tally_line_field(&text->line, TALLY_FIELD_hist_sum, (__int128_t)hist.sum);
+  if (hist.count.low || hist.count.high) {
+    tally_line_wide_field(&text->line, TALLY_FIELD_hist_sum, hist.sum);
     write_buckets(&text->line, &hist, row->split);
     write_extremes(&text->line, &hist);
   }
@@ -156,13 +155,14 @@ static void write_gauge(struct tally_record_text *text, struct tally_row *row) {
   int64_t level = (int64_t)(words[TALLY_GAUGE_CHANGE] + words[TALLY_GAUGE_INHERITED]);
   if (text->snapshot)
     change = 0;
-  tally_record_text_start(text, row, change);
-  tally_line_field(line, TALLY_FIELD_gauge_inherited, (__int128_t)level - change);
+  tally_record_text_start(text, row, tally_wide_signed(change));
+  tally_line_wide_field(line, TALLY_FIELD_gauge_inherited,
+                        tally_wide_subtract(tally_wide_signed(level), tally_wide_signed(change)));
   tally_line_field(line, TALLY_FIELD_gauge_max, peak > level ? peak : level);
   tally_line_field(line, TALLY_FIELD_gauge_capacity, tally_count_of(words[TALLY_GAUGE_CAPACITY]));
   tally_line_field(line, TALLY_FIELD_gauge_ticks, tally_count_of(row->parts->ticks));
-  tally_line_field(line, TALLY_FIELD_gauge_level_sum,
-                   tally_totals_wide(words + TALLY_GAUGE_LEVEL_SUM));
+  tally_line_wide_field(line, TALLY_FIELD_gauge_level_sum,
+                        tally_totals_wide(words + TALLY_GAUGE_LEVEL_SUM));
   tally_line_field(line, TALLY_FIELD_gauge_full, tally_count_of(words[TALLY_GAUGE_FULL]));
 }
 
@@ -178,7 +178,7 @@ static void write_row(struct tally_record_text *text, struct tally_row *row, uin
     if (row->parts)
       write_gauge(text, row);
     else
-      tally_record_text_start(text, row, 0);
+      tally_record_text_start(text, row, tally_wide_signed(0));
     break;
   case KIND_TIMER:
   case KIND_EVENT:
@@ -197,7 +197,8 @@ static void write_counted_labels(struct tally_record_text *text, size_t id, size
     const char *name = tally_record_block_text(label);
     if (!row) {
       tally_line_start(&text->line, KIND_COUNT, name, tally_bytes_length(name));
-      tally_line_number(&text->line, tally_totals_wide(text->totals->words + label->first_total));
+      tally_line_wide_number(&text->line,
+                             tally_totals_wide(text->totals->words + label->first_total));
       tally_line_end(&text->line);
     } else if (!row->written) {
       tally_record_text_start(text, row, row->value);
@@ -224,7 +225,7 @@ bool tally_record_text_write(struct tally_record_text *text, struct tally_pool *
     write_counted_labels(text, next_id, row->after_id + (size_t)1);
     next_id = row->after_id + (size_t)1;
     if (row->kind == TALLY_ROW_RULE)
-      tally_write_entry(text->line.out, "rule", row->name, (int64_t)row->value);
+      tally_write_entry(text->line.out, "rule", row->name, (int64_t)row->value.low);
     else if (!row->written)
       write_row(text, row, buckets);
   }

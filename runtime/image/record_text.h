@@ -22,7 +22,7 @@ bool tally_record_text_write(struct tally_record_text *text, struct tally_pool *
 
 /* For tree_text.c. A line is `start`, the fields of its kind, then `end`. */
 void tally_record_text_start(struct tally_record_text *text, struct tally_row *row,
-                             __int128_t number);
+                             struct tally_wide number);
 void tally_record_text_end(struct tally_record_text *text, const struct tally_row *row);
 
 /* Writes the timers and the events, with the contexts that those need. */

@@ -130,8 +130,8 @@ static void add_part(struct collector *collector, struct tally_row *row, const u
   }
 }
 
-static void add_value(struct tally_row *row, __int128_t value) {
-  row->value = (__int128_t)((__uint128_t)row->value + (__uint128_t)value);
+static void add_value(struct tally_row *row, struct tally_wide value) {
+  row->value = tally_wide_add(row->value, value);
 }
 
 /* Where the name is, or would go. */
@@ -206,7 +206,8 @@ static void add_probe(struct collector *collector, const struct tally_table *tab
     add_value(row, tally_totals_wide(cells + probe->slot));
   } else {
     int64_t count = (int64_t)slots[probe->slot];
-    add_value(row, count < 0 && (probe->flags & TALLY_PROBE_DERIVED) ? 0 : count);
+    add_value(row,
+              tally_wide_signed(count < 0 && (probe->flags & TALLY_PROBE_DERIVED) ? 0 : count));
   }
 }
 
@@ -235,7 +236,7 @@ static void add_module(struct collector *collector, const struct tally_module_bl
   const struct tally_rule_use *rules = tally_table_array(table, table->rules);
   for (uint32_t i = 0; i < table->rules.count; i++)
     find_row(collector, TALLY_ROW_RULE, tally_table_string(table, rules[i].text), NULL, NULL, 0)
-        ->value |= rules[i].matched != 0;
+        ->value.low |= rules[i].matched != 0;
 
   const uint64_t *cells = collector->totals->words + module->first_total;
   const uint8_t *cell_rules = collector->totals->rules + module->first_total;

@@ -19,7 +19,7 @@ struct tally_row_part {
 };
 
 struct tally_row {
-  __int128_t value;          /* of a counter; for a rule, whether it matched */
+  struct tally_wide value;   /* of a counter; for a rule, whether it matched */
   const char *name, *suffix; /* the name is the first `length` bytes of one, and then the other */
   const char *file;          /* NULL if unknown */
   const char *enumerator;    /* of a switch's case, or NULL */

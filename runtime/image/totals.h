@@ -2,6 +2,7 @@
 #ifndef TALLY_IMAGE_TOTALS_H
 #define TALLY_IMAGE_TOTALS_H
 
+#include "common/wide.h"
 #include "image/image.h"
 #include "os/pool.h"
 
@@ -44,8 +45,8 @@ void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules);
 /* The same for the cells of a record block. */
 void tally_image_record_rules(enum tally_block_kind kind, uint8_t *rules);
 
-static inline __int128_t tally_totals_wide(const uint64_t *words) {
-  return (__int128_t)((__uint128_t)words[1] << 64 | words[0]);
+static inline struct tally_wide tally_totals_wide(const uint64_t *words) {
+  return (struct tally_wide){words[0], words[1]};
 }
 
 /* A count that a race with a reset has left negative reads as 0. */

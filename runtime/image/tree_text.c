@@ -1,5 +1,7 @@
 #include "image/record_text.h"
 
+#include "os/compat/multiply.h"
+
 /* What is known of a timer, an event or a context, by its id. */
 struct branch {
   uint64_t self_ns, total_ns;
@@ -7,16 +9,20 @@ struct branch {
   bool wanted; /* it, or something inside it, has counted */
 };
 
-static uint64_t within_63_bits(__uint128_t number) {
-  return number > INT64_MAX ? INT64_MAX : (uint64_t)number;
+static uint64_t within_63_bits(uint64_t number) { return number > INT64_MAX ? INT64_MAX : number; }
+
+static uint64_t scaled(uint64_t number, uint64_t factor, unsigned shift) {
+  return tally_multiply(number, factor).high >> (shift - 1)
+             ? INT64_MAX
+             : tally_multiply_shifted(number, factor, shift);
 }
 
 static uint64_t nanoseconds(const struct tally_image_header *header, uint64_t ticks) {
-  return within_63_bits((__uint128_t)ticks * header->scale >> TALLY_SCALE_SHIFT);
+  return scaled(ticks, header->scale, TALLY_SCALE_SHIFT);
 }
 
 static uint64_t cost_ticks(const struct tally_image_header *header, uint64_t readings) {
-  return within_63_bits((__uint128_t)readings * header->cost >> TALLY_COST_SHIFT);
+  return scaled(readings, header->cost, TALLY_COST_SHIFT);
 }
 
 static uint64_t self_ns(const struct tally_image_header *header, const uint64_t *words) {
@@ -35,9 +41,9 @@ static void sum_up(const struct tally_record_text *text, struct branch *branches
     struct branch *branch = &branches[id], *parent = &branches[record->parent];
     if (record->block.kind == TALLY_BLOCK_TIMER) {
       branch->self_ns = self_ns(text->header, words);
-      branch->total_ns = within_63_bits((__uint128_t)branch->total_ns + branch->self_ns);
+      branch->total_ns = within_63_bits(branch->total_ns + branch->self_ns);
       branch->wanted |= branch->self_ns || tally_count_of(words[TALLY_TIMER_CALLS]);
-      parent->total_ns = within_63_bits((__uint128_t)parent->total_ns + branch->total_ns);
+      parent->total_ns = within_63_bits(parent->total_ns + branch->total_ns);
     } else if (record->block.kind == TALLY_BLOCK_EVENT) {
       branch->wanted = tally_count_of(words[TALLY_EVENT_COUNT]);
     }
@@ -50,7 +56,7 @@ static void write_timer(struct tally_record_text *text, struct tally_row *row,
   uint64_t calls = tally_count_of(words[TALLY_TIMER_CALLS]);
   /* A call reads the clock twice: as it starts and as it ends. */
   uint64_t cost_ns = nanoseconds(text->header, cost_ticks(text->header, 2 * calls));
-  tally_record_text_start(text, row, calls);
+  tally_record_text_start(text, row, tally_wide_unsigned(calls));
   tally_line_field(&text->line, TALLY_FIELD_timer_id, branch->dump_id);
   tally_line_field(&text->line, TALLY_FIELD_timer_parent, parent);
   tally_line_field(&text->line, TALLY_FIELD_timer_total_ns, branch->total_ns);
@@ -64,14 +70,16 @@ static void write_integers(struct tally_record_text *text, const uint64_t *words
   bool high = words[TALLY_EVENT_HIGH_MAX];
   if (!low && !high)
     return;
-  __int128_t min = (int64_t)(~words[TALLY_EVENT_MIN] ^ TALLY_SIGN_BIT);
-  __int128_t max = (int64_t)(words[TALLY_EVENT_MAX] ^ TALLY_SIGN_BIT);
-  __int128_t sum = tally_totals_wide(words + TALLY_EVENT_SUM);
-  tally_line_field(&text->line, TALLY_FIELD_event_sum, sum);
-  tally_line_field(&text->line, TALLY_FIELD_event_min,
-                   low ? min : (__int128_t)~words[TALLY_EVENT_HIGH_MIN]);
-  tally_line_field(&text->line, TALLY_FIELD_event_max,
-                   high ? (__int128_t)words[TALLY_EVENT_HIGH_MAX] : max);
+  struct tally_wide min =
+      low ? tally_wide_signed((int64_t)(~words[TALLY_EVENT_MIN] ^ TALLY_SIGN_BIT))
+          : tally_wide_unsigned(~words[TALLY_EVENT_HIGH_MIN]);
+  struct tally_wide max =
+      high ? tally_wide_unsigned(words[TALLY_EVENT_HIGH_MAX])
+           : tally_wide_signed((int64_t)(words[TALLY_EVENT_MAX] ^ TALLY_SIGN_BIT));
+  tally_line_wide_field(&text->line, TALLY_FIELD_event_sum,
+                        tally_totals_wide(words + TALLY_EVENT_SUM));
+  tally_line_wide_field(&text->line, TALLY_FIELD_event_min, min);
+  tally_line_wide_field(&text->line, TALLY_FIELD_event_max, max);
 }
 
 static double real_of_key(uint64_t key) {
@@ -84,7 +92,7 @@ static void write_real(struct tally_record_text *text, enum tally_field field, d
 
 static void write_event(struct tally_record_text *text, struct tally_row *row,
                         const uint64_t *words, uint32_t context) {
-  tally_record_text_start(text, row, words[TALLY_EVENT_COUNT]);
+  tally_record_text_start(text, row, tally_wide_unsigned(words[TALLY_EVENT_COUNT]));
   tally_line_field(&text->line, TALLY_FIELD_event_context, context);
   write_integers(text, words);
   if (words[TALLY_EVENT_REAL_MIN] && words[TALLY_EVENT_REAL_MAX]) {
@@ -100,7 +108,7 @@ static void write_unreached(struct tally_record_text *text, uint32_t last_timer)
   for (struct tally_row *row = rows->list; row < rows->list + rows->count; row++) {
     if (row->written || row->sites == 0)
       continue;
-    tally_record_text_start(text, row, 0);
+    tally_record_text_start(text, row, tally_wide_signed(0));
     if (row->kind == KIND_TIMER)
       tally_line_field(&text->line, TALLY_FIELD_timer_id, ++last_timer);
     tally_record_text_end(text, row);

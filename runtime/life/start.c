@@ -71,6 +71,7 @@ static bool create(void) {
     return false;
   }
   tally_process_keep_notes(notes);
+  tally_clock_create();
   tally_target_create();
   tally_dump_create();
   tally_module_create(tally_dump_is_live());
@@ -114,7 +115,7 @@ bool tally_start(void) {
     TALLY_PUBLISH(stage, TRIED);
     /* The hooks come last, since adding them may call a malloc that has probes. */
     if (tally_started)
-      tally_os_add_hooks(&tally_life_hooks);
+      tally_os_add_hooks(&tally_life_hooks, TALLY_LOAD(*copies) == 1);
   }
   while (TALLY_ACQUIRE(stage) != TRIED)
     tally_os_sleep(PAUSE_NS);

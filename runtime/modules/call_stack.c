@@ -73,6 +73,6 @@ void tally_call_stack_spell(struct tally_out *name, const struct tally_call_stac
     while (outer->depth > depth)
       outer = outer->entry.owner;
     tally_out_char(name, '/');
-    tally_out_text(name, ((const struct tally_label *)outer->entry.number)->entry.text);
+    tally_out_text(name, ((const struct tally_label *)(uintptr_t)outer->entry.number)->entry.text);
   }
 }

@@ -59,7 +59,7 @@ static void spell_text(struct spelling *spelling, uintptr_t key) {
 }
 
 /* TALLY_KEY_NONE spells `other`. Holds no lock while it asks the dynamic linker. */
-static struct tally_label *spell(const struct tally_label *prefix, uint8_t kind, uintptr_t key) {
+static struct tally_label *spell(const struct tally_label *prefix, uint8_t kind, uint64_t key) {
   char *memory = tally_os_map(2 * NAME_ROOM);
   if (!memory) {
     tally_note(TALLY_NOTE_NO_MEMORY);
@@ -71,9 +71,9 @@ static struct tally_label *spell(const struct tally_label *prefix, uint8_t kind,
   if (kind == TALLY_KEY_NONE)
     tally_out_text(&spelling.name, "/other");
   else if (kind == TALLY_KEY_CONTEXT)
-    spell_context(&spelling, (const struct tally_context *)key);
+    spell_context(&spelling, (const struct tally_context *)(uintptr_t)key);
   else if (kind == TALLY_KEY_CALLER || kind == TALLY_KEY_STACK)
-    tally_call_stack_spell(&spelling.name, (const struct tally_call_stack *)key);
+    tally_call_stack_spell(&spelling.name, (const struct tally_call_stack *)(uintptr_t)key);
   else if (kind == TALLY_KEY_TARGET)
     spell_target(&spelling, key);
   else if (kind == TALLY_KEY_TEXT)
@@ -92,7 +92,7 @@ static bool make_keyed(void *entry, const void *limit) {
          TALLY_ADD(prefix->key_count, 1);
 }
 
-static struct tally_label *find_keyed(struct tally_label *prefix, uint8_t kind, uintptr_t key) {
+static struct tally_label *find_keyed(struct tally_label *prefix, uint8_t kind, uint64_t key) {
   struct tally_entry entry = {.kind = TALLY_ENTRY_KEYED, .owner = prefix, .number = key};
   uint32_t limit = kind == TALLY_KEY_STACK ? TALLY_MAX_STACK_KEYS : TALLY_MAX_KEYS;
   struct keyed *keyed = TALLY_LOAD(prefix->key_count) < limit
@@ -133,5 +133,5 @@ struct tally_label *tally_keyed_label(struct tally_module_state *state, uint32_t
     key = (int64_t)(uintptr_t)stack->top->context;
     tally_stack_leave(stack);
   }
-  return find_keyed(label, kind, (uintptr_t)key);
+  return find_keyed(label, kind, (uint64_t)key);
 }

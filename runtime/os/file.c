@@ -5,13 +5,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { FIRST_OWN_DESCRIPTOR = 3 };
+enum { FIRST_OWN_DESCRIPTOR = 3, RENAME_WITHOUT_REPLACING = 1 };
 
 int tally_os_duplicate(int fd) {
   return (int)CALL(fcntl, fd, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
@@ -21,7 +20,8 @@ int tally_os_close(int fd) { return tally_error_of(CALL(close, fd)); }
 
 /* What the program writes to a standard stream that it has closed must not land in the file. */
 static int open_once(const char *path, int flags) {
-  int fd = (int)CALL(openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+  int fd = (int)CALL(openat, AT_FDCWD, path,
+                     flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK | O_LARGEFILE, 0666);
   int moved = fd >= 0 && fd < FIRST_OWN_DESCRIPTOR ? tally_os_duplicate(fd) : -1;
   if (moved < 0)
     return fd;
@@ -32,9 +32,9 @@ static int open_once(const char *path, int flags) {
 int tally_os_open(const char *path, int flags) {
   int fd = open_once(path, flags);
   /* A program that has used up its descriptors still gets its dump, if the hard limit allows. */
-  struct rlimit64 usual = {0, 0};
+  struct rlimit usual = {0, 0};
   if (fd == -EMFILE && CALL(prlimit64, 0, RLIMIT_NOFILE, 0, &usual) == 0) {
-    struct rlimit64 raised = {usual.rlim_max, usual.rlim_max};
+    struct rlimit raised = {usual.rlim_max, usual.rlim_max};
     CALL(prlimit64, 0, RLIMIT_NOFILE, &raised);
     fd = open_once(path, flags);
     CALL(prlimit64, 0, RLIMIT_NOFILE, &usual);
@@ -65,7 +65,7 @@ int tally_os_give_name(int fd, const char *path) {
 size_t tally_os_read_at(int fd, void *bytes, size_t size, uint64_t offset) {
   size_t done = 0;
   while (done < size) {
-    long got = CALL(pread64, fd, (char *)bytes + done, size - done, offset + done);
+    long got = CALL(pread64, fd, (char *)bytes + done, size - done, ALIGNED_WIDE(offset + done));
     if (got <= 0)
       break;
     done += (size_t)got;
@@ -85,15 +85,15 @@ size_t tally_os_read_text(const char *path, char *text, size_t size) {
 static int take_back_signal(int error) {
   if (error == EPIPE || error == EFBIG) {
     uint64_t set = UINT64_C(1) << ((error == EPIPE ? SIGPIPE : SIGXFSZ) - 1);
-    struct timespec at_once = {0, 0};
+    struct tally_kernel_time at_once = {0, 0};
     CALL(rt_sigtimedwait, &set, 0, &at_once, TALLY_SIGNAL_MASK_SIZE);
   }
   return error;
 }
 
-static bool stays_full(int fd, time_t seconds) {
+static bool stays_full(int fd, unsigned seconds) {
   struct pollfd stream = {fd, POLLOUT, 0};
-  struct timespec patience = {seconds, 0};
+  struct tally_kernel_time patience = {seconds, 0};
   return CALL(ppoll, &stream, 1, &patience) == 0;
 }
 
@@ -126,37 +126,30 @@ struct tally_out tally_out_to_file(char *buffer, size_t size, int fd) {
 }
 
 int tally_os_reserve(int fd, uint64_t offset, uint64_t size) {
-  long result = CALL(fallocate, fd, 0, offset, size);
+  long result = CALL(fallocate, fd, 0, WIDE(offset), WIDE(size));
   if (result != -EOPNOTSUPP)
     return take_back_signal(tally_error_of(result));
   /* Without fallocate, a byte in each block makes the file system allocate it. */
   enum { SMALLEST_BLOCK = 512 };
   for (uint64_t at = SMALLEST_BLOCK - 1; at < size; at += SMALLEST_BLOCK)
-    if ((result = CALL(pwrite64, fd, "", 1, offset + at)) < 0)
+    if ((result = CALL(pwrite64, fd, "", 1, ALIGNED_WIDE(offset + at))) < 0)
       break;
   return take_back_signal(tally_error_of(result));
 }
 
-int tally_os_truncate(int fd, uint64_t size) { return tally_error_of(CALL(ftruncate, fd, size)); }
+int tally_os_truncate(int fd, uint64_t size) {
+  return tally_error_of(CALL(ftruncate, fd, ALIGNED_WIDE(size)));
+}
 
 void tally_os_set_mode(int fd, unsigned mode) { CALL(fchmod, fd, mode); }
-
-int tally_os_stat(const char *path, struct stat *status) {
-  *status = (struct stat){0};
-  return tally_error_of(CALL(newfstatat, AT_FDCWD, path, status));
-}
-
-int tally_os_fstat(int fd, struct stat *status) {
-  *status = (struct stat){0};
-  return tally_error_of(CALL(fstat, fd, status));
-}
 
 int tally_os_rename(const char *from, const char *to) {
   return tally_error_of(CALL(renameat, AT_FDCWD, from, AT_FDCWD, to));
 }
 
 int tally_os_rename_to_new(const char *from, const char *to) {
-  int error = tally_error_of(CALL(renameat2, AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE));
+  int error =
+      tally_error_of(CALL(renameat2, AT_FDCWD, from, AT_FDCWD, to, RENAME_WITHOUT_REPLACING));
   if (!error || error == EEXIST)
     return error;
   /* Creating a file exclusively is the one way to take a name that every file system has. */

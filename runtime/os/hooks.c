@@ -2,8 +2,8 @@
  * seen by interceptors, which are weak definitions of its functions that pass the call on. */
 #include "os/hooks.h"
 
+#include "os/libc.h"
 #include "os/loader.h"
-#include "os/os.h"
 #include "os/system_call.h"
 #include "os/thread_pointer.h"
 
@@ -13,15 +13,8 @@
 #include <unistd.h>
 
 // NOLINTBEGIN(readability-identifier-naming)
-/* The public forms of these need the __dso_handle of the start files, which a link may leave out.
- */
-int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
-                      void *owner);
-int __cxa_at_quick_exit(void (*function)(void), void *owner);
-int __cxa_atexit(void (*function)(void *), void *argument, void *owner);
-void __cxa_finalize(void *owner);
-pid_t __fork(void);
-/* The search of PATH in a static glibc, which posix_spawnp brings into the link. */
+extern char **__environ; // NOLINT(readability-redundant-declaration): musl does not declare it
+/* The search of PATH in a static C library, which posix_spawnp brings into the link. */
 __attribute__((weak, visibility("hidden"))) int __execvpe(const char *, char *const[],
                                                           char *const[]);
 /* A sanitizer's _exit, and under --wrap=_exit the definition that the linker chose. */
@@ -44,18 +37,11 @@ static void in_parent(void) {
   }
 }
 
-void tally_os_add_hooks(const struct tally_os_hooks *added) {
+void tally_os_add_hooks(const struct tally_os_hooks *added, bool is_first) {
   int saved = errno;
   hooks = added;
-  __register_atfork(NULL, in_parent, hooks->in_child, &hooks);
-  __cxa_at_quick_exit(hooks->end, &hooks);
+  tally_libc_add_hooks(hooks, in_parent, is_first);
   errno = saved;
-}
-
-void tally_os_remove_hooks(void) { __cxa_finalize(&hooks); }
-
-bool tally_os_after_destructors(void (*function)(void *)) {
-  return __cxa_atexit(function, NULL, NULL) == 0;
 }
 
 tally_function *__tally_next(const char *name) { return tally_loader_next(name); }
@@ -117,7 +103,7 @@ static int fail_with(long result) {
 }
 
 int __tally_static_daemon(int keep_folder, int keep_streams) {
-  pid_t child = __fork();
+  pid_t child = tally_libc.fork();
   if (child < 0)
     return -1;
   if (child > 0)

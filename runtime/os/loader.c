@@ -1,12 +1,15 @@
 #include "os/loader.h"
 
+#include "common/atomics.h"
 #include "common/bytes.h"
 #include "os/os.h"
 
 #include <link.h>
+#include <sys/auxv.h>
 
 /* This file's own dynamic section, if it has one. */
-#pragma weak _DYNAMIC
+// NOLINTNEXTLINE(readability-identifier-naming,readability-redundant-declaration)
+extern __attribute__((weak, visibility("hidden"))) ElfW(Dyn) _DYNAMIC[];
 
 struct segments {
   const ElfW(Phdr) * items;
@@ -25,7 +28,7 @@ static const ElfW(Phdr) * find_segment(struct segments segments, uint32_t type) 
 static struct segments segments_at(uintptr_t address, size_t count) {
   struct segments segments = {(const void *)address, count, 0};
   const ElfW(Phdr) *own = find_segment(segments, PT_PHDR), *first = find_segment(segments, PT_LOAD);
-  uintptr_t page_mask = -__getauxval(AT_PAGESZ);
+  uintptr_t page_mask = -tally_loader_auxiliary(AT_PAGESZ);
   if (own)
     segments.bias = address - own->p_vaddr;
   else if (first)
@@ -34,7 +37,7 @@ static struct segments segments_at(uintptr_t address, size_t count) {
 }
 
 static struct segments program_segments(void) {
-  return segments_at(__getauxval(AT_PHDR), __getauxval(AT_PHNUM));
+  return segments_at(tally_loader_auxiliary(AT_PHDR), tally_loader_auxiliary(AT_PHNUM));
 }
 
 bool tally_os_is_in_program(const void *address) {
@@ -54,7 +57,7 @@ static struct link_map file_of(struct segments segments) {
 }
 
 /* The dynamic linker adds the bias to these addresses only where the section is writable. */
-static const void *find_table(const struct link_map *file, ElfW(Sxword) tag) {
+static const void *find_table(const struct link_map *file, intptr_t tag) {
   for (const ElfW(Dyn) *entry = file->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
     uintptr_t address = entry->d_un.d_ptr;
     if (entry->d_tag == tag && address)
@@ -95,10 +98,44 @@ static tally_function *find_function(const struct link_map *file, const char *na
   return NULL;
 }
 
+#ifdef __GLIBC__
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+unsigned long __getauxval(unsigned long type);
+
+unsigned long tally_loader_auxiliary(unsigned long type) { return __getauxval(type); }
+
 static const struct link_map *first_file(void) {
   struct link_map program = file_of(program_segments());
   const struct r_debug *loaded = find_table(&program, DT_DEBUG);
   return loaded ? loaded->r_map : NULL;
+}
+
+#else
+
+/* musl has no reserved name for getauxval, but has one for its list of files. */
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern __attribute__((weak)) struct r_debug *_dl_debug_addr;
+
+static const struct link_map *first_file(void) {
+  return &_dl_debug_addr ? _dl_debug_addr->r_map : NULL;
+}
+
+unsigned long tally_loader_auxiliary(unsigned long type) {
+  static __typeof__(getauxval) *known;
+  __typeof__(getauxval) *function = TALLY_LOAD(known);
+  if (!function) {
+    tally_function *found = tally_loader_in_libc("getauxval");
+    TALLY_STORE(known, function = found ? (__typeof__(getauxval) *)found : getauxval);
+  }
+  return function(type);
+}
+
+#endif
+
+/* glibc and musl both export this, and no one has cause to replace it. */
+static bool is_libc(const struct link_map *file) {
+  return find_function(file, "__ctype_get_mb_cur_max");
 }
 
 /* Files are listed in the order of loading, in which the dynamic linker follows the program's own
@@ -106,7 +143,7 @@ static const struct link_map *first_file(void) {
 bool tally_os_was_loaded_at_start(const void *dynamic_section) {
   if (!dynamic_section || tally_os_is_in_program(dynamic_section))
     return true;
-  uintptr_t linker = __getauxval(AT_BASE);
+  uintptr_t linker = tally_loader_auxiliary(AT_BASE);
   for (const struct link_map *file = linker ? first_file() : NULL; file && file->l_addr != linker;
        file = file->l_next)
     if (file->l_ld == dynamic_section)
@@ -118,9 +155,9 @@ bool tally_os_was_loaded_at_start(const void *dynamic_section) {
 static tally_function *search(const char *name, const ElfW(Dyn) * after) {
   bool passed = false;
   for (const struct link_map *file = first_file(); file; file = file->l_next) {
-    bool is_libc = find_function(file, "gnu_get_libc_version");
-    tally_function *found = passed || is_libc ? find_function(file, name) : NULL;
-    if (found || is_libc)
+    bool is_last = is_libc(file);
+    tally_function *found = passed || is_last ? find_function(file, name) : NULL;
+    if (found || is_last)
       return found;
     passed |= file->l_ld == after;
   }
@@ -131,8 +168,25 @@ tally_function *tally_loader_in_libc(const char *name) { return search(name, NUL
 
 tally_function *tally_loader_next(const char *name) { return search(name, _DYNAMIC); }
 
+bool tally_loader_is_replaced(const char *name) {
+  const struct link_map *file = first_file();
+  while (file && !find_function(file, name))
+    file = file->l_next;
+  return file && !is_libc(file);
+}
+
+tally_function *tally_loader_in_library(const char *soname, const char *name) {
+  for (const struct link_map *file = first_file(); file; file = file->l_next) {
+    const char *names = find_table(file, DT_STRTAB);
+    for (const ElfW(Dyn) *entry = file->l_ld; names && entry->d_tag != DT_NULL; entry++)
+      if (entry->d_tag == DT_SONAME && tally_bytes_same(names + entry->d_un.d_val, soname))
+        return find_function(file, name);
+  }
+  return NULL;
+}
+
 tally_function *tally_loader_in_vdso(const char *name) {
-  const ElfW(Ehdr) *header = (const void *)__getauxval(AT_SYSINFO_EHDR);
+  const ElfW(Ehdr) *header = (const void *)tally_loader_auxiliary(AT_SYSINFO_EHDR);
   if (!header)
     return NULL;
   struct link_map vdso = file_of(segments_at((uintptr_t)header + header->e_phoff, header->e_phnum));

@@ -8,8 +8,8 @@
 enum { NAME_SIZE = 64 };
 
 static void *map(size_t size, int protection, int flags, int fd, uint64_t offset) {
-  long address = CALL(mmap, 0, size, protection, flags, fd, offset);
-  return address < 0 ? NULL : (void *)address;
+  long address = CALL(mmap, 0, size, protection, flags, fd, offset / MAP_OFFSET_UNIT);
+  return tally_error_of(address) ? NULL : (void *)address;
 }
 
 void *tally_os_map(size_t size) {

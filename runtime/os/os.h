@@ -37,7 +37,8 @@ void tally_os_wipe_on_fork(void *memory, size_t size);
 void tally_os_publish(const char *name, void *address);
 void *tally_os_find_published(const char *name);
 
-/* ---- file.c: descriptors close on exec and are never 0, 1 or 2. Opening never waits. */
+/* ---- file.c and file_status.c: descriptors close on exec and are never 0, 1 or 2. Opening never
+ * waits. */
 
 /* Whatever the umask, the owner can read and write a file or folder that these create. */
 int tally_os_open(const char *path, int flags);
@@ -57,7 +58,8 @@ struct tally_out tally_out_to_file(char *buffer, size_t size, int fd);
 int tally_os_reserve(int fd, uint64_t offset, uint64_t size);
 int tally_os_truncate(int fd, uint64_t size);
 void tally_os_set_mode(int fd, unsigned mode);
-/* Both zero `status` on failure. */
+/* Both zero `status` on failure. They give its device, inode, mode, links, owner and size, and the
+ * second of the last change. */
 int tally_os_stat(const char *path, struct stat *status);
 int tally_os_fstat(int fd, struct stat *status);
 int tally_os_rename(const char *from, const char *to);
@@ -121,9 +123,12 @@ void tally_os_sleep(uint64_t ns);
 uint64_t tally_os_clock_ns(clockid_t clock);
 /* CLOCK_MONOTONIC, as a rule without a system call. */
 uint64_t tally_os_steady_ns(void);
+/* Whether the kernel has found the counter of this name unfit to keep time, as when it differs
+ * between processors. It opens a file. */
+bool tally_os_rejects_counter(const char *name);
 
-/* ---- libc.c: what only the C library knows or can do. It is always the library's own code that
- * runs, never a replacement. */
+/* ---- libc.c, glibc.c and musl.c: what only the C library knows or can do. It is always the
+ * library's own code that runs, never a replacement. */
 
 /* Whether the C library has started, which it has not in an ifunc resolver. */
 bool tally_os_libc_is_ready(void);
@@ -174,8 +179,8 @@ struct tally_os_hooks {
 };
 
 /* The hooks are called until they are removed, which this copy of the runtime must do before it is
- * unloaded. Adding may call malloc once the C library has dozens of handlers. */
-void tally_os_add_hooks(const struct tally_os_hooks *added);
+ * unloaded. Adding may call malloc. `is_first` says that no other copy is in the process. */
+void tally_os_add_hooks(const struct tally_os_hooks *added, bool is_first);
 void tally_os_remove_hooks(void);
 /* Called by a destructor, has `function` run after the destructors of every library. */
 bool tally_os_after_destructors(void (*function)(void *));

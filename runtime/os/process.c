@@ -47,7 +47,9 @@ static struct task read_task(const char *folder, uint64_t id) {
 
 int tally_os_process_id(void) { return (int)CALL(getpid, 0); }
 
-bool tally_os_is_own_file(const struct stat *status) { return CALL(geteuid, 0) == status->st_uid; }
+bool tally_os_is_own_file(const struct stat *status) {
+  return (uid_t)CALL(geteuid, 0) == status->st_uid;
+}
 
 uint64_t tally_os_process_handle(void) {
   struct task self = read_task("/proc/self", 0);
@@ -80,12 +82,12 @@ bool tally_os_has_busy_threads(void) {
   int fd = tally_os_open("/proc/self/task", O_RDONLY | O_DIRECTORY);
   if (fd < 0)
     return false;
-  _Alignas(struct dirent64) char entries[512];
+  _Alignas(struct dirent) char entries[512];
   uint64_t self = read_task("/proc/thread-self", 0).id;
   bool busy = false;
   for (long size; !busy && (size = CALL(getdents64, fd, entries, sizeof entries)) > 0;) {
     for (long at = 0; !busy && at < size;) {
-      const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+      const struct dirent *entry = (const struct dirent *)(entries + at);
       uint64_t thread = tally_bytes_decimal(entry->d_name);
       busy = thread && thread != self && is_busy(thread);
       at += entry->d_reclen;
@@ -102,7 +104,7 @@ void tally_os_write_host_name(struct tally_out *out) {
 }
 
 uint64_t tally_os_run_token(void) {
-  struct rlimit64 locks = {0, 0};
+  struct rlimit locks = {0, 0};
   CALL(prlimit64, 0, RLIMIT_LOCKS, 0, &locks);
   return locks.rlim_cur / TALLY_RUN_TOKEN_BASE == 1 ? locks.rlim_cur : 0;
 }

@@ -6,7 +6,6 @@
  * It runs before relocations are applied, and is a member of the archive that needs no other. */
 #if defined(__x86_64__)
 
-#include <asm/prctl.h>
 #include <elf.h>
 #include <stddef.h>
 #include <sys/mman.h>
@@ -36,7 +35,7 @@ static long trap(long number, long a, long b, long c, long d) {
 
 /* `stack` holds the count of arguments, the arguments, the environment and the auxiliary vector. */
 __attribute__((used, no_stack_protector)) static void provide_storage(long *stack) {
-  enum { PAGE = 4096 };
+  enum { PAGE = 4096, ARCH_SET_FS = 0x1002 };
   for (stack += *stack + 2; *stack++;)
     ;
   const Elf64_Phdr *segments = NULL;

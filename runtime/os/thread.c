@@ -2,8 +2,9 @@
 #include "os/system_call.h"
 
 #include <errno.h>
-#include <linux/futex.h>
 #include <signal.h>
+
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE };
 
 int tally_os_thread_id(void) { return (int)CALL(gettid, 0); }
 
@@ -32,6 +33,6 @@ void tally_os_wait(uint32_t *word, uint32_t value) { CALL(futex, word, FUTEX_WAI
 void tally_os_wake(uint32_t *word) { CALL(futex, word, FUTEX_WAKE_PRIVATE, 1); }
 
 void tally_os_sleep(uint64_t ns) {
-  struct timespec time = {(time_t)(ns / TALLY_NS_PER_SECOND), (long)(ns % TALLY_NS_PER_SECOND)};
+  struct tally_kernel_time time = {ns / TALLY_NS_PER_SECOND, ns % TALLY_NS_PER_SECOND};
   CALL(nanosleep, &time, &time);
 }

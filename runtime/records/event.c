@@ -63,8 +63,10 @@ static void sum_up(struct tally_label *label, struct tally_context *context, enu
 static void write_value(struct tally_out *out, const char *lead, enum tally_op op, uint64_t bits) {
   if (op == TALLY_OP_EVENT_DOUBLE)
     tally_out_real(out, lead, tally_real_of(bits));
+  else if (op == TALLY_OP_EVENT_INT)
+    tally_out_field(out, lead, (int64_t)bits);
   else
-    tally_out_field(out, lead, op == TALLY_OP_EVENT_INT ? (__int128_t)(int64_t)bits : bits);
+    tally_out_unsigned(out, lead, bits);
 }
 
 static void log_event(struct tally_stack *stack, const struct tally_label *label, enum tally_op op,

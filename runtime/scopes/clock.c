@@ -17,11 +17,14 @@ struct instant {
 static struct {
   struct instant origin;
   uint64_t measured_ticks; /* the span over which the scale was last measured */
+  bool cpu_is_rejected;
 } *clock_state;
 
 void tally_clock_attach(struct tally_shared *shared) {
   clock_state = tally_shared_take(shared, sizeof *clock_state);
 }
+
+void tally_clock_create(void) { clock_state->cpu_is_rejected = tally_cpu_counter_is_rejected(); }
 
 static uint64_t clock_kind(void) { return TALLY_ACQUIRE(tally_arena_header()->clock); }
 
@@ -46,13 +49,22 @@ static struct instant read_both(void) {
   return best;
 }
 
+/* Long division, a bit at a time. `ticks` is below 2^63. */
+static uint64_t scale_of(uint64_t ns, uint64_t ticks) {
+  uint64_t scale = ns / ticks, rest = ns % ticks;
+  for (int bit = 0; bit < TALLY_SCALE_SHIFT; bit++) {
+    scale = 2 * scale + (2 * rest >= ticks);
+    rest = 2 * rest >= ticks ? 2 * rest - ticks : 2 * rest;
+  }
+  return scale;
+}
+
 static void measure(void) {
   struct instant now = read_both();
   uint64_t ticks = now.ticks - clock_state->origin.ticks, known = tally_arena_header()->scale;
   if ((int64_t)ticks <= 0)
     return;
-  uint64_t scale =
-      (uint64_t)(((__uint128_t)(now.ns - clock_state->origin.ns) << TALLY_SCALE_SHIFT) / ticks);
+  uint64_t scale = scale_of(now.ns - clock_state->origin.ns, ticks);
   /* The clocks part when the machine is suspended, and a good scale is then better kept. */
   uint64_t change = scale > known ? scale - known : known - scale;
   if (clock_state->measured_ticks < TRUSTED_SPAN_TICKS || change < known / 100)
@@ -65,7 +77,7 @@ void tally_clock_start(void) {
     return;
   tally_lock(TALLY_LOCK_STATE);
   bool first = clock_kind() == TALLY_CLOCK_UNUSED;
-  bool use_cpu = first && tally_cpu_counter_is_invariant();
+  bool use_cpu = first && !clock_state->cpu_is_rejected && tally_cpu_counter_is_invariant();
   if (first)
     TALLY_ARENA_SET(scale, UINT64_C(1) << TALLY_SCALE_SHIFT);
   if (use_cpu) {

@@ -8,6 +8,9 @@
 
 void tally_clock_attach(struct tally_shared *shared);
 
+/* Asks the kernel about its clocks at the start, before the program can forbid opening files. */
+void tally_clock_create(void);
+
 /* Chooses the clock, if that is yet to be done. It must come before tally_clock_ticks. */
 void tally_clock_start(void);
 

@@ -1,4 +1,6 @@
 # Two more builds of the runtime, which tests name in TALLY_RUNTIME.
+add_compile_definitions(_FILE_OFFSET_BITS=64)
+
 function(tally_runtime_variant name)
   add_library(${name} STATIC)
   foreach(part IN ITEMS tally_objects tally_image tally_os tally_common)

@@ -51,7 +51,8 @@ static void write_field(const struct writer *writer, struct tally_line *line,
     double real = *(const double *)field_place(record, field);
     tally_out_text(tally_line_key(line, field->id, ""), isnan(real) ? "nan" : real_text(real).text);
   } else {
-    tally_line_field(line, field->id, field_get(record, field));
+    uint128 bits = (uint128)field_get(record, field);
+    tally_line_wide_field(line, field->id, (struct tally_wide){(uint64_t)bits, bits >> 64});
     write_spread(line, record, field);
   }
 }

@@ -5,6 +5,8 @@
 
 #include "os/os.h"
 
+static inline bool tally_cpu_counter_is_rejected(void) { return false; }
+
 static inline uint64_t tally_cpu_counter(void) { return tally_os_steady_ns(); }
 
 /* As on a processor without a steady counter, timers then never take the fast path. */
