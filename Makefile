@@ -3,6 +3,7 @@
 #   make                   build/bin/tally and build/lib/, for every LLVM that is installed
 #   make demo              count a real program and show the report
 #   make install           under PREFIX (/usr/local), or `make deb` for a Debian package
+#   make runtime TARGET=T  the runtime for another processor or C library; TARGET_CC names a compiler
 #   make quick             the tests that are fast and need few packages
 #   make test              all tests, under one LLVM; TESTS=test/passes chooses some
 #   make test-integration  the slow ones: real projects, packages, clusters
@@ -25,6 +26,8 @@ export CMAKE_GENERATOR ?= Ninja
 need = $(if $(filter no,$(PACKAGES)),,@cmake/install-packages.sh build $(1))
 configure = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS)
 compile = cmake --build $(1) --parallel $(JOBS)
+built_targets = $(notdir $(wildcard $(BUILD)/lib/tally/*))
+sysroots = $(if $(filter no,$(PACKAGES)),,@cmake/install-sysroots.sh $(abspath $(BUILD))/sysroots)
 QUICK_PACKAGES = quick llvm llvm=$(LLVM) llvm-quick=$(LLVM)
 TEST_PACKAGES = $(QUICK_PACKAGES) test llvm-test=$(LLVM)
 lit = $(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) $(LIT_FLAGS)
@@ -33,13 +36,18 @@ lit = $(BUILD)/lit -v -j$(JOBS) -Dllvm=$(LLVM) $(LIT_FLAGS)
 QUICK = unit/|passes/|e2e/rules/|e2e/build/wrapper|tools/(reading|annotate)/|runtime/(api|exec|fork|keys|paths)[.]
 NOT_QUICK = coroutines|links-when-optimized|many-rules|other-(instrumentation|passes)|sanitizers
 
-.PHONY: all demo install deb quick test test-integration lint fuzz bench clean test-build
+.PHONY: all runtime demo install deb quick test test-integration lint fuzz bench clean test-build
 .NOTPARALLEL:
 
 all:
 	$(call need,llvm)
 	$(call configure,$(BUILD))
 	$(call compile,$(BUILD))
+	$(foreach target,$(built_targets),cmake/build-runtime.sh $(BUILD) $(target) &&) true
+
+runtime:
+	$(if $(TARGET),,$(error name a target, as in: make runtime TARGET=riscv64-linux-gnu))
+	cmake/build-runtime.sh $(BUILD) $(TARGET) $(TARGET_CC)
 
 demo: all
 	$(call need,demo)
@@ -62,11 +70,13 @@ quick: test-build
 
 test: test-build
 	$(call need,$(TEST_PACKAGES))
+	$(sysroots)
 	$(lit) $(TESTS)
 
 test-integration: test-build
 	$(call need,$(TEST_PACKAGES) integration)
 	$(if $(filter no,$(PACKAGES)),,@cmake/install-spark.sh $(abspath $(BUILD))/spark)
+	$(sysroots)
 	$(lit) -Dintegration=1 test/integration
 
 lint: test-build

@@ -8,6 +8,8 @@ install(TARGETS tally RUNTIME DESTINATION bin)
 install(TARGETS tally_static tally_shared ${TALLY_PASS_TARGETS} DESTINATION lib)
 install(DIRECTORY ${TALLY_INCLUDE_DIR} ${TALLY_SHARE_DIR} DESTINATION .)
 install(DIRECTORY ${TALLY_LIB_DIR}/cmake ${TALLY_LIB_DIR}/pkgconfig DESTINATION lib)
+# The runtimes of other targets, from build-runtime.sh.
+install(DIRECTORY ${TALLY_LIB_DIR}/tally DESTINATION lib OPTIONAL)
 install(FILES tools/completion/tally.bash DESTINATION share/bash-completion/completions RENAME tally)
 # Debian's zsh looks in the first under /usr, and every zsh in the second under /usr/local.
 install(FILES tools/completion/_tally DESTINATION share/zsh/vendor-completions)

@@ -7,6 +7,7 @@ target_sources(tally PRIVATE
   installation.c
   jobs.c
   link.c
+  runtimes.c
   shims.c
   stale.c
   words.c

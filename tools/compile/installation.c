@@ -44,6 +44,10 @@ void installation_add_header_flags(struct words *words) {
 
 const char *installation_own_runtime(void) { return installation_path("lib/libtally.a"); }
 
+const char *installation_targets_folder(void) {
+  return memory_format("%s/tally", installation_path("lib"));
+}
+
 const char *installation_given_runtime(void) {
   const char *given = getenv("TALLY_RUNTIME");
   if (!given || !*given)

@@ -10,6 +10,8 @@ const char *installation_executable(void);
 const char *installation_path(const char *relative);
 const char *installation_plugin(void);
 const char *installation_own_runtime(void);
+/* It may not exist. Each folder in it holds the libtally.a of another target. */
+const char *installation_targets_folder(void);
 /* TALLY_RUNTIME, or NULL. */
 const char *installation_given_runtime(void);
 /* The given runtime, or else Tally's own. */

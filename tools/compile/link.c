@@ -2,69 +2,15 @@
 
 #include "compile/arguments.h"
 #include "compile/installation.h"
+#include "compile/runtimes.h"
 #include "support/memory.h"
 
-#include <elf.h>
 #include <fnmatch.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The 64-bit processors, as patterns of target triples. */
-static const struct {
-  const char *triple;
-  Elf64_Half machine;
-} processors[] = {
-    {"@(x86_64|amd64)-*", EM_X86_64},
-    {"@(aarch64|arm64)-*", EM_AARCH64},
-    {"@(powerpc64|ppc64)*", EM_PPC64},
-    {"riscv64-*", EM_RISCV},
-    {"s390x-*", EM_S390},
-    {"mips64*", EM_MIPS},
-    {"sparc@(64|v9)-*", EM_SPARCV9},
-    {"loongarch64-*", EM_LOONGARCH},
-};
-
 static bool matches(const char *pattern, const char *text) {
   return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
-}
-
-/* Whether the first object in `library` is for the target's processor. A file that holds none,
- * such as a linker script, is taken on trust. */
-static bool is_built_for(const char *library, const char *target) {
-  FILE *file = fopen(library, "rb");
-  if (!file)
-    return false;
-  static char start[256 * 1024]; /* an archive's index of symbols comes first */
-  size_t length = fread(start, 1, sizeof start - sizeof(Elf64_Ehdr), file);
-  fclose(file);
-  const char *object = memmem(start, length, ELFMAG, SELFMAG);
-  if (!object)
-    return true;
-  Elf64_Ehdr header;
-  memcpy(&header, object, sizeof header);
-  for (size_t i = 0; i < sizeof processors / sizeof *processors; i++)
-    if (header.e_machine == processors[i].machine)
-      return matches(processors[i].triple, target);
-  return true;
-}
-
-/* Returns NULL if there is none for the target. Tally's own is for 64-bit Linux with glibc. */
-static const char *find_runtime(const struct jobs *jobs) {
-  if (!matches("*-linux*", jobs->target) || matches("*@(x32|ilp32|abin32)", jobs->target))
-    return NULL;
-  const char *given = installation_given_runtime(), *own = installation_own_runtime();
-  if (given && is_built_for(given, jobs->target))
-    return given;
-  if (matches("*-linux?(-gnu|-gnuabi64)", jobs->target) && is_built_for(own, jobs->target))
-    return own;
-  for (size_t i = 0; i < jobs->link.count; i++) {
-    const char *word = jobs->link.items[i];
-    const char *path = starts_with(word, "-L") ? memory_format("%s/libtally.a", word + 2) : word;
-    if (matches("?(*/)libtally.@(a|so)", path) && is_built_for(path, jobs->target))
-      return path;
-  }
-  return NULL;
 }
 
 /* Whether the linker's argument `word`, which follows `previous`, names the C library. */
@@ -113,10 +59,9 @@ struct link link_choose_runtime(const struct jobs *jobs) {
   }
   if (jobs->link.count == 0 || is_partial)
     return (struct link){0};
-  struct link link = {.runtime = find_runtime(jobs)};
+  struct link link = {.runtime = runtimes_find(jobs)};
   if (!link.runtime) {
-    link.why_uncounted = memory_format(
-        "there is no runtime for %s; see TALLY_RUNTIME in 'man tally-cc'", jobs->target);
+    link.why_uncounted = runtimes_explain_absence(jobs);
     return link;
   }
   examine_start(&link, jobs, has_libc);
