@@ -3,6 +3,7 @@
 -Dllvm=N         the LLVM under test
 -Dversioned=1    leave out folders that set `config.once` and tests with `REQUIRES: once`
 -Dintegration=1  include integration/
+-Dport=NAME      build programs for another processor or C library; see lit_ports.py
 """
 
 import os
@@ -13,6 +14,7 @@ import sys
 
 sys.path.append(os.path.dirname(os.path.abspath(__file__)))
 import lit_format  # noqa: E402
+import lit_ports  # noqa: E402
 
 if "site" not in lit_config.params:
     lit_config.fatal("run the tests with `make test` or build/lit")
@@ -34,8 +36,10 @@ config.excludes = ["Inputs", "bench", "fuzz"]
 if "integration" not in lit_config.params:
     config.excludes.append("integration")
 config.once = False
+config.shell = ["bash"]
+config.runtime_dir = build
 
-config.available_features.update({"once", f"llvm-{llvm}", platform.machine()})
+config.available_features.update({"once", f"llvm-{llvm}", platform.machine(), *lit_ports.FEATURES})
 config.available_features.update(f"llvm-ge-{major}" for major in range(14, llvm + 1))
 config.available_features.add("root" if os.geteuid() == 0 else "non-root")
 if shutil.which("rustc") and f"LLVM version: {llvm}." in subprocess.getoutput("rustc -vV"):
@@ -68,3 +72,6 @@ substitutions = {
     "root": source,
 }
 config.substitutions += [(rf"%{key}\b", value) for key, value in substitutions.items()]
+
+if "port" in lit_config.params:
+    lit_ports.apply(lit_config.params["port"], config, llvm_bin)

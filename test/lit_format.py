@@ -3,7 +3,7 @@
 The RUN lines of a test are one bash script, and any command that fails in it fails the test: in a
 loop, a function, a pipeline, an && list, $(...) or <(...). A command may fail only in the
 condition of `if` or `while`, under `not` or `!`, or before `||`. `exits N COMMAND...` checks
-for one status.
+for one status, and `has FEATURE` asks for one of lit's features.
 
 lit's own format joins the lines with &&, inside which bash ignores `set -e`.
 """
@@ -24,6 +24,8 @@ shopt -s inherit_errexit
 failure_record={}
 trap 'echo "failed with status $?: $BASH_COMMAND" >> "$failure_record"' ERR
 exits() {{ local status=0; "${{@:2}}" || status=$?; test $status = "$1"; }}
+features=" {} "
+has() {{ [[ $features = *" $1 "* ]]; }}
 set -x
 """
 
@@ -81,7 +83,8 @@ class ShellTest(lit.formats.FileBasedTest):
 
         os.makedirs(folder, exist_ok=True)
         with open(f"{base}.script", "w", encoding="utf-8") as script:
-            script.write(PRELUDE.format(shlex.quote(f"{base}.failures")))
+            script.write(PRELUDE.format(shlex.quote(f"{base}.failures"),
+                                        " ".join(sorted(test.config.available_features))))
             for line in lines:
                 place, command = re.fullmatch(r"(?:%dbg\((.*?)\))?(.*)", line, re.DOTALL).groups("")
                 script.write(f": '{place}'\n{check_every_status(command)}\n")
@@ -89,7 +92,7 @@ class ShellTest(lit.formats.FileBasedTest):
         with open(f"{base}.failures", "w+", errors="replace") as record:
             try:
                 out, err, status = lit.util.executeCommand(
-                    ["bash", script.name], cwd=os.path.dirname(folder),
+                    [*test.config.shell, script.name], cwd=os.path.dirname(folder),
                     env=test.config.environment, timeout=lit_config.maxIndividualTestTime)
             except lit.util.ExecuteCommandTimeoutException as timeout:
                 return lit.Test.Result(lit.Test.TIMEOUT, timeout.out + timeout.err + timeout.msg)
