@@ -8,9 +8,17 @@ find_program(TALLY_PROTOC protoc-c REQUIRED)
 find_library(TALLY_CDF_LIBRARY nifticdf REQUIRED)
 
 add_library(tally_profile STATIC
+  gate/change.c
   gate/diff.c
+  gate/limits.c
+  gate/losses.c
+  gate/matching.c
+  gate/mentions.c
   gate/noise.c
   gate/pairing.c
+  gate/paths.c
+  gate/renames.c
+  gate/spelling.c
   gate/statistics.c
   io/columns.c
   io/dump_parser.c
@@ -48,7 +56,7 @@ add_library(tally_profile STATIC
   support/text.c
 )
 target_include_directories(tally_profile PUBLIC .)
-target_link_libraries(tally_profile PUBLIC tally_common m PRIVATE tally_image Threads::Threads)
+target_link_libraries(tally_profile PUBLIC tally_rules tally_common m PRIVATE tally_image Threads::Threads)
 target_link_libraries(tally_profile PRIVATE ${TALLY_CDF_LIBRARY} PkgConfig::ZLIB)
 
 # embed_text(SYMBOL INPUT [STYLE file...] [SCRIPT file...]) makes SYMBOL.c, which holds the text.
@@ -86,7 +94,10 @@ add_library(tally_render STATIC
   display/quantity.c
   display/table.c
   display/terminal.c
-  gate/changes.c
+  gate/json.c
+  gate/markdown.c
+  gate/text.c
+  gate/wording.c
   show/counters.c
   show/events.c
   show/gauges.c

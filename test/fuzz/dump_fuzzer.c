@@ -1,6 +1,6 @@
 /* The input is a file of dumps, sound or not. Besides crashes in reading, reporting and comparing,
  * this looks for a line cache that differs from parsing, and for output that does not read back. */
-#include "gate/changes.h"
+#include "gate/formats.h"
 #include "io/dump.h"
 #include "show/report.h"
 
@@ -52,9 +52,14 @@ static void report_on(struct profile *profile, const struct profile *first, size
   struct report_options options = {
       .top = variant % 3, .flat = variant & 4, .sites = variant & 8, .rate = variant & 16};
   report_write(nowhere, profile, &options);
-  struct diff_options gate = {.gate = true};
+  struct diff_options gate = {.gate = true,
+                              .follow_renames = variant & 1,
+                              .allow_missing = variant & 2,
+                              .totals = variant & 4};
   struct diff diff = diff_profiles(first, profile, &gate);
-  changes_write(nowhere, &diff, &gate, 0);
+  diff_write_text(nowhere, &diff, &gate, 0);
+  diff_write_markdown(nowhere, &diff, &gate, 0);
+  diff_write_json(nowhere, &diff, 0);
   diff_free(&diff);
   struct failure failure;
   if (profile_subtract(profile, first, &failure))

@@ -4,7 +4,6 @@
 #include "cli/output.h"
 #include "support/number.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -128,13 +127,10 @@ size_t cli_parse_top(const char *text) {
 }
 
 double cli_parse_percentage(const char *option, const char *text) {
-  char *end = NULL;
-  double percent = strtod(text, &end);
-  /* A bare 0.05 could mean 5% or 0.05%. */
-  bool has_unit = strcmp(end, "%") == 0 || (percent == 0 && !*end);
-  if (end == text || !has_unit || !isfinite(percent) || percent < 0)
+  double share = 0;
+  if (!parse_percentage(text, &share))
     cli_fail("%s takes a percentage such as 5%%, not '%s'", option, text);
-  return percent / 100;
+  return share;
 }
 
 size_t cli_parse_choice(const char *option, const char *text, const char *const *choices) {

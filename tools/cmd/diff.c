@@ -2,48 +2,140 @@
 #include "cli/message.h"
 #include "cli/output.h"
 #include "display/notes.h"
-#include "gate/changes.h"
+#include "gate/formats.h"
+#include "gate/losses.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
 
 extern const struct verb verb_diff;
 
-enum { OPTION_FAIL_ABOVE = OPTION_FIRST_FREE, OPTION_MIN_COUNT, OPTION_TOP, OPTION_ALL };
+enum {
+  OPTION_FAIL_ABOVE = OPTION_FIRST_FREE,
+  OPTION_LIMITS,
+  OPTION_TOTALS,
+  OPTION_ALLOW_MISSING,
+  OPTION_FOLLOW_RENAMES,
+  OPTION_REMOVED,
+  OPTION_MIN_COUNT,
+  OPTION_FORMAT,
+  OPTION_TOP,
+  OPTION_ALL,
+};
+
+enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON };
+static const char *const format_names[] = {"text", "markdown", "json", NULL};
 
 struct request {
   struct diff_options diff;
-  struct tally_pattern *match;
+  struct tally_pattern *match, *removed;
+  enum format format;
+  const char *output;
   size_t top;
 };
 
+static void read_limits(struct limits *limits, const char *path) {
+  if (limits->count)
+    cli_fail_usage(&verb_diff, "--limits may be given only once");
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    cli_fail("%s: %s", path, strerror(errno));
+  struct lines lines = {0};
+  struct failure failure;
+  lines_open(&lines, path, descriptor);
+  if (!limits_read(limits, &lines, &failure))
+    cli_fail("%s", failure.text);
+  lines_free(&lines);
+  close(descriptor);
+}
+
 static void take_option(struct request *request, int key) {
-  if (key == OPTION_MATCH) {
+  struct diff_options *options = &request->diff;
+  switch (key) {
+  case OPTION_MATCH:
     cli_parse_match(&request->match, optarg);
-    request->diff.match = request->match;
-  } else if (key == OPTION_FAIL_ABOVE) {
-    request->diff.gate = true;
-    request->diff.threshold = cli_parse_percentage("--fail-above", optarg);
-  } else if (key == OPTION_MIN_COUNT) {
-    request->diff.min_count = cli_parse_count("--min-count", optarg);
-  } else {
+    options->match = request->match;
+    break;
+  case OPTION_FAIL_ABOVE:
+    options->gate = true;
+    options->threshold = cli_parse_percentage("--fail-above", optarg);
+    break;
+  case OPTION_LIMITS:
+    read_limits(&options->limits, optarg);
+    break;
+  case OPTION_TOTALS:
+    options->totals = true;
+    break;
+  case OPTION_ALLOW_MISSING:
+    options->allow_missing = true;
+    break;
+  case OPTION_FOLLOW_RENAMES:
+    options->follow_renames = true;
+    break;
+  case OPTION_REMOVED:
+    cli_parse_pattern("--removed", &request->removed, optarg);
+    options->removed = request->removed;
+    break;
+  case OPTION_MIN_COUNT:
+    options->min_count = cli_parse_count("--min-count", optarg);
+    break;
+  case OPTION_FORMAT:
+    request->format = (enum format)cli_parse_choice("--format", optarg, format_names);
+    break;
+  case 'o':
+    request->output = optarg;
+    break;
+  default:
     request->top = key == OPTION_TOP ? cli_parse_top(optarg) : SIZE_MAX;
   }
 }
 
-static void warn_of_loss(void *path, enum note_level level, const char *sentence) {
-  if (level == NOTE_LOSS)
-    cli_say("warning: %s: %s", (const char *)path, sentence);
+/* What a side's dumps say about their own gaps. */
+struct warnings {
+  const char *path;
+  struct remarks *notes; /* of a report that is read without standard error; else NULL */
+};
+
+static void warn_of_loss(void *state, enum note_level level, const char *sentence) {
+  const struct warnings *warnings = state;
+  if (level != NOTE_LOSS)
+    return;
+  cli_say("warning: %s: %s", warnings->path, sentence);
+  if (warnings->notes)
+    sentence_add(warnings->notes, "%s: %s", warnings->path, sentence);
 }
 
-static int compare(const struct profile profiles[SIDES], const struct request *request) {
-  struct diff diff = diff_profiles(&profiles[BEFORE], &profiles[AFTER], &request->diff);
-  bool unmatched = request->match && !diff.selected;
-  if (unmatched) {
-    cli_say_unmatched(request->match);
-  } else {
-    struct output output = output_open(NULL);
-    changes_write(output.stream, &diff, &request->diff, request->top);
-    output_close(&output);
+static void write_report(const struct diff *diff, const struct request *request) {
+  struct output output = output_open(request->output);
+  switch (request->format) {
+  case FORMAT_TEXT:
+    diff_write_text(output.stream, diff, &request->diff, request->top);
+    break;
+  case FORMAT_MARKDOWN:
+    diff_write_markdown(output.stream, diff, &request->diff, request->top);
+    break;
+  case FORMAT_JSON:
+    diff_write_json(output.stream, diff, request->top);
+    break;
   }
-  int status = unmatched || diff.failures ? EXIT_FINDING : EXIT_DONE;
+  output_close(&output);
+}
+
+static int compare(struct profile profiles[SIDES], char *const paths[SIDES],
+                   const struct request *request) {
+  struct diff diff = diff_profiles(&profiles[BEFORE], &profiles[AFTER], &request->diff);
+  for (int side = 0; side < SIDES; side++)
+    notes_describe(
+        &profiles[side], warn_of_loss,
+        &(struct warnings){paths[side], request->format == FORMAT_TEXT ? NULL : &diff.notes});
+  bool unmatched = request->match && !diff.pair_count;
+  if (unmatched)
+    cli_say_unmatched(request->match);
+  else
+    write_report(&diff, request);
+  int status = unmatched || diff_failed(&diff) ? EXIT_FINDING : EXIT_DONE;
   diff_free(&diff);
   return status;
 }
@@ -57,33 +149,43 @@ static int run_diff(int argc, char **argv) {
                    "expected OLD and NEW; for many dumps a side, give a folder or @LIST");
 
   struct profile profiles[SIDES];
-  for (int side = 0; side < SIDES; side++) {
+  for (int side = 0; side < SIDES; side++)
     profiles[side] = cli_load(&verb_diff, argv + optind + side, 1, NULL);
-    notes_describe(&profiles[side], warn_of_loss, argv[optind + side]);
-  }
-  int status = compare(profiles, &request);
+  int status = compare(profiles, argv + optind, &request);
   for (int side = 0; side < SIDES; side++)
     profile_free(&profiles[side]);
+  limits_free(&request.diff.limits);
   tally_pattern_free(request.match);
+  tally_pattern_free(request.removed);
   return status;
 }
 
 const struct verb verb_diff = {
     .name = "diff",
     .summary = "compare means per run, and gate on growth",
-    .synopsis = "OLD NEW [--fail-above PERCENT] [--min-count N] [OPTION...]",
+    .synopsis = "OLD NEW [--fail-above PERCENT] [--limits FILE] [OPTION...]",
     .description = "OLD and NEW are each a dump, a folder of dumps or @LIST. With several runs a\n"
                    "side, a change within the run-to-run spread is labelled noisy and never fails.",
     .options =
         (const struct cli_option[]){
             {"fail-above", OPTION_FAIL_ABOVE, "PERCENT",
              "exit 1 if a row grew by more, or vanished"},
+            {"limits", OPTION_LIMITS, "FILE", "gate by a file of lines such as 'call/malloc 2%'"},
+            {"totals", OPTION_TOTALS, NULL, "gate on the total of each family, not on its rows"},
+            {"allow-missing", OPTION_ALLOW_MISSING, NULL,
+             "a record that has gone passes; lost instrumentation fails"},
+            {"follow-renames", OPTION_FOLLOW_RENAMES, NULL,
+             "pair records that were renamed or renumbered"},
+            {"removed", OPTION_REMOVED, "PATTERN", "source files that left the program on purpose"},
             {"min-count", OPTION_MIN_COUNT, "N", "leave out records hit fewer than N times a run"},
             CLI_MATCH_OPTION,
+            {"format", OPTION_FORMAT, "FORMAT", "text, markdown or json"},
+            {"output", 'o', "FILE", "where to write; by default standard output"},
             {"top", OPTION_TOP, "N", "show the first N rows; the gate still covers all"},
             {"all", OPTION_ALL, NULL, "show every row that changed"},
             {0}},
     .examples = "tally diff old.tally new.tally\n"
-                "tally diff old/ new/ --match 'call/malloc' --fail-above 5% --min-count 100",
+                "tally diff old/ new/ --match 'call/malloc' --fail-above 5% --min-count 100\n"
+                "tally diff old/ new/ --limits tally.limits --follow-renames --allow-missing",
     .run = run_diff,
 };

@@ -56,3 +56,21 @@ void json_emit(FILE *stream, json_object *value, const char *also_escaped) {
   free(special);
   json_object_put(value);
 }
+
+json_object *json_timer_path(const struct record *timer) {
+  json_object *path = json_object_new_array();
+  for (; timer; timer = timer->timer->parent)
+    json_object_array_put_idx(path, timer->timer->depth, json_text(timer->name));
+  return path;
+}
+
+json_object *json_context(const struct context *context) {
+  json_object *pairs = json_object_new_array();
+  for (; context; context = context->parent) {
+    json_object *pair = json_object_new_array_ext(2);
+    json_append(pair, json_text(context->key));
+    json_append(pair, json_text(context->value));
+    json_object_array_put_idx(pairs, context->depth, pair);
+  }
+  return pairs;
+}

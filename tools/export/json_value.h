@@ -2,7 +2,7 @@
 #ifndef TALLY_EXPORT_JSON_VALUE_H
 #define TALLY_EXPORT_JSON_VALUE_H
 
-#include "support/number.h"
+#include "profile/record.h"
 
 #include <json-c/json.h>
 #include <stdio.h>
@@ -13,6 +13,10 @@ json_object *json_text(const char *text);
 json_object *json_shown_text(const char *text);
 /* JSON has no infinity and no NaN, so those are null, like a missing value. */
 json_object *json_number(struct number number);
+/* The names of the timers from the root down to this one. */
+json_object *json_timer_path(const struct record *timer);
+/* A pair of key and value for each context, outermost first. */
+json_object *json_context(const struct context *context);
 
 /* Each takes over `value`. `key` must be new, and outlive the object. */
 void json_put(json_object *object, const char *key, json_object *value);

@@ -2,53 +2,48 @@
 #ifndef TALLY_GATE_DIFF_H
 #define TALLY_GATE_DIFF_H
 
-#include "gate/noise.h"
-#include "gate/pairing.h"
+#include "gate/change.h"
 
 struct diff_options {
   const struct tally_pattern *match;
   int64_t min_count; /* records that are hit less often per run on both sides are left out */
-  bool gate;
-  double threshold; /* 0.05 for 5% */
-};
-
-enum evidence {
-  EVIDENCE_CLEAR,     /* outside the run-to-run spread */
-  EVIDENCE_NO_SPREAD, /* no spread is known */
-  EVIDENCE_OVERFLOW,  /* a total is saturated, so the change is unknown */
-  EVIDENCE_NOISY,
-};
-
-/* One number of one record. */
-struct change {
-  struct pair pair;
-  const char *field; /* NULL for a counter's value */
-  struct row row;
-  double amount; /* the mean after, less the one before */
-  enum evidence evidence;
-  bool gated; /* the gate covers it */
-  bool past_threshold, fails;
+  bool gate;         /* there is a threshold for the records that `limits` does not select */
+  double threshold;  /* 0.05 for 5% */
+  struct limits limits;
+  bool allow_missing, follow_renames, totals;
+  const struct tally_pattern *removed; /* source files; may be NULL */
 };
 
 struct diff {
+  const struct profile *profiles[SIDES];
   int64_t runs[SIDES];
-  /* Counts come before times. In each, those that fail are first and the noisy ones last, and
-   * otherwise the largest leads. */
+  /* Totals come before records, and counts before times. In each, those that fail are first and
+   * the noisy ones last, and otherwise the largest leads. */
   struct change **changes;
   size_t change_count;
-  size_t selected; /* records that --match selects */
+  struct pair *pairs; /* those that --match selects, changed or not; a timer after its parent */
+  size_t pair_count;
+  struct rename **renames; /* in the names of the pairs that were hit, each once */
+  size_t rename_count;
   size_t compared; /* numbers, changed or not */
-  size_t failures;
-  size_t capacity;
+  size_t failures; /* changes that fail */
+  bool gated;
+  /* Sentences: why the gate fails whatever the numbers are, and what else a reader should know. */
+  struct remarks losses, notes;
+
+  /* The rest is private. */
+  size_t capacity, rename_capacity;
+  struct pairing pairing;
   struct pool pool;
 };
 
-/* It points into the profiles. */
+/* It points into the profiles and the options. */
 struct diff diff_profiles(const struct profile *before, const struct profile *after,
                           const struct diff_options *options);
 void diff_free(struct diff *diff);
 
-/* The record after, or else the one before. */
-const struct record *change_record(const struct change *change);
+static inline bool diff_failed(const struct diff *diff) {
+  return diff->failures || diff->losses.count;
+}
 
 #endif

@@ -3,7 +3,6 @@
 #include "profile/record_map.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The files that a name has been seen in. */
 struct name_files {
@@ -11,40 +10,67 @@ struct name_files {
   bool several;
 };
 
-struct pairing {
-  struct profile local_names; /* a counter for each; its index is that of its `files` */
+/* One attempt at pairing, in which the old records go by translated names. */
+struct attempt {
+  struct pairing *pairing;
+  const struct profile *const *profiles;
+  bool follow_renames;
+  struct translation *translations; /* by the index of the old record */
+  struct profile local_names;       /* a counter for each; its index is that of its `files` */
   struct name_files *files;
-  struct remarks paths[SIDES]; /* an old path's number is 1 + the index of its new path, or 0 */
-  struct profile identities;   /* a record for each pair, with the same index */
-  struct pair *pairs;
+  struct profile identities; /* a record for each pair, with the same index */
 };
 
-static struct record_key name_key(const struct record *record) {
-  return (struct record_key){.kind = KIND_COUNT, .name = record->name};
+/* Makes it a name that no new record has. */
+static void set_apart(struct translation *translation, const char *name) {
+  char *apart = memory_format("\n%s", name);
+  free(translation->name);
+  translation->name = apart;
 }
 
-static struct name_files *files_of(struct pairing *pairing, const struct record *record) {
-  if (pairing->local_names.record_count == 0)
+static struct translation settle(const struct attempt *attempt, struct translation translation,
+                                 const char *name) {
+  if (translation.displaced || (translation.name && !attempt->follow_renames))
+    set_apart(&translation, name);
+  return translation;
+}
+
+static struct translation translate(const struct attempt *attempt, const struct record *old) {
+  struct renames *renames = attempt->pairing->renames;
+  char *moved = paths_rename(attempt->pairing->paths, old->name);
+  if (moved || !renames)
+    return (struct translation){.name = moved};
+  return settle(attempt, renames_translate(renames, old), old->name);
+}
+
+static const char *name_of(const struct attempt *attempt, enum side side,
+                           const struct record *record) {
+  const char *name = side == BEFORE ? attempt->translations[record->index].name : NULL;
+  return name ? name : record->name;
+}
+
+static struct name_files *files_of(struct attempt *attempt, const char *name) {
+  if (attempt->local_names.record_count == 0)
     return NULL;
-  struct record_key key = name_key(record);
-  const struct record *known = profile_find(&pairing->local_names, &key);
-  return known ? &pairing->files[known->index] : NULL;
+  const struct record *known =
+      profile_find(&attempt->local_names, &(struct record_key){.kind = KIND_COUNT, .name = name});
+  return known ? &attempt->files[known->index] : NULL;
 }
 
-static void find_shared_names(struct pairing *pairing,
-                              const struct profile *const profiles[SIDES]) {
+static void find_shared_names(struct attempt *attempt) {
   static const char everywhere[] = "";
   for (int side = 0; side < SIDES; side++)
-    for (size_t i = 0; i < profiles[side]->record_count; i++) {
-      struct record_key key = name_key(profiles[side]->records[i]);
-      if (profiles[side]->records[i]->local)
-        profile_record(&pairing->local_names, &key);
+    for (size_t i = 0; i < attempt->profiles[side]->record_count; i++) {
+      const struct record *record = attempt->profiles[side]->records[i];
+      struct record_key key = {.kind = KIND_COUNT, .name = name_of(attempt, side, record)};
+      if (record->local)
+        profile_record(&attempt->local_names, &key);
     }
-  pairing->files = memory_new(pairing->local_names.record_count, sizeof *pairing->files);
+  attempt->files = memory_new(attempt->local_names.record_count, sizeof *attempt->files);
   for (int side = 0; side < SIDES; side++)
-    for (size_t i = 0; i < profiles[side]->record_count; i++) {
-      const struct record *record = profiles[side]->records[i];
-      struct name_files *files = files_of(pairing, record);
+    for (size_t i = 0; i < attempt->profiles[side]->record_count; i++) {
+      const struct record *record = attempt->profiles[side]->records[i];
+      struct name_files *files = files_of(attempt, name_of(attempt, side, record));
       if (!files)
         continue;
       const char *file = record->local ? record->file : everywhere;
@@ -53,147 +79,93 @@ static void find_shared_names(struct pairing *pairing,
     }
 }
 
-/* The names of `line:` points hold a path: line/(PATH)/N. Returns a copy of it, or NULL. */
-static const char line_prefix[] = "line/(";
-
-static char *path_in_name(const char *name) {
-  const char *end = strncmp(name, line_prefix, strlen(line_prefix)) ? NULL : strstr(name, ")/");
-  if (!end)
-    return NULL;
-  const char *path = name + strlen(line_prefix);
-  return memory_format("%.*s", (int)(end - path), path);
-}
-
-static void collect_paths(struct remarks *paths, const struct profile *profile) {
-  const char *last = NULL;
-  for (size_t i = 0; i < profile->record_count; i++) {
-    const struct record *record = profile->records[i];
-    if (record->local && record->file != last)
-      remarks_add(paths, last = record->file);
-    char *path = path_in_name(record->name);
-    if (path)
-      remarks_add(paths, path);
-    free(path);
+/* A `context` rule makes the function's name a context's value. */
+static void translate_contexts(struct attempt *attempt, struct record_map *map) {
+  for (size_t i = 0; i < attempt->profiles[BEFORE]->context_count; i++) {
+    const struct context *old = attempt->profiles[BEFORE]->contexts[i];
+    char *value =
+        settle(attempt, renames_translate_value(attempt->pairing->renames, old->value), old->value)
+            .name;
+    const struct context *parent = old->parent ? map->contexts[old->parent->index] : NULL;
+    map->contexts[i] =
+        profile_context(&attempt->identities, parent, old->key, value ? value : old->value);
+    free(value);
   }
 }
 
-struct side_path {
-  struct remark *path;
-  size_t length, index;
-  enum side side;
-};
-
-static size_t shared_tail(const struct side_path *a, const struct side_path *b) {
-  size_t shared = 0;
-  while (shared < a->length && shared < b->length &&
-         a->path->text[a->length - 1 - shared] == b->path->text[b->length - 1 - shared])
-    shared++;
-  return shared;
-}
-
-/* The byte before a tail; a path is taken to start with `/`. */
-static int before_tail(const struct side_path *entry, size_t tail) {
-  return tail < entry->length ? (unsigned char)entry->path->text[entry->length - 1 - tail] : '/';
-}
-
-static int compare_from_end(const void *left, const void *right) {
-  const struct side_path *a = left, *b = right;
-  size_t shared = shared_tail(a, b);
-  int order = before_tail(a, shared) - before_tail(b, shared);
-  if (order == 0)
-    order = (a->length > b->length) - (a->length < b->length);
-  return order ? order : (int)a->side - (int)b->side;
-}
-
-static size_t shared_components(const struct side_path *a, const struct side_path *b) {
-  size_t shared = shared_tail(a, b), count = 0;
-  if (shared == a->length && shared == b->length)
-    return SIZE_MAX;
-  for (size_t tail = 1; tail <= shared; tail++)
-    count += before_tail(a, tail) == '/' && before_tail(b, tail) == '/';
-  return count;
-}
-
-/* Matches and removes neighbours that share so many components. Returns how many are left. */
-static size_t match_neighbours(struct side_path *sorted, size_t count, size_t components) {
-  size_t kept = 0;
-  for (size_t i = 0; i < count; i++) {
-    const struct side_path *a = kept ? &sorted[kept - 1] : NULL, *b = &sorted[i];
-    if (!a || a->side == b->side || shared_components(a, b) < components) {
-      sorted[kept++] = *b;
-      continue;
-    }
-    (a->side == BEFORE ? a : b)->path->number = (int64_t)(a->side == BEFORE ? b : a)->index + 1;
-    kept--;
+static void add_record(struct attempt *attempt, struct record_map *map, enum side side,
+                       const struct record *record) {
+  struct record_key key = record_map_key(map, record);
+  key.name = name_of(attempt, side, record);
+  bool name_is_shared = record->local && files_of(attempt, key.name)->several;
+  key.local_file = name_is_shared ? path_after(attempt->pairing->paths, side, record->file) : NULL;
+  struct translation *translation = side == BEFORE ? &attempt->translations[record->index] : NULL;
+  /* Two old names may translate to one, and neither record may be lost. */
+  while (translation && attempt->pairing->renames && profile_find(&attempt->identities, &key)) {
+    set_apart(translation, key.name);
+    key.name = translation->name;
   }
-  return kept;
+  struct pair *pair = &attempt->pairing->pairs[record_map_add_as(map, record, &key)->index];
+  pair->records[side] = record;
+  pair->name_is_shared = name_is_shared;
+  if (translation)
+    pair->rename = translation->rename;
+  else if (pair->records[BEFORE])
+    pair->uncertain = attempt->translations[pair->records[BEFORE]->index].uncertain;
 }
 
-/* Sorting the paths from their ends makes neighbours of those that are most alike. Equal paths are
- * matched first, then those that share ever fewer components. */
-static void match_paths(struct remarks paths[SIDES]) {
-  enum { DEEPEST_TAIL = 32 };
-  struct side_path *sorted = memory_new(paths[BEFORE].count + paths[AFTER].count, sizeof *sorted);
-  size_t count = 0;
-  for (int side = 0; side < SIDES; side++)
-    for (size_t i = 0; i < paths[side].count; i++)
-      sorted[count++] =
-          (struct side_path){paths[side].items[i], strlen(paths[side].items[i]->text), i, side};
-  qsort(sorted, count, sizeof *sorted, compare_from_end);
-  count = match_neighbours(sorted, count, SIZE_MAX);
-  for (size_t components = DEEPEST_TAIL; components > 0; components--)
-    count = match_neighbours(sorted, count, components);
-  free(sorted);
-}
-
-static const char *path_after(const struct pairing *pairing, enum side side, const char *path) {
-  int64_t match = side == BEFORE ? remarks_find(&pairing->paths[BEFORE], path)->number : 0;
-  return match ? pairing->paths[AFTER].items[match - 1]->text : path;
-}
-
-/* The name with its old path replaced by the new one, or NULL if it holds no old path. */
-static char *name_after(const struct pairing *pairing, enum side side, const char *name) {
-  char *path = side == BEFORE ? path_in_name(name) : NULL;
-  if (!path)
-    return NULL;
-  char *renamed = memory_format("%s%s%s", line_prefix, path_after(pairing, side, path),
-                                name + strlen(line_prefix) + strlen(path));
-  free(path);
-  return renamed;
-}
-
-static void add_side(struct pairing *pairing, enum side side, const struct profile *profile) {
-  struct record_map map = record_map_begin(&pairing->identities, profile);
-  for (size_t i = 0; i < profile->record_count; i++) {
-    const struct record *record = profile->records[i];
-    struct record_key key = record_map_key(&map, record);
-    bool name_is_shared = record->local && files_of(pairing, record)->several;
-    char *renamed = name_after(pairing, side, record->name);
-    key.local_file = name_is_shared ? path_after(pairing, side, record->file) : NULL;
-    key.name = renamed ? renamed : key.name;
-    struct pair *pair = &pairing->pairs[record_map_add_as(&map, record, &key)->index];
-    pair->records[side] = record;
-    pair->name_is_shared = name_is_shared;
-    free(renamed);
+static void pair_by_names(struct pairing *pairing, const struct profile *const profiles[SIDES],
+                          bool follow_renames) {
+  size_t olds = profiles[BEFORE]->record_count;
+  struct attempt attempt = {.pairing = pairing,
+                            .profiles = profiles,
+                            .follow_renames = follow_renames,
+                            .translations = memory_new(olds, sizeof(struct translation))};
+  for (size_t i = 0; i < olds; i++)
+    attempt.translations[i] = translate(&attempt, profiles[BEFORE]->records[i]);
+  find_shared_names(&attempt);
+  free(pairing->pairs);
+  pairing->pairs = memory_new(olds + profiles[AFTER]->record_count, sizeof(struct pair));
+  for (int side = 0; side < SIDES; side++) {
+    struct record_map map = record_map_begin(&attempt.identities, profiles[side]);
+    if (side == BEFORE && pairing->renames)
+      translate_contexts(&attempt, &map);
+    for (size_t i = 0; i < profiles[side]->record_count; i++)
+      add_record(&attempt, &map, side, profiles[side]->records[i]);
+    record_map_end(&map);
   }
-  record_map_end(&map);
+  pairing->count = attempt.identities.record_count;
+
+  for (size_t i = 0; i < olds; i++)
+    free(attempt.translations[i].name);
+  free(attempt.translations);
+  profile_free(&attempt.identities);
+  profile_free(&attempt.local_names);
+  free(attempt.files);
 }
 
-struct pair *pair_records(const struct profile *const profiles[SIDES], size_t *count) {
-  size_t most = profiles[BEFORE]->record_count + profiles[AFTER]->record_count;
-  struct pairing pairing = {.pairs = memory_new(most, sizeof(struct pair))};
-  find_shared_names(&pairing, profiles);
-  for (int side = 0; side < SIDES; side++)
-    collect_paths(&pairing.paths[side], profiles[side]);
-  match_paths(pairing.paths);
-  for (int side = 0; side < SIDES; side++)
-    add_side(&pairing, side, profiles[side]);
-  *count = pairing.identities.record_count;
+static bool shows_edits(const struct pairing *pairing) {
+  for (const struct pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count; pair++)
+    if (!pair->records[BEFORE] || !pair->records[AFTER] ||
+        pair->records[BEFORE]->fingerprint != pair->records[AFTER]->fingerprint)
+      return true;
+  return false;
+}
 
-  for (int side = 0; side < SIDES; side++)
-    remarks_free(&pairing.paths[side]);
-  profile_free(&pairing.identities);
-  profile_free(&pairing.local_names);
-  free(pairing.files);
-  return pairing.pairs;
+struct pairing pair_records(const struct profile *const profiles[SIDES], bool follow_renames) {
+  struct pairing pairing = {.paths = memory_new(1, sizeof(struct paths))};
+  *pairing.paths = paths_match(profiles);
+  pair_by_names(&pairing, profiles, follow_renames);
+  if (shows_edits(&pairing)) {
+    pairing.renames = renames_find(profiles, pairing.paths);
+    pair_by_names(&pairing, profiles, follow_renames);
+  }
+  return pairing;
+}
+
+void pairing_free(struct pairing *pairing) {
+  free(pairing->pairs);
+  renames_free(pairing->renames);
+  paths_free(pairing->paths);
+  free(pairing->paths);
 }

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,15 @@ bool parse_unsigned(const char *text, uint128 *value) {
   } while (*++text);
   *value = result;
   return true;
+}
+
+bool parse_percentage(const char *text, double *share) {
+  char *end = NULL;
+  double percent = strtod(text, &end);
+  /* A bare 0.05 could mean 5% or 0.05%. */
+  bool has_unit = strcmp(end, "%") == 0 || (percent == 0 && !*end);
+  *share = percent / 100;
+  return end != text && has_unit && isfinite(percent) && percent >= 0;
 }
 
 size_t scan_int64(const char *text, int64_t *value) {

@@ -37,6 +37,8 @@ bool parse_unsigned(const char *text, uint128 *value);
 bool parse_integer(const char *text, int128 least, int128 most, int128 *value);
 bool parse_int64(const char *text, int64_t *value);
 bool parse_real(const char *text, double *value);
+/* "5%" is 0.05. */
+bool parse_percentage(const char *text, double *share);
 
 /* Reads the decimal integer that starts `text`, and returns its length. That is 0 if there is none,
  * or if it has more than the 18 digits that always fit. */
