@@ -19,6 +19,7 @@ struct page {
   FILE *stream;
   struct profile *profile;
   struct annotation annotation;
+  bool is_compared;
   bool list_is_empty;
 };
 
@@ -97,60 +98,101 @@ static bool holds_counter(const struct name_node *node) {
   return false;
 }
 
-/* A row is [depth, label, total, sites, file, line, overflow, is a time, is a file, enumerator];
- * its end may be left out. Functions of one name in several files each get a row beneath the name.
- */
+/* What few rows have goes in an object at the row's end, which is NULL until it has a member. */
+static void add_extra(json_object **extras, const char *key, json_object *value) {
+  if (!*extras)
+    *extras = json_object_new_object();
+  json_put(*extras, key, value);
+}
+
+static void add_flag(json_object **extras, const char *key, bool is_set) {
+  if (is_set)
+    add_extra(extras, key, json_object_new_boolean(true));
+}
+
+static void add_identity(const struct page *page, json_object **extras,
+                         const struct record *record) {
+  if (!record || !page->is_compared)
+    return;
+  add_extra(extras, "record", exact(record->index));
+  add_flag(extras, "absent", !record->filled);
+}
+
+static void write_row(struct page *page, json_object *row, json_object *extras) {
+  if (extras)
+    json_append(row, extras);
+  write_item(page, row);
+}
+
+/* A row is [depth, label, total, sites, file, line, extras]; its end may be left out. */
+static void write_counter_row(struct page *page, const struct name_node *node, json_object *label,
+                              const struct record *site, json_object *extras) {
+  json_object *row =
+      tuple(4, (json_object *[]){exact(node->depth), label,
+                                 node->counted ? exact(node->total) : NULL, exact(node->sites)});
+  add_flag(&extras, "overflow", node->overflow);
+  add_flag(&extras, "isTime", node->nanoseconds);
+  add_identity(page, &extras, site);
+  if (extras || (site && site->file)) {
+    json_append(row, file_index(page, site));
+    json_append(row, exact(site ? site->line : 0));
+  }
+  write_row(page, row, extras);
+}
+
+/* Functions of one name in several files each get a row beneath the name. */
 static void write_counter(struct page *page, const struct name_node *node) {
   size_t count = 0;
   struct record **counters = counters_of(node, &count);
   const struct record *site = count == 1 ? counters[0] : NULL;
+  json_object *extras = NULL;
+  if (site && site->enumerator)
+    add_extra(&extras, "enumerator", json_shown_text(site->enumerator));
   uint32_t start = node->separator ? node->component - 1 : 0;
   char *label = memory_format("%.*s", (int)(node->length - start), node->name + start);
-  json_object *row =
-      tuple(4, (json_object *[]){exact(node->depth), json_shown_text(label),
-                                 node->counted ? exact(node->total) : NULL, exact(node->sites)});
+  write_counter_row(page, node, json_shown_text(label), site, extras);
   free(label);
-  const char *enumerator = site ? site->enumerator : NULL;
-  if ((site && site->file) || node->overflow || node->nanoseconds || enumerator) {
-    json_append(row, file_index(page, site));
-    json_append(row, exact(site ? site->line : 0));
-  }
-  if (node->overflow || node->nanoseconds || enumerator) {
-    json_append(row, json_object_new_boolean(node->overflow));
-    json_append(row, json_object_new_boolean(node->nanoseconds));
-  }
-  if (enumerator) {
-    json_append(row, json_object_new_boolean(false));
-    json_append(row, json_shown_text(enumerator));
-  }
-  write_item(page, row);
 
   for (size_t i = 0; count > 1 && i < count; i++) {
     site = counters[i];
-    write_item(
-        page,
-        tuple(9, (json_object *[]){
-                     exact(node->depth + 1),
-                     json_shown_text(site->file ? site->file : "an unknown file"),
-                     exact(site->number.value), exact(record_sites(site)), file_index(page, site),
-                     exact(site->line), json_object_new_boolean(site->overflow),
-                     json_object_new_boolean(site->nanoseconds), json_object_new_boolean(true)}));
+    struct name_node in_file = {.depth = node->depth + 1,
+                                .counted = true,
+                                .total = site->number.value,
+                                .sites = record_sites(site),
+                                .overflow = site->overflow,
+                                .nanoseconds = site->nanoseconds};
+    extras = NULL;
+    add_flag(&extras, "isFile", true);
+    write_counter_row(page, &in_file, json_shown_text(site->file ? site->file : "an unknown file"),
+                      site, extras);
   }
 }
 
-/* A row is [depth, name, own count, is a time]. One of depth 0 names a graph, and may recur. */
+/* A row is [depth, name, own count, extras]. One of depth 0 names a graph, and may recur. */
+static void write_frame(struct page *page, const struct name_node *node, int depth,
+                        const char *name) {
+  size_t count = 0;
+  struct record **counters = counters_of(node, &count);
+  json_object *extras = NULL;
+  add_flag(&extras, "overflow", node->overflow);
+  add_flag(&extras, "isTime", node->nanoseconds);
+  add_identity(page, &extras, count ? counters[0] : NULL);
+  write_row(page,
+            tuple(3, (json_object *[]){exact(depth), json_shown_text(name), exact(node->own)}),
+            extras);
+}
+
 static void write_stacks(struct page *page, const struct name_tree *tree) {
   struct stacks stacks = stacks_find(tree);
   open_list(page, "stacks");
   for (const struct stack_root *root = stacks.roots; root < stacks.roots + stacks.root_count;
        root++) {
-    for (const struct name_node *node = root->node; node < root->node + root->node->size; node++) {
+    write_frame(page, root->node, 0, stacks.graphs[root->graph]);
+    for (const struct name_node *node = root->node + 1; node < root->node + root->node->size;
+         node++) {
       char *name = memory_format("%.*s", (int)(node->length - node->component),
                                  node->name + node->component);
-      json_object *label = json_shown_text(node == root->node ? stacks.graphs[root->graph] : name);
-      write_item(page, tuple(4, (json_object *[]){exact(node->depth - root->node->depth), label,
-                                                  exact(node->own),
-                                                  json_object_new_boolean(node->nanoseconds)}));
+      write_frame(page, node, node->depth - root->node->depth, name);
       free(name);
     }
   }
@@ -203,12 +245,10 @@ static json_object *describe_record(const struct page *page, const struct record
   free(title);
   json_put(object, "file", file_index(page, record));
   json_put(object, "line", exact(record->line));
-  if (record->overflow)
-    json_put(object, "overflow", json_object_new_boolean(true));
-  if (record->nanoseconds)
-    json_put(object, "nanoseconds", json_object_new_boolean(true));
-  if (record_has_bounds(record))
-    json_put(object, "bounds", json_object_new_boolean(true));
+  add_flag(&object, "overflow", record->overflow);
+  add_flag(&object, "isTime", record->nanoseconds);
+  add_flag(&object, "bounds", record_has_bounds(record));
+  add_identity(page, &object, record);
   for (const struct field *field = kind_fields(record->kind); field->name; field++)
     json_put(object, field->name, exact_number(field->read(page->profile, record)));
   if (record->kind == KIND_HIST) {
@@ -231,18 +271,22 @@ static void write_records(struct page *page, const char *key, enum kind kind) {
   close_list(page);
 }
 
-/* A row is [depth, name, calls, total, self, too short, file, line]. */
+/* A row is [depth, name, calls, total, self, file, line, extras]. */
 static void write_timers(struct page *page) {
   open_list(page, "timers");
   for (size_t i = profile_first_timer(page->profile); i < page->profile->record_count; i++) {
     const struct record *record = page->profile->records[i];
     const struct timer *timer = record->timer;
-    write_item(page,
-               tuple(8, (json_object *[]){exact(timer->depth), json_shown_text(record->name),
-                                          exact(record->number.value), exact(timer->total_ns.value),
-                                          exact(timer->self_ns.value),
-                                          json_object_new_boolean(timer_is_too_short(record)),
-                                          file_index(page, record), exact(record->line)}));
+    json_object *extras = NULL;
+    add_flag(&extras, "overflow", record->overflow);
+    add_flag(&extras, "isTooShort", timer_is_too_short(record));
+    add_identity(page, &extras, record);
+    write_row(page,
+              tuple(7, (json_object *[]){exact(timer->depth), json_shown_text(record->name),
+                                         exact(record->number.value), exact(timer->total_ns.value),
+                                         exact(timer->self_ns.value), file_index(page, record),
+                                         exact(record->line)}),
+              extras);
   }
   close_list(page);
 }
@@ -294,8 +338,7 @@ static void write_files(struct page *page, const struct source_options *options)
     for (size_t j = 0; j < file->mark_count; j++)
       write_item(page, describe_mark(&file->marks[j]));
     close_list(page);
-    if (file->mark_count > 0)
-      write_source(page, file, options);
+    write_source(page, file, options);
     fputc('}', page->stream);
   }
   close_list(page);
