@@ -110,12 +110,26 @@ static void add_flag(json_object **extras, const char *key, bool is_set) {
     add_extra(extras, key, json_object_new_boolean(true));
 }
 
-static void add_identity(const struct page *page, json_object **extras,
-                         const struct record *record) {
-  if (!record || !page->is_compared)
+static void add_time_on(json_object **extras, const struct standby *standby) {
+  if (!standby || standby_was_never_on(standby) || standby_share(standby) == 1)
     return;
-  add_extra(extras, "record", exact(record->index));
-  add_flag(extras, "absent", !record->filled);
+  add_extra(extras, "onShare", json_number(number_real(standby_share(standby))));
+  add_extra(extras, "onTime", exact(standby->state.on_ns));
+  add_flag(extras, "onTimeIsBound", standby->state.bounds);
+}
+
+/* What a record of any kind may have. `record` may be NULL. */
+static void add_record_extras(const struct page *page, json_object **extras,
+                              const struct record *record) {
+  if (!record)
+    return;
+  const struct standby *standby = standby_of(&page->profile->standbys, record->name);
+  add_flag(extras, "isOff", standby_was_never_on(standby) && record->number.value == 0);
+  add_time_on(extras, standby);
+  if (page->is_compared) {
+    add_extra(extras, "record", exact(record->index));
+    add_flag(extras, "absent", !record->filled);
+  }
 }
 
 static void write_row(struct page *page, json_object *row, json_object *extras) {
@@ -132,7 +146,7 @@ static void write_counter_row(struct page *page, const struct name_node *node, j
                                  node->counted ? exact(node->total) : NULL, exact(node->sites)});
   add_flag(&extras, "overflow", node->overflow);
   add_flag(&extras, "isTime", node->nanoseconds);
-  add_identity(page, &extras, site);
+  add_record_extras(page, &extras, site);
   if (extras || (site && site->file)) {
     json_append(row, file_index(page, site));
     json_append(row, exact(site ? site->line : 0));
@@ -176,7 +190,7 @@ static void write_frame(struct page *page, const struct name_node *node, int dep
   json_object *extras = NULL;
   add_flag(&extras, "overflow", node->overflow);
   add_flag(&extras, "isTime", node->nanoseconds);
-  add_identity(page, &extras, count ? counters[0] : NULL);
+  add_record_extras(page, &extras, count ? counters[0] : NULL);
   write_row(page,
             tuple(3, (json_object *[]){exact(depth), json_shown_text(name), exact(node->own)}),
             extras);
@@ -248,7 +262,7 @@ static json_object *describe_record(const struct page *page, const struct record
   add_flag(&object, "overflow", record->overflow);
   add_flag(&object, "isTime", record->nanoseconds);
   add_flag(&object, "bounds", record_has_bounds(record));
-  add_identity(page, &object, record);
+  add_record_extras(page, &object, record);
   for (const struct field *field = kind_fields(record->kind); field->name; field++)
     json_put(object, field->name, exact_number(field->read(page->profile, record)));
   if (record->kind == KIND_HIST) {
@@ -280,7 +294,7 @@ static void write_timers(struct page *page) {
     json_object *extras = NULL;
     add_flag(&extras, "overflow", record->overflow);
     add_flag(&extras, "isTooShort", timer_is_too_short(record));
-    add_identity(page, &extras, record);
+    add_record_extras(page, &extras, record);
     write_row(page,
               tuple(7, (json_object *[]){exact(timer->depth), json_shown_text(record->name),
                                          exact(record->number.value), exact(timer->total_ns.value),
@@ -372,6 +386,7 @@ static void write_timeline(struct page *page, const struct timeline *timeline) {
     json_put(object, "kind", json_text(kind_name(series->kind)));
     json_put(object, "name", json_shown_text(series->name));
     json_put(object, "points", points);
+    add_time_on(&object, standby_of(&page->profile->standbys, series->name));
     write_item(page, object);
   }
   close_list(page);

@@ -3,7 +3,7 @@
 import {LOCATION_COLUMN, sourceLink} from "./code.js";
 import {measured, measureText, numberColumn, shareColumn} from "./columns.js";
 import {changeColumn, comparedText} from "./comparison.js";
-import {measuredBy} from "./details.js";
+import {measuredBy, timeOnText} from "./details.js";
 import {html} from "./elements.js";
 import {FlameGraph} from "./flame.js";
 import {exact, ratioText} from "./text.js";
@@ -40,6 +40,7 @@ export function callTreeView(report, {noun, nodes, total, self, others = [], who
     html("b", {}, node.name),
     ": ",
     (node.old ? describeCompared : describeAlone)(node),
+    node.onTime && ` · ${timeOnText(node)}`,
     node.file && [" · ", sourceLink(node)],
   ];
 

@@ -12,13 +12,14 @@ const DIGIT_WIDTH = 8.4;
 const LEAST_DIGITS = 9; // a small time or mean can be longer than a large one
 const CELL_PADDING = 24;
 
-/** The measure's value, or NaN if it overflowed. */
+/** The measure's value, or NaN if it overflowed or was switched off. */
 export function measured({read}, node) {
   const value = read(node);
-  return isSaturated(node, value) ? NaN : value;
+  return node.isOff || isSaturated(node, value) ? NaN : value;
 }
 
 export function measureText({read, text = exact}, node) {
+  if (node.isOff) return "off";
   const value = read(node);
   return isSaturated(node, value) ? "overflowed" : text(value, node);
 }

@@ -1,9 +1,9 @@
 // Old and new side by side. The two profiles have the same rows in the same order, and a record
 // that one lacks is `absent` there. So each node has its twin in the old profile, `node.old`.
 
-import {measured} from "./columns.js";
+import {measured, measureText} from "./columns.js";
 import {html} from "./elements.js";
-import {addMark} from "./marks.js";
+import {addCommonMarks, addMark} from "./marks.js";
 import {amount, DASH, isSaturated, percentage, quotient} from "./text.js";
 
 /** Builds the nodes of a view with `build(profile)`, and gives each its `profile` and any twin. */
@@ -13,7 +13,7 @@ export function nodesOf({data}, build) {
     for (const node of built ?? []) {
       node.profile = profile;
       node.file = data.files[node.file];
-      if (node.overflow) addMark(node, "overflow");
+      addCommonMarks(node);
     }
     return built;
   });
@@ -44,7 +44,7 @@ export function changeOf(measure, node) {
 
 export function sideText(measure, side, node) {
   if (side.absent) return DASH;
-  if (isSaturated(side, measure.read(side))) return "overflowed";
+  if (side.isOff || isSaturated(side, measure.read(side))) return measureText(measure, side);
   return (measure.text ?? amount)(perRun(measure, side), node);
 }
 

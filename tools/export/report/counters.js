@@ -50,7 +50,26 @@ function counterNodes({counters}, files) {
     path[depth] = node;
     return node;
   });
+  if (nodes.some((node) => node.isOff || node.onTime)) spreadStandby(nodes);
   return nodes;
+}
+
+/** A whole is off if all its parts are. Its `onShare` is that of the rest, or NaN if they differ. */
+function spreadStandby(nodes) {
+  linkNodes(nodes);
+  for (const node of [...nodes].reverse()) {
+    const parts = node.children.filter((child) => !child.isRatio);
+    if (!parts.length) continue;
+    const counting = parts.filter((part) => !part.isOff);
+    node.isOff = !counting.length && !node.total;
+    if (!counting.length || node.onTime) continue;
+    const isEven = counting.every((part) => wereOnAlike(part, counting[0]));
+    node.onShare = isEven ? counting[0].onShare : NaN;
+  }
+}
+
+function wereOnAlike(a, b) {
+  return Math.abs((a.onShare ?? 1) / (b.onShare ?? 1) - 1) < 0.01;
 }
 
 /** A branch or a switch is `POINT/FUNCTION/N`, and has its outcomes as parts. */
@@ -89,7 +108,8 @@ export function markedCounterNodes(report) {
 }
 
 function ratioTo(node, ancestor) {
-  return ancestor.depth < 0 ? NaN : quotient(measured(COUNT, node), measured(COUNT, ancestor));
+  if (ancestor.depth < 0 || !wereOnAlike(node, ancestor)) return NaN;
+  return quotient(measured(COUNT, node), measured(COUNT, ancestor));
 }
 
 function ancestorTable(node) {
@@ -112,7 +132,7 @@ function ancestorTable(node) {
 }
 
 function counterFacts(node) {
-  const {elapsed_ns: elapsed} = node.profile;
+  const elapsed = node.profile.elapsed_ns * (node.onShare ?? 1);
   const per = (whole) => quotient(measured(COUNT, node), whole);
   return [
     ...totalFacts(COUNT, node),

@@ -5,7 +5,7 @@ import {measureText} from "./columns.js";
 import {comparedColumns, sideText} from "./comparison.js";
 import {html, replaceContent} from "./elements.js";
 import {explainMarks} from "./marks.js";
-import {DASH} from "./text.js";
+import {DASH, duration, percentage} from "./text.js";
 import {TreeTable} from "./tree_table.js";
 
 /** The options of a TreeTable whose main number is `measure`, or in a comparison its change. */
@@ -29,6 +29,11 @@ export function tableWithDetails(report, options, describe, layout = "") {
   return {table, element: html("div", {class: `view ${layout}`}, table.element, details)};
 }
 
+export function timeOnText({onTime, onShare, onTimeIsBound}) {
+  const least = onTimeIsBound ? "at least " : "";
+  return `On for ${least}${duration(onTime)} (${percentage(onShare)} of the time)`;
+}
+
 export function recordHeading(node) {
   const oldName = node.profile?.verdicts?.get(node.record)?.oldName;
   return [
@@ -36,6 +41,7 @@ export function recordHeading(node) {
     sourceLink(node),
     node.fullName && html("details", {}, html("summary", {}, "Full name"), node.fullName),
     explainMarks(node),
+    node.onTime && html("p", {}, timeOnText(node)),
     oldName && html("p", {class: "name"}, `Was ${oldName}`),
   ];
 }
@@ -45,7 +51,10 @@ export function recordHeading(node) {
  * a comparison it is a table of old and new.
  */
 export function facts(node, list) {
-  const factsOf = (side) => new Map(side.absent ? [] : list(side).filter(Boolean));
+  const factsOf = (side) => {
+    const pairs = side.absent ? [] : list(side).filter(Boolean);
+    return new Map(side.isOff ? pairs.slice(0, 1).map(([label]) => [label, "off"]) : pairs);
+  };
   if (!node.old) {
     const tile = ([label, text]) => html("div", {}, html("dt", {}, label), html("dd", {}, text));
     return html("dl", {class: "facts"}, [...factsOf(node)].map(tile));

@@ -7,7 +7,7 @@ import {abridged, commonPrefixLength, exact} from "./text.js";
 import {VirtualList} from "./virtual_list.js";
 
 export const NAME_COLUMN = {title: "Name"};
-const NAME_WIDTHS = [170, 280]; // what names are given before any column, however short or long
+const NAME_WIDTHS = [190, 280]; // what names are given before any column, however short or long
 const CHARACTER_WIDTH = 7.55; // of a name's font
 const INDENT_WIDTH = 14;
 const TWISTY_WIDTH = 20;

@@ -46,7 +46,7 @@ function bucketsWithGaps(histogram) {
 
 function histogramChart(histogram, size) {
   const buckets = bucketsWithGaps(histogram);
-  if (!buckets.length) return html("p", {class: "empty"}, "No samples");
+  if (!buckets.length) return html("p", {class: "empty"}, histogram.isOff ? "Off" : "No samples");
   const counts = buckets.map((bucket) => Number(bucket.count));
   const chart = new Chart(size, counts, compact);
   const columns = Math.max(buckets.length, 6);

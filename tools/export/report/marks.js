@@ -10,6 +10,11 @@ const MARKS = {
   renamed: {tone: "plain", meaning: "The old profile has this record under another name."},
   noisy: {tone: "plain", meaning: "The change is within the spread from run to run."},
   overflow: {tone: "bad", meaning: "A total passed 64 bits, and stopped at the limit."},
+  off: {
+    tone: "plain",
+    meaning: "Its rule was on standby and never switched on, so nothing was measured.",
+  },
+  "partly on": {tone: "", meaning: "Its rule was on standby, and counted only while it was on."},
   "one way": {tone: "", meaning: "This branch went the same way every time."},
   "never chosen": {
     tone: "plain",
@@ -24,6 +29,13 @@ const MARKS = {
 
 export function addMark(node, mark) {
   if (!node.marks?.includes(mark)) node.marks = [...(node.marks ?? []), mark];
+}
+
+/** Gives a node the marks that a row of any view may have. */
+export function addCommonMarks(node) {
+  if (node.overflow) addMark(node, "overflow");
+  if (node.isOff) addMark(node, "off");
+  if (node.onTime) addMark(node, "partly on");
 }
 
 /** The mark as it follows `is:` in a search. */

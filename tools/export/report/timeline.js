@@ -5,6 +5,7 @@ import {axisTicks, Chart, indexOfGreatest, LARGE_CHART, SMALL_CHART} from "./cha
 import {numberColumn} from "./columns.js";
 import {recordHeading, tableWithDetails} from "./details.js";
 import {clamp, html, svg} from "./elements.js";
+import {addCommonMarks} from "./marks.js";
 import {amount, compact, duration, quotient, seconds} from "./text.js";
 
 const SHORT_WINDOW = 0.9; // of the usual length
@@ -167,6 +168,7 @@ function seriesNodes(windows, allSeries) {
         depth: 1,
         peak: peakOf(windows, series).height,
       }));
+    nodes.forEach(addCommonMarks);
     return nodes.length ? [{depth: 0, name: group, peak: null}, ...nodes] : [];
   });
 }

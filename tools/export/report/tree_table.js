@@ -224,8 +224,12 @@ export class TreeTable {
     const {query} = this.tree;
     const button = (text, click) => html("button", {click}, text);
     if (query.isEmpty && this.tree.isListed) return `No ${this.noun} has a value in this column.`;
-    if (query.isEmpty)
-      return [`Every ${this.noun} is zero. `, button("Show them", () => this.zeros.click())];
+    if (query.isEmpty) {
+      const isOff = ({isOff}) => isOff;
+      const {nodes} = this.tree;
+      const state = nodes.every(isOff) ? "off" : nodes.some(isOff) ? "zero or off" : "zero";
+      return [`Every ${this.noun} is ${state}. `, button("Show them", () => this.zeros.click())];
+    }
     const [file] = query.files;
     const place = {file, line: query.line};
     return [

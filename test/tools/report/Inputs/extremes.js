@@ -27,7 +27,7 @@ b.check("a phone shows each row's name and main number", async () => {
       "f70 70",
       "main 5",
       "trips 2",
-      "queue – 2",
+      "queue 2",
       "time/parse 600 ns",
       "store 2",
       "gc.c 1,800,007",

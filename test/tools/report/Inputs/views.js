@@ -178,3 +178,25 @@ b.check("a share is 0% or 100% only if it is", async () => {
   await b.search("f45/1/");
   await b.assertHolds(".row", "true 45 100.00% gc.c:455 | false 0 0.00% gc.c:455");
 });
+
+b.check("off is not zero, and a rate is per time on", async () => {
+  await b.open(
+    b.dump("standby.tally", [
+      "meta  elapsed_ns  4000000000",
+      "meta  standby  loop/f/1  0  4000000000",
+      "meta  standby  entry/f  1000000000  3000000000",
+      "meta  standby  size  0  4000000000",
+      "count  entry/f  50",
+      "count  entry/main  1",
+      "count  loop/f/1  0",
+      "hist  size  0",
+    ]),
+  );
+  await b.click(".row .name", "f");
+  await b.assertTexts(".row", ["entry 51", "f partly on 50 –", "main 1 –"]);
+  await b.assertHolds(".details", "On for 1.00 s (25.00% of the time) Count 50 Per second 50");
+  await b.click("button.badge", "off");
+  await b.assertTexts(".row .number", ["off", "off", "off"]);
+  await b.press("Escape", "2");
+  await b.assertHolds(".notice", "Every histogram is off.");
+});
