@@ -74,7 +74,7 @@ endfunction()
 # Each script comes after those that it imports.
 set(report_scripts text elements marks query address virtual_list tree columns grid tree_table
                    comparison code details chart timeline histograms counters source gauges flame
-                   call_tree stacks timers events report main)
+                   call_tree stacks timers events changes report main)
 list(TRANSFORM report_scripts REPLACE ".+" "export/report/\\0.js")
 set(report_styles theme table details page)
 list(TRANSFORM report_styles REPLACE ".+" "export/report/\\0.css")
@@ -96,8 +96,10 @@ add_library(tally_render STATIC
   display/quantity.c
   display/table.c
   display/terminal.c
+  gate/aligned.c
   gate/json.c
   gate/markdown.c
+  gate/page.c
   gate/text.c
   gate/wording.c
   show/counters.c

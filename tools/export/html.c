@@ -1,9 +1,10 @@
 /* The HTML report: the page in report/, with the profile as JSON in place of its marker. The JSON
  * is written a row at a time, so that it is never in memory as a whole. */
+#include "export/html.h"
+
 #include "annotate/annotation.h"
 #include "display/notes.h"
 #include "export/export.h"
-#include "export/json_value.h"
 #include "query/query.h"
 #include "query/stacks.h"
 
@@ -23,12 +24,12 @@ struct page {
   bool list_is_empty;
 };
 
-/* Frees the value. Without a `<`, no text can end the script element or open a comment in it. */
-static void write_json(FILE *stream, json_object *value) { json_emit(stream, value, "<"); }
+/* Without a `<`, no text can end the script element or open a comment in it. */
+void html_write_json(FILE *stream, json_object *value) { json_emit(stream, value, "<"); }
 
 static void write_member(struct page *page, const char *key, json_object *value) {
   fprintf(page->stream, ",\n\"%s\":", key);
-  write_json(page->stream, value);
+  html_write_json(page->stream, value);
 }
 
 static void open_list(struct page *page, const char *key) {
@@ -39,7 +40,7 @@ static void open_list(struct page *page, const char *key) {
 static void write_item(struct page *page, json_object *value) {
   fputs(page->list_is_empty ? "\n" : ",\n", page->stream);
   page->list_is_empty = false;
-  write_json(page->stream, value);
+  html_write_json(page->stream, value);
 }
 
 static void close_list(struct page *page) { fputc(']', page->stream); }
@@ -74,7 +75,7 @@ static void append_note(void *notes, enum note_level level, const char *sentence
 
 static void write_summary(struct page *page, const char *title) {
   fputs("{\"title\":", page->stream);
-  write_json(page->stream, json_shown_text(title));
+  html_write_json(page->stream, json_shown_text(title));
   write_member(page, "runs", exact(page->profile->runs));
   write_member(page, "elapsed_ns", exact(page->profile->elapsed_ns));
   write_member(page, "cpu_ns", exact(page->profile->cpu_ns));
@@ -347,7 +348,7 @@ static void write_files(struct page *page, const struct source_options *options)
   for (size_t i = 0; i < page->annotation.file_count; i++) {
     const struct marked_file *file = &page->annotation.files[i];
     fputs(i ? ",\n{\"path\":" : "\n{\"path\":", page->stream);
-    write_json(page->stream, json_shown_text(file->path));
+    html_write_json(page->stream, json_shown_text(file->path));
     open_list(page, "marks");
     for (size_t j = 0; j < file->mark_count; j++)
       write_item(page, describe_mark(&file->marks[j]));
@@ -392,23 +393,40 @@ static void write_timeline(struct page *page, const struct timeline *timeline) {
   close_list(page);
 }
 
-static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
-  (void)failure;
-  struct page page = {
-      .stream = job->stream, .profile = profile, .annotation = annotation_build(profile)};
-  const char *marker = strstr(report_page, data_marker);
-  fwrite(report_page, 1, (size_t)(marker - report_page), page.stream);
-  write_summary(&page, job->title);
+void html_write_start(FILE *stream) {
+  fwrite(report_page, 1, (size_t)(strstr(report_page, data_marker) - report_page), stream);
+}
+
+void html_write_end(FILE *stream) {
+  fputs(strstr(report_page, data_marker) + strlen(data_marker), stream);
+}
+
+void html_write_profile(FILE *stream, const struct html_profile *shown) {
+  struct page page = {.stream = stream,
+                      .profile = shown->profile,
+                      .annotation = annotation_build(shown->profile),
+                      .is_compared = shown->is_compared};
+  write_summary(&page, shown->title);
   write_counters(&page);
   write_records(&page, "histograms", KIND_HIST);
   write_records(&page, "gauges", KIND_GAUGE);
   write_records(&page, "events", KIND_EVENT);
   write_timers(&page);
   write_contexts(&page);
-  write_files(&page, &job->sources);
-  write_timeline(&page, &job->windows);
-  fprintf(page.stream, "}%s", marker + strlen(data_marker));
+  write_files(&page, shown->sources);
+  write_timeline(&page, shown->windows);
+  fputc('}', stream);
   annotation_free(&page.annotation);
+}
+
+static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
+  (void)failure;
+  html_write_start(job->stream);
+  html_write_profile(job->stream, &(struct html_profile){.profile = profile,
+                                                         .title = job->title,
+                                                         .sources = &job->sources,
+                                                         .windows = &job->windows});
+  html_write_end(job->stream);
   return true;
 }
 

@@ -6,6 +6,43 @@ import {html} from "./elements.js";
 import {addCommonMarks, addMark} from "./marks.js";
 import {amount, DASH, isSaturated, percentage, quotient} from "./text.js";
 
+/** Makes one profile of a comparison's data: the new one, with `old` and what the gate said. */
+export function comparedProfile({new: profile, old, changes, pairings, sentences}) {
+  const verdicts = new Map();
+  for (const change of changes) {
+    verdicts.set(change.record, [...(verdicts.get(change.record) ?? []), change]);
+  }
+  const title = `${old.title} → ${profile.title}`;
+  return {
+    ...profile,
+    title,
+    notes: [],
+    old,
+    changes,
+    verdicts,
+    sentences,
+    pairings: new Map(pairings.map((pairing) => [pairing.record, pairing])),
+  };
+}
+
+export function addComparisonMarks(node) {
+  const {changes, old} = node;
+  if (changes?.some(({fails}) => fails)) addMark(node, "fails");
+  if (changes?.every((change) => change.isNoisy)) addMark(node, "noisy");
+  if (node.absent !== old.absent && !node.zero && !node.isOff && !old.isOff)
+    addMark(node, node.absent ? "missing" : "added");
+  if (node.oldName) addMark(node, "renamed");
+  if (node.isUncertain) addMark(node, "uncertain");
+}
+
+/** May the change be noise? A measure's `fields` are the gate's names for it, the best first. */
+export function isNoisy({fields = []}, node) {
+  const change = fields
+    .map((name) => node.changes?.find(({field}) => field === name))
+    .find(Boolean);
+  return change ? change.isNoisy : Boolean(node.marks?.includes("noisy"));
+}
+
 /** Builds the nodes of a view with `build(profile)`, and gives each its `profile` and any twin. */
 export function nodesOf({data}, build) {
   const [nodes, twins] = [data, data.old].map((profile) => {
@@ -23,8 +60,9 @@ export function nodesOf({data}, build) {
     node.zero &&= old.zero;
     // What is notable about a record that has gone is only that.
     if (node.absent) node.marks = undefined;
-    for (const mark of data.verdicts.get(node.record)?.marks ?? []) addMark(node, mark);
-    if (node.absent !== old.absent && !node.zero) addMark(node, node.absent ? "missing" : "added");
+    node.changes = node.record === undefined ? undefined : data.verdicts.get(node.record);
+    Object.assign(node, data.pairings.get(node.record));
+    addComparisonMarks(node);
   });
   return nodes;
 }
@@ -37,6 +75,7 @@ function perRun(measure, node) {
 }
 
 export function changeOf(measure, node) {
+  if (measure.change) return measure.change(node) ?? NaN;
   const values = [node, node.old].map((side) => perRun(measure, side) ?? NaN);
   const areExact = values.every((value) => /^-?\d+$/.test(value));
   return areExact ? Number(BigInt(values[0]) - BigInt(values[1])) : values[0] - values[1];
@@ -49,10 +88,10 @@ export function sideText(measure, side, node) {
 }
 
 /** `text` with the sign of `change`, in the colour of a rise or a fall. */
-function signed(change, text, node) {
+function signed(change, text, isFaint) {
   if (Number.isNaN(change)) return DASH;
   if (change === 0) return html("span", {class: "faint"}, "0");
-  const tone = node.marks?.includes("noisy") ? "faint" : change > 0 ? "rise" : "fall";
+  const tone = isFaint ? "faint" : change > 0 ? "rise" : "fall";
   return html("span", {class: tone}, (change > 0 ? "+" : "−") + text);
 }
 
@@ -62,12 +101,12 @@ function growthOf(measure, node) {
 
 export function changeText(measure, node) {
   const change = changeOf(measure, node);
-  return signed(change, (measure.text ?? amount)(Math.abs(change), node), node);
+  return signed(change, (measure.text ?? amount)(Math.abs(change), node), isNoisy(measure, node));
 }
 
-function growthText(measure, node) {
+export function growthText(measure, node) {
   const growth = growthOf(measure, node);
-  return growth !== 0 && signed(growth, percentage(Math.abs(growth)), node);
+  return growth !== 0 && signed(growth, percentage(Math.abs(growth)), isNoisy(measure, node));
 }
 
 export function changeColumn(measure, title = "Change") {

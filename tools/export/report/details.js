@@ -35,14 +35,13 @@ export function timeOnText({onTime, onShare, onTimeIsBound}) {
 }
 
 export function recordHeading(node) {
-  const oldName = node.profile?.verdicts?.get(node.record)?.oldName;
   return [
     html("h2", {}, node.name),
     sourceLink(node),
     node.fullName && html("details", {}, html("summary", {}, "Full name"), node.fullName),
     explainMarks(node),
     node.onTime && html("p", {}, timeOnText(node)),
-    oldName && html("p", {class: "name"}, `Was ${oldName}`),
+    node.oldName && html("p", {class: "name"}, `Was ${node.oldName}`),
   ];
 }
 

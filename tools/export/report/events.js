@@ -7,8 +7,8 @@ import {facts, measuredBy, recordHeading, tableWithDetails, totalFacts} from "./
 import {html} from "./elements.js";
 import {exact, quotient, rounded} from "./text.js";
 
-const OCCURRENCES = {title: "Count", read: (node) => node.count};
-const EVENT_SUM = {title: "Sum", read: (node) => node.sum};
+const OCCURRENCES = {title: "Count", fields: ["count"], read: (node) => node.count};
+const EVENT_SUM = {title: "Sum", fields: ["sum"], read: (node) => node.sum};
 const EVENT_MEAN = {
   title: "Mean",
   read: (node) => quotient(measured(EVENT_SUM, node), measured(OCCURRENCES, node)),

@@ -2,7 +2,7 @@
 // or, in a comparison, how that part changed.
 
 import {measureText} from "./columns.js";
-import {changeOf, changeText} from "./comparison.js";
+import {changeOf, changeText, isNoisy} from "./comparison.js";
 import {classes, html, keyHandler, replaceContent} from "./elements.js";
 import {quotient} from "./text.js";
 
@@ -103,7 +103,7 @@ export class FlameGraph {
   /** What a frame's colour stands for. A change that may be noise gets none. */
   heatOf(node) {
     if (!this.isCompared) return Number(this.self.read(node));
-    return node.marks?.includes("noisy") ? 0 : changeOf(this.self, node) || 0;
+    return isNoisy(this.self, node) ? 0 : changeOf(this.self, node) || 0;
   }
 
   /** Zooms out as far as it takes to hold the node. */

@@ -8,7 +8,7 @@ import {facts, measuredBy, recordHeading, tableWithDetails, totalFacts} from "./
 import {html, shareBar} from "./elements.js";
 import {amount, compact, duration, exact, quotient, ratioText, rounded} from "./text.js";
 
-const SAMPLES = {title: "Samples", read: (histogram) => histogram.count};
+const SAMPLES = {title: "Samples", fields: ["count"], read: (histogram) => histogram.count};
 const SAMPLE_SUM = {
   title: "Sum",
   read: (histogram) => histogram.sum,

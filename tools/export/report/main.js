@@ -1,5 +1,6 @@
 // The page's frame: its heading, theme and shortcuts.
 
+import {comparedProfile} from "./comparison.js";
 import {fill, html, keyHandler, replaceContent} from "./elements.js";
 import {Report} from "./report.js";
 import {duration, plural} from "./text.js";
@@ -20,7 +21,11 @@ function summaryOf({runs, elapsed_ns: elapsed, cpu_ns: cpu}) {
 function showSummary(data) {
   document.title = `${data.title} · Tally`;
   byId("title").textContent = data.title;
-  byId("summary").textContent = summaryOf(data);
+  byId("summary").textContent = data.old
+    ? `Means per run, of ${plural(data.old.runs, "old run")} and ${plural(data.runs, "new run")}`
+    : summaryOf(data);
+  const sentences = (data.sentences ?? []).map(({tone, text}) => html("li", {class: tone}, text));
+  replaceContent(byId("verdict"), sentences);
   replaceContent(
     byId("notes"),
     data.notes.map((note) => html("li", {}, note)),
@@ -93,7 +98,8 @@ function start() {
   const shortcuts = {t: startTheme(), "?": () => byId("keys").showModal()};
   byId("theme").addEventListener("click", shortcuts.t);
   byId("show-keys").addEventListener("click", shortcuts["?"]);
-  const data = JSON.parse(byId("data").textContent);
+  const given = JSON.parse(byId("data").textContent);
+  const data = given.old ? comparedProfile(given) : given;
   showSummary(data);
 
   const report = new Report(data, {tabs: byId("tabs"), views: byId("views"), box: byId("search")});

@@ -8,6 +8,7 @@ const MARKS = {
   added: {tone: "", meaning: "Only the new profile has this record."},
   missing: {tone: "", meaning: "Only the old profile has this record."},
   renamed: {tone: "plain", meaning: "The old profile has this record under another name."},
+  uncertain: {tone: "", meaning: "It was paired on weak evidence, and may compare different code."},
   noisy: {tone: "plain", meaning: "The change is within the spread from run to run."},
   overflow: {tone: "bad", meaning: "A total passed 64 bits, and stopped at the limit."},
   off: {

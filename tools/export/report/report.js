@@ -4,6 +4,7 @@
 // the reader's place than the table knows, it also has `place()` and `goTo(parameters)`.
 
 import {addressOf, readAddress, sourceAddress} from "./address.js";
+import {changesView} from "./changes.js";
 import {prepareFiles} from "./code.js";
 import {nodesOf} from "./comparison.js";
 import {countersView, markedCounterNodes} from "./counters.js";
@@ -24,6 +25,7 @@ const ADDRESS_DELAY_MS = 150;
 const stackCount = (data) => data.stacks.filter(([, , own]) => own).length;
 
 const VIEWS = [
+  {id: "changes", title: "Changes", size: (data) => data.changes?.length, build: changesView},
   {id: "counters", title: "Counters", size: (data) => data.counters.length, build: countersView},
   {id: "stacks", title: "Stacks", size: stackCount, build: stacksView},
   {

@@ -101,7 +101,7 @@ export function orderable(value) {
   return value === null || Number.isNaN(value) ? -Infinity : value;
 }
 
-export function compareNumbers(a, b) {
+function compareNumbers(a, b) {
   const x = orderable(a);
   const y = orderable(b);
   return (x > y) - (x < y);

@@ -5,9 +5,20 @@ import {measured} from "./columns.js";
 import {nodesOf} from "./comparison.js";
 import {duration, quotient} from "./text.js";
 
-const TOTAL_TIME = {title: "Total", read: (node) => node.total, text: duration};
-const SELF_TIME = {title: "Self", flat: true, read: (node) => node.self, text: duration};
-const CALLS = {title: "Calls", flat: true, read: (node) => node.calls};
+const TOTAL_TIME = {
+  title: "Total",
+  fields: ["total_ns"],
+  read: (node) => node.total,
+  text: duration,
+};
+const SELF_TIME = {
+  title: "Self",
+  fields: ["self_ns", "total_ns"],
+  flat: true,
+  read: (node) => node.self,
+  text: duration,
+};
+const CALLS = {title: "Calls", fields: ["calls"], flat: true, read: (node) => node.calls};
 
 function timerNodes({timers}) {
   return timers.map(([depth, name, calls, total, self, file, line, extras]) => ({

@@ -31,7 +31,7 @@ export class Tree {
     this.root = linkNodes(nodes);
     this.query = new Query();
     this.hidesZeros = true;
-    this.compare = () => 0;
+    this.rankOf = (node) => node.index; // rows are in its rising order
     this.isListed = null; // if set, it picks nodes for one list that takes the tree's place
     this.revealed = new Set(); // in sight, whatever else would hide them
     for (const node of nodes) {
@@ -108,12 +108,19 @@ export class Tree {
   }
 
   sorted(nodes) {
-    return nodes.sort((a, b) => this.compare(a, b) || a.index - b.index);
+    if (nodes.length < 2) return nodes;
+    // Comparing the nodes themselves would miss the cache, and take several times as long.
+    const ranks = nodes.map(this.rankOf);
+    const indexes = nodes.map(({index}) => index);
+    return nodes
+      .map((_, place) => place)
+      .sort((a, b) => (ranks[a] > ranks[b]) - (ranks[a] < ranks[b]) || indexes[a] - indexes[b])
+      .map((place) => nodes[place]);
   }
 
   childRows(node) {
-    if (node.sortedBy !== this.compare) this.sorted(node.children);
-    node.sortedBy = this.compare;
+    if (node.sortedBy !== this.rankOf) node.children = this.sorted(node.children);
+    node.sortedBy = this.rankOf;
     const kept = node.children.filter((child) => this.isWanted(child) || this.revealed.has(child));
     if (node.complete || !this.query.isEmpty || kept.length <= FIRST_CHILDREN + 2) return kept;
     const isShown = (child, index) => index < FIRST_CHILDREN || this.revealed.has(child);

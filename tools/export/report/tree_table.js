@@ -9,7 +9,7 @@ import {clamp, fill, html, keyHandler, replaceContent} from "./elements.js";
 import {Grid, NAME_COLUMN} from "./grid.js";
 import {markButtons} from "./marks.js";
 import {Query} from "./query.js";
-import {compareNumbers, exact, orderable, plural} from "./text.js";
+import {exact, orderable, plural} from "./text.js";
 import {Tree} from "./tree.js";
 
 export class TreeTable {
@@ -107,14 +107,16 @@ export class TreeTable {
     };
   }
 
-  goTo({row, sort = "", zeros}, query) {
+  /** In a comparison, the index of a `record` may stand for the `row`. */
+  goTo({row, record, sort = "", zeros}, query) {
     const columns = [NAME_COLUMN, ...this.grid.columns];
     const column = columns.find(({title}) => title === sort.replace(/^-/, ""));
     this.sort(column ?? this.firstSort, sort.startsWith("-"));
     this.zeros.checked = Boolean(zeros);
     this.tree.hidesZeros = !zeros;
     this.setQuery(query);
-    this.chosen = (row && this.tree.find(row)) || null;
+    const ofRecord = () => this.tree.nodes.find((node) => node.record === Number(record));
+    this.chosen = (record ? ofRecord() : row && this.tree.find(row)) || null;
     this.rebuild(this.matches === 0 ? null : this.chosen);
     this.found = query.isEmpty || this.chosen ? null : this.shown;
     if (row && !this.chosen) this.say(`This report has no ${this.noun} “${row}”.`);
@@ -123,12 +125,11 @@ export class TreeTable {
   /** Names go up, in the order given, and numbers down, with the unknown ones last. */
   sort(column, isReversed = false) {
     const {key} = column;
-    const sign = isReversed ? -1 : 1;
-    const isUnknown = (value) => orderable(value) === -Infinity;
-    const byKey = (a, b) => isUnknown(a) - isUnknown(b) || sign * compareNumbers(b, a);
-    this.tree.compare = key
-      ? (a, b) => byKey(key(a), key(b))
-      : (a, b) => sign * (a.index - b.index);
+    this.tree.rankOf = (node) => {
+      const value = key ? orderable(key(node)) : -node.index;
+      if (value === -Infinity) return Infinity;
+      return isReversed ? value : -value;
+    };
     this.tree.isListed = column.flat && this.grid.hasDepth ? (node) => key(node) !== null : null;
     this.grid.order = {column, descending: Boolean(key) !== isReversed};
     for (const button of this.openers) button.hidden = !this.grid.isTree;

@@ -4,4 +4,5 @@ require("./views.js");
 require("./place.js");
 require("./finding.js");
 require("./sources.js");
+require("./comparing.js");
 require("./extremes.js");
