@@ -2,20 +2,28 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static const struct number_text dash = {"-"};
 
-struct number_text ratio_text(double part, double whole) {
+struct number_text ratio_text(long double part, long double whole) {
   if (whole == 0)
     return dash;
-  return fabs(part / whole) < 1.1 ? share_text(part, whole) : decimal_text(part / whole);
+  return fabsl(part / whole) < 1.1 ? share_text(part, whole) : decimal_text((double)(part / whole));
 }
 
-struct number_text share_text(double part, double whole) {
+struct number_text share_text(long double part, long double whole) {
   if (whole == 0)
     return dash;
   struct number_text result;
-  snprintf(result.text, sizeof result.text, "%.2f%%", part == 0 ? 0 : 100 * part / whole);
+  long double percent = part == 0 ? 0 : 100 * part / whole;
+  snprintf(result.text, sizeof result.text, "%.2Lf%%", percent);
+  const char *digits = result.text + (percent < 0);
+  if (part != 0 && strcmp(digits, "0.00%") == 0)
+    return percent < 0 ? (struct number_text){">-0.01%"} : (struct number_text){"<0.01%"};
+  if (part != whole && strcmp(result.text, "100.00%") == 0)
+    return fabsl(part) < fabsl(whole) ? (struct number_text){">99.99%"}
+                                      : (struct number_text){">100%"};
   return result;
 }
 
