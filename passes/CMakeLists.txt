@@ -13,7 +13,6 @@ set(pass_sources
   select/CallPoints.cpp
   select/CodePoints.cpp
   select/Conditions.cpp
-  select/CxxSpellings.cpp
   select/Demangle.cpp
   select/Elapsed.cpp
   select/ExceptionPoints.cpp

@@ -34,7 +34,9 @@ add_library(tally_profile STATIC
   io/log_reader.c
   io/source.c
   profile/algebra.c
+  profile/name_match.c
   profile/name_order.c
+  profile/name_parts.c
   profile/name_sort.c
   profile/occurrence.c
   profile/order.c
@@ -49,6 +51,7 @@ add_library(tally_profile STATIC
   query/name_tree.c
   query/query.c
   query/series.c
+  query/short_names.c
   query/stacks.c
   support/failure.c
   support/memory.c
@@ -71,10 +74,8 @@ function(embed_text symbol input)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 endfunction()
 
-# Each script comes after those that it imports.
-set(report_scripts text elements marks query address virtual_list tree columns grid tree_table
-                   comparison code details chart timeline histograms counters source gauges flame
-                   call_tree stacks timers events changes report main)
+set(report_scripts text elements virtual_list tree tree_table chart source counters histograms
+                   gauges flame stacks timers events timeline main)
 list(TRANSFORM report_scripts REPLACE ".+" "export/report/\\0.js")
 set(report_styles theme table details page)
 list(TRANSFORM report_styles REPLACE ".+" "export/report/\\0.css")
@@ -96,10 +97,8 @@ add_library(tally_render STATIC
   display/quantity.c
   display/table.c
   display/terminal.c
-  gate/aligned.c
   gate/json.c
   gate/markdown.c
-  gate/page.c
   gate/text.c
   gate/wording.c
   show/counters.c

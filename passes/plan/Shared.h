@@ -12,6 +12,7 @@ extern "C" {
 #include "common/pattern.h"
 #include "rules/builtins.h"
 #include "rules/choices.h"
+#include "rules/cxx_names.h"
 #include "rules/inventory.h"
 #include "rules/matcher.h"
 #include "rules/nearest.h"

@@ -3,6 +3,7 @@ add_library(tally_rules STATIC
   builtins.c
   check.c
   choices.c
+  cxx_names.c
   expr.c
   index.c
   lexer.c

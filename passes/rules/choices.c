@@ -1,5 +1,6 @@
 #include "rules/choices.h"
 
+#include "common/name.h"
 #include "common/pattern_parts.h"
 #include "rules/memory.h"
 
@@ -55,15 +56,23 @@ static void merge_glob(union state *now, union state *other) {
   tally_glob_merge(&now->run, &other->run);
 }
 
+void tally_choices_feed(struct tally_glob_run *run, const char *choices) {
+  union state state = {.run = *run};
+  follow(&(struct reader){feed_glob, copy_glob, merge_glob}, choices, &state);
+  *run = state.run;
+}
+
 bool tally_choices_match(const char *choices, const struct tally_alternative *alternative) {
   size_t flaw_offset = 0;
   if (!*choices || alternative->syntax == TALLY_SYNTAX_REGEX ||
       tally_glob_check(alternative->glob, alternative->length, &flaw_offset))
     return false;
-  union state state = {0};
-  tally_glob_start(&state.run, alternative->glob, alternative->length, false);
-  follow(&(struct reader){feed_glob, copy_glob, merge_glob}, choices, &state);
-  return tally_glob_accepts(&state.run);
+  /* A report wraps a function that holds a separator. */
+  size_t margin = tally_name_is_wrapped(alternative->glob, alternative->length);
+  struct tally_glob_run run = {0};
+  tally_glob_start(&run, alternative->glob + margin, alternative->length - 2 * margin, false);
+  tally_choices_feed(&run, choices);
+  return tally_glob_accepts(&run);
 }
 
 static void add_place(struct index_search *search, uint32_t place) {

@@ -12,6 +12,10 @@ enum { TALLY_CHOICE_OPEN = 1, TALLY_CHOICE_OR, TALLY_CHOICE_CLOSE };
 /* Whether a glob matches any of the spellings. A regex matches none, and "" has none. */
 bool tally_choices_match(const char *choices, const struct tally_alternative *alternative);
 
+/* Lets a glob go on from wherever any of the spellings leads it. */
+struct tally_glob_run;
+void tally_choices_feed(struct tally_glob_run *run, const char *choices);
+
 /* Visits what tally_index_candidates would for any of them. */
 void tally_choices_candidates(const char *choices, const struct tally_index *index,
                               void (*visit)(void *closure, uint32_t id), void *closure);

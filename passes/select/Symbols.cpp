@@ -133,9 +133,23 @@ bool Symbols::isInlineNamespace(StringRef Name, bool Outermost) {
 }
 
 std::string Symbols::cxxSpellings(const Symbol &Name) {
-  return tally::cxxSpellings(
-      Name.Full, Name.Short, Name.Variadic,
-      [&](StringRef Scope, bool Outermost) { return isInlineNamespace(Scope, Outermost); });
+  if (!startsWith(Name.Full, Name.Short))
+    return "";
+  using Closure = std::pair<Symbols &, const Symbol &>;
+  Closure Known{*this, Name};
+  const tally_cxx_name Cxx{Name.Full.data(),
+                           Name.Full.size(),
+                           Name.Short.size(),
+                           [](void *Given, const char *Word, size_t Length, bool Outermost) {
+                             return static_cast<Closure *>(Given)->first.isInlineNamespace(
+                                 {Word, Length}, Outermost);
+                           },
+                           [](void *Given, const char *Word, size_t Length) {
+                             return !is_contained(static_cast<Closure *>(Given)->second.Variadic,
+                                                  StringRef(Word, Length));
+                           },
+                           &Known};
+  return std::unique_ptr<char, decltype(&std::free)>(tally_cxx_choices(&Cxx), std::free).get();
 }
 
 const Symbol &Symbols::of(const GlobalValue &Global) {

@@ -3,7 +3,6 @@
 #define TALLY_SELECT_SYMBOLS_H
 
 #include "plan/Plan.h"
-#include "select/CxxSpellings.h"
 #include "select/Demangle.h"
 #include "select/SourceText.h"
 

@@ -55,5 +55,8 @@ typedef bool tally_alternative_test(const struct tally_alternative *alternative,
 bool tally_pattern_matches_any_or(const struct tally_pattern *pattern, const char *const *spellings,
                                   size_t count, tally_alternative_test *also_matches,
                                   void *closure);
+/* Likewise for a record's name. `also_matches` may be NULL. */
+bool tally_pattern_matches_record_or(const struct tally_pattern *pattern, const char *name,
+                                     tally_alternative_test *also_matches, void *closure);
 
 #endif

@@ -164,3 +164,8 @@ bool tally_pattern_matches_any_or(const struct tally_pattern *pattern, const cha
                                   void *closure) {
   return matches(pattern, spellings, count, WHOLE, also_matches, closure);
 }
+
+bool tally_pattern_matches_record_or(const struct tally_pattern *pattern, const char *name,
+                                     tally_alternative_test *also_matches, void *closure) {
+  return matches(pattern, &name, 1, ANY_ANCESTOR, also_matches, closure);
+}

@@ -1,7 +1,9 @@
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
+#include "profile/name_match.h"
 #include "query/query.h"
+#include "query/short_names.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -58,6 +60,38 @@ static const struct record *find_unescaped(struct profile *profile, const char *
   return total;
 }
 
+/* The full name that a shortened one stands for, which the caller frees. NULL if there is none, or
+ * several, which it then says. */
+static char *find_spelled(const struct profile *profile, const char *typed, bool *several) {
+  struct remarks names = {0};
+  for (size_t i = 0; i < profile->record_count; i++) {
+    const char *name = profile->records[i]->name;
+    size_t length = name_spelled(typed, name);
+    /* Of other kinds, only a record has a number, and not what it is beneath. */
+    if (length &&
+        (!name[length] || (name[length] == '/' && profile->records[i]->kind == KIND_COUNT))) {
+      char *whole = memory_format("%.*s", (int)length, name);
+      remarks_add(&names, whole);
+      free(whole);
+    }
+  }
+  char *found = names.count == 1 ? memory_copy_text(names.items[0]->text) : NULL;
+  *several = names.count > 1;
+  if (*several) {
+    struct short_names shortened = {.profiles = {profile}};
+    char *first = short_name(&shortened, names.items[0]->text, strlen(names.items[0]->text));
+    char *second = short_name(&shortened, names.items[1]->text, strlen(names.items[1]->text));
+    cli_say("'%s' stands for %zu names, such as '%s' and '%s'; give one of them, or add them up "
+            "with --match or --fold templates",
+            typed, names.count, first, second);
+    free(first);
+    free(second);
+    short_names_free(&shortened);
+  }
+  remarks_free(&names);
+  return found;
+}
+
 static void report_missing(const struct profile *profile, const char *name) {
   struct suggestion suggestion = {.typed = name};
   for (size_t i = 0; i < profile->record_count; i++)
@@ -95,9 +129,14 @@ static int get(struct profile *profile, const char *name, const char *field) {
   const struct record *total = find_total(profile, name, field, &totals);
   if (!total)
     total = find_unescaped(profile, name, field, &totals);
+  bool several = false;
+  char *spelled = total ? NULL : find_spelled(profile, name, &several);
+  if (spelled)
+    total = find_total(profile, spelled, field, &totals);
+  free(spelled);
   if (total)
     print_field(&totals, total, field);
-  else
+  else if (!several)
     report_missing(profile, name);
   for (size_t i = 0; i < profile->notes.count; i++)
     profile_add_note(&totals, profile->notes.items[i]->text, profile->notes.items[i]->number);

@@ -1,5 +1,5 @@
 /* Merging, sealing and filtering. Filtering commutes with merging: see fold_timer. */
-#include "common/pattern.h"
+#include "profile/name_match.h"
 #include "profile/profile.h"
 #include "profile/record_map.h"
 
@@ -127,7 +127,7 @@ void profile_select(struct profile *into, const struct profile *from,
     const struct record *record = from->records[i];
     if (!(kinds >> record->kind & 1))
       continue;
-    if (!pattern || tally_pattern_matches_record(pattern, record->name)) {
+    if (!pattern || name_matches(pattern, record->name, WILDCARDS_SEE_FULL_NAMES)) {
       keep_record(&map, record);
       keep_standby(into, from, record->name);
     } else if (record->kind == KIND_TIMER) {

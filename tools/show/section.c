@@ -1,6 +1,6 @@
 #include "show/section.h"
 
-#include "common/pattern.h"
+#include "profile/name_match.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 
 bool section_selects(struct report *report, const struct record *record) {
   const struct tally_pattern *match = report->options.match;
-  bool selected = !match || tally_pattern_matches_record(match, record->name);
+  bool selected = !match || name_matches(match, record->name, WILDCARDS_SEE_ALL_SPELLINGS);
   report->matched |= selected;
   return selected;
 }
