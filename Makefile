@@ -24,6 +24,7 @@ BENCH_FLAGS ?=
 
 export CMAKE_GENERATOR ?= Ninja
 need = $(if $(filter no,$(PACKAGES)),,@cmake/install-packages.sh build $(1))
+need_node = $(if $(filter no,$(PACKAGES)),,@cmake/install-node-packages.sh $(BUILD)/node)
 configure = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS)
 compile = cmake --build $(1) --parallel $(JOBS)
 built_targets = $(notdir $(wildcard $(BUILD)/lib/tally/*))
@@ -71,6 +72,7 @@ quick: test-build
 test: test-build
 	$(call need,$(TEST_PACKAGES))
 	$(sysroots)
+	$(need_node)
 	$(lit) $(TESTS)
 
 test-integration: test-build
@@ -81,6 +83,7 @@ test-integration: test-build
 
 lint: test-build
 	$(call need,$(TEST_PACKAGES) lint)
+	$(need_node)
 	.ci/lint.py $(BUILD)
 
 fuzz:

@@ -50,14 +50,16 @@ def list_checks(build: Path, files: list[str]) -> list[Check]:
     c_family = [name for name in files if name.endswith((".c", ".h", ".cpp"))]
     python = [name for name in files if name.endswith((".py", "lit.local.cfg"))]
     shell = [name for name in files if name.endswith((".sh", ".bash")) or is_script(name, b"sh")]
+    web = [name for name in files if name.endswith((".js", ".css"))]
     tools = [
         (["clang-format-22", "--dry-run", "--Werror"], c_family),
         (["flake8"], python),
         (["mypy", "--strict", f"--cache-dir={build}/lint/mypy"],
          [name for name in python if not name.startswith("test/")]),
         (["shellcheck"], shell),
+        ([f"{build}/node/node_modules/.bin/biome", "ci", "--error-on-warnings"], web),
     ]
-    checks = [(command[0], command + names) for command, names in tools if names]
+    checks = [(Path(command[0]).name, command + names) for command, names in tools if names]
     units = write_database(build)
     # A unity source finds this one. Naming follows the file nearest to each declaration.
     shutil.copy(".clang-tidy", build)

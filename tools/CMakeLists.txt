@@ -74,8 +74,10 @@ function(embed_text symbol input)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 endfunction()
 
-set(report_scripts text elements virtual_list tree tree_table chart source counters histograms
-                   gauges flame stacks timers events timeline main)
+# Each script comes after those that it imports.
+set(report_scripts text elements marks query address virtual_list tree columns grid tree_table
+                   comparison code details chart timeline histograms counters source gauges flame
+                   call_tree stacks timers events changes report main)
 list(TRANSFORM report_scripts REPLACE ".+" "export/report/\\0.js")
 set(report_styles theme table details page)
 list(TRANSFORM report_styles REPLACE ".+" "export/report/\\0.css")
@@ -97,8 +99,10 @@ add_library(tally_render STATIC
   display/quantity.c
   display/table.c
   display/terminal.c
+  gate/aligned.c
   gate/json.c
   gate/markdown.c
+  gate/page.c
   gate/text.c
   gate/wording.c
   show/counters.c

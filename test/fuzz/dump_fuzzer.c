@@ -60,6 +60,8 @@ static void report_on(struct profile *profile, const struct profile *first, size
   diff_write_text(nowhere, &diff, &gate, 0);
   diff_write_markdown(nowhere, &diff, &gate, 0);
   diff_write_json(nowhere, &diff, 0);
+  diff_write_page(nowhere, &diff, &gate, (char *[]){"old", "new"},
+                  &(struct source_options){.left_out = true});
   diff_free(&diff);
   struct failure failure;
   if (profile_subtract(profile, first, &failure))

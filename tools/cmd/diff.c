@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,10 +24,12 @@ enum {
   OPTION_FORMAT,
   OPTION_TOP,
   OPTION_ALL,
+  OPTION_PREFIX_MAP,
+  OPTION_NO_SOURCE,
 };
 
-enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON };
-static const char *const format_names[] = {"text", "markdown", "json", NULL};
+enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_HTML };
+static const char *const format_names[] = {"text", "markdown", "json", "html", NULL};
 
 struct request {
   struct diff_options diff;
@@ -34,6 +37,7 @@ struct request {
   enum format format;
   const char *output;
   size_t top;
+  struct source_options sources;
 };
 
 static void read_limits(struct limits *limits, const char *path) {
@@ -53,6 +57,7 @@ static void read_limits(struct limits *limits, const char *path) {
 
 static void take_option(struct request *request, int key) {
   struct diff_options *options = &request->diff;
+  struct failure failure;
   switch (key) {
   case OPTION_MATCH:
     cli_parse_match(&request->match, optarg);
@@ -84,6 +89,13 @@ static void take_option(struct request *request, int key) {
   case OPTION_FORMAT:
     request->format = (enum format)cli_parse_choice("--format", optarg, format_names);
     break;
+  case OPTION_PREFIX_MAP:
+    if (!source_options_add_map(&request->sources, optarg, &failure))
+      cli_fail("%s", failure.text);
+    break;
+  case OPTION_NO_SOURCE:
+    request->sources.left_out = true;
+    break;
   case 'o':
     request->output = optarg;
     break;
@@ -107,7 +119,8 @@ static void warn_of_loss(void *state, enum note_level level, const char *sentenc
     sentence_add(warnings->notes, "%s: %s", warnings->path, sentence);
 }
 
-static void write_report(const struct diff *diff, const struct request *request) {
+static void write_report(const struct diff *diff, char *const paths[SIDES],
+                         const struct request *request) {
   struct output output = output_open(request->output);
   switch (request->format) {
   case FORMAT_TEXT:
@@ -118,6 +131,9 @@ static void write_report(const struct diff *diff, const struct request *request)
     break;
   case FORMAT_JSON:
     diff_write_json(output.stream, diff, request->top);
+    break;
+  case FORMAT_HTML:
+    diff_write_page(output.stream, diff, &request->diff, paths, &request->sources);
     break;
   }
   output_close(&output);
@@ -134,7 +150,7 @@ static int compare(struct profile profiles[SIDES], char *const paths[SIDES],
   if (unmatched)
     cli_say_unmatched(request->match);
   else
-    write_report(&diff, request);
+    write_report(&diff, paths, request);
   int status = unmatched || diff_failed(&diff) ? EXIT_FINDING : EXIT_DONE;
   diff_free(&diff);
   return status;
@@ -147,6 +163,11 @@ static int run_diff(int argc, char **argv) {
   if (argc - optind != SIDES)
     cli_fail_usage(&verb_diff,
                    "expected OLD and NEW; for many dumps a side, give a folder or @LIST");
+  bool is_page = request.format == FORMAT_HTML;
+  if (!is_page && (request.sources.left_out || request.sources.prefix_map_count))
+    cli_fail("--prefix-map and --no-source go only with --format html");
+  if (is_page && request.top && request.top != SIZE_MAX)
+    cli_fail("--top does not go with --format html, which holds every row");
 
   struct profile profiles[SIDES];
   for (int side = 0; side < SIDES; side++)
@@ -155,6 +176,7 @@ static int run_diff(int argc, char **argv) {
   for (int side = 0; side < SIDES; side++)
     profile_free(&profiles[side]);
   limits_free(&request.diff.limits);
+  free(request.sources.prefix_maps);
   tally_pattern_free(request.match);
   tally_pattern_free(request.removed);
   return status;
@@ -179,10 +201,12 @@ const struct verb verb_diff = {
             {"removed", OPTION_REMOVED, "PATTERN", "source files that left the program on purpose"},
             {"min-count", OPTION_MIN_COUNT, "N", "leave out records hit fewer than N times a run"},
             CLI_MATCH_OPTION,
-            {"format", OPTION_FORMAT, "FORMAT", "text, markdown or json"},
+            {"format", OPTION_FORMAT, "FORMAT", "text, markdown, json or html"},
             {"output", 'o', "FILE", "where to write; by default standard output"},
             {"top", OPTION_TOP, "N", "show the first N rows; the gate still covers all"},
             {"all", OPTION_ALL, NULL, "show every row that changed"},
+            {"prefix-map", OPTION_PREFIX_MAP, "OLD=NEW", "html: sources in OLD are now in NEW"},
+            {"no-source", OPTION_NO_SOURCE, NULL, "html: leave the source text out"},
             {0}},
     .examples = "tally diff old.tally new.tally\n"
                 "tally diff old/ new/ --match 'call/malloc' --fail-above 5% --min-count 100\n"

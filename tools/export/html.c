@@ -1,9 +1,10 @@
 /* The HTML report: the page in report/, with the profile as JSON in place of its marker. The JSON
  * is written a row at a time, so that it is never in memory as a whole. */
+#include "export/html.h"
+
 #include "annotate/annotation.h"
 #include "display/notes.h"
 #include "export/export.h"
-#include "export/json_value.h"
 #include "query/query.h"
 #include "query/stacks.h"
 
@@ -19,15 +20,16 @@ struct page {
   FILE *stream;
   struct profile *profile;
   struct annotation annotation;
+  bool is_compared;
   bool list_is_empty;
 };
 
-/* Frees the value. Without a `<`, no text can end the script element or open a comment in it. */
-static void write_json(FILE *stream, json_object *value) { json_emit(stream, value, "<"); }
+/* Without a `<`, no text can end the script element or open a comment in it. */
+void html_write_json(FILE *stream, json_object *value) { json_emit(stream, value, "<"); }
 
 static void write_member(struct page *page, const char *key, json_object *value) {
   fprintf(page->stream, ",\n\"%s\":", key);
-  write_json(page->stream, value);
+  html_write_json(page->stream, value);
 }
 
 static void open_list(struct page *page, const char *key) {
@@ -38,7 +40,7 @@ static void open_list(struct page *page, const char *key) {
 static void write_item(struct page *page, json_object *value) {
   fputs(page->list_is_empty ? "\n" : ",\n", page->stream);
   page->list_is_empty = false;
-  write_json(page->stream, value);
+  html_write_json(page->stream, value);
 }
 
 static void close_list(struct page *page) { fputc(']', page->stream); }
@@ -73,7 +75,7 @@ static void append_note(void *notes, enum note_level level, const char *sentence
 
 static void write_summary(struct page *page, const char *title) {
   fputs("{\"title\":", page->stream);
-  write_json(page->stream, json_shown_text(title));
+  html_write_json(page->stream, json_shown_text(title));
   write_member(page, "runs", exact(page->profile->runs));
   write_member(page, "elapsed_ns", exact(page->profile->elapsed_ns));
   write_member(page, "cpu_ns", exact(page->profile->cpu_ns));
@@ -97,60 +99,115 @@ static bool holds_counter(const struct name_node *node) {
   return false;
 }
 
-/* A row is [depth, label, total, sites, file, line, overflow, is a time, is a file, enumerator];
- * its end may be left out. Functions of one name in several files each get a row beneath the name.
- */
+/* What few rows have goes in an object at the row's end, which is NULL until it has a member. */
+static void add_extra(json_object **extras, const char *key, json_object *value) {
+  if (!*extras)
+    *extras = json_object_new_object();
+  json_put(*extras, key, value);
+}
+
+static void add_flag(json_object **extras, const char *key, bool is_set) {
+  if (is_set)
+    add_extra(extras, key, json_object_new_boolean(true));
+}
+
+static void add_time_on(json_object **extras, const struct standby *standby) {
+  if (!standby || standby_was_never_on(standby) || standby_share(standby) == 1)
+    return;
+  add_extra(extras, "onShare", json_number(number_real(standby_share(standby))));
+  add_extra(extras, "onTime", exact(standby->state.on_ns));
+  add_flag(extras, "onTimeIsBound", standby->state.bounds);
+}
+
+/* What a record of any kind may have. `record` may be NULL. */
+static void add_record_extras(const struct page *page, json_object **extras,
+                              const struct record *record) {
+  if (!record)
+    return;
+  const struct standby *standby = standby_of(&page->profile->standbys, record->name);
+  add_flag(extras, "isOff", standby_was_never_on(standby) && record->number.value == 0);
+  add_time_on(extras, standby);
+  if (page->is_compared) {
+    add_extra(extras, "record", exact(record->index));
+    add_flag(extras, "absent", !record->filled);
+  }
+}
+
+static void write_row(struct page *page, json_object *row, json_object *extras) {
+  if (extras)
+    json_append(row, extras);
+  write_item(page, row);
+}
+
+/* A row is [depth, label, total, sites, file, line, extras]; its end may be left out. */
+static void write_counter_row(struct page *page, const struct name_node *node, json_object *label,
+                              const struct record *site, json_object *extras) {
+  json_object *row =
+      tuple(4, (json_object *[]){exact(node->depth), label,
+                                 node->counted ? exact(node->total) : NULL, exact(node->sites)});
+  add_flag(&extras, "overflow", node->overflow);
+  add_flag(&extras, "isTime", node->nanoseconds);
+  add_record_extras(page, &extras, site);
+  if (extras || (site && site->file)) {
+    json_append(row, file_index(page, site));
+    json_append(row, exact(site ? site->line : 0));
+  }
+  write_row(page, row, extras);
+}
+
+/* Functions of one name in several files each get a row beneath the name. */
 static void write_counter(struct page *page, const struct name_node *node) {
   size_t count = 0;
   struct record **counters = counters_of(node, &count);
   const struct record *site = count == 1 ? counters[0] : NULL;
+  json_object *extras = NULL;
+  if (site && site->enumerator)
+    add_extra(&extras, "enumerator", json_shown_text(site->enumerator));
   uint32_t start = node->separator ? node->component - 1 : 0;
   char *label = memory_format("%.*s", (int)(node->length - start), node->name + start);
-  json_object *row =
-      tuple(4, (json_object *[]){exact(node->depth), json_shown_text(label),
-                                 node->counted ? exact(node->total) : NULL, exact(node->sites)});
+  write_counter_row(page, node, json_shown_text(label), site, extras);
   free(label);
-  const char *enumerator = site ? site->enumerator : NULL;
-  if ((site && site->file) || node->overflow || node->nanoseconds || enumerator) {
-    json_append(row, file_index(page, site));
-    json_append(row, exact(site ? site->line : 0));
-  }
-  if (node->overflow || node->nanoseconds || enumerator) {
-    json_append(row, json_object_new_boolean(node->overflow));
-    json_append(row, json_object_new_boolean(node->nanoseconds));
-  }
-  if (enumerator) {
-    json_append(row, json_object_new_boolean(false));
-    json_append(row, json_shown_text(enumerator));
-  }
-  write_item(page, row);
 
   for (size_t i = 0; count > 1 && i < count; i++) {
     site = counters[i];
-    write_item(
-        page,
-        tuple(9, (json_object *[]){
-                     exact(node->depth + 1),
-                     json_shown_text(site->file ? site->file : "an unknown file"),
-                     exact(site->number.value), exact(record_sites(site)), file_index(page, site),
-                     exact(site->line), json_object_new_boolean(site->overflow),
-                     json_object_new_boolean(site->nanoseconds), json_object_new_boolean(true)}));
+    struct name_node in_file = {.depth = node->depth + 1,
+                                .counted = true,
+                                .total = site->number.value,
+                                .sites = record_sites(site),
+                                .overflow = site->overflow,
+                                .nanoseconds = site->nanoseconds};
+    extras = NULL;
+    add_flag(&extras, "isFile", true);
+    write_counter_row(page, &in_file, json_shown_text(site->file ? site->file : "an unknown file"),
+                      site, extras);
   }
 }
 
-/* A row is [depth, name, own count, is a time]. One of depth 0 names a graph, and may recur. */
+/* A row is [depth, name, own count, extras]. One of depth 0 names a graph, and may recur. */
+static void write_frame(struct page *page, const struct name_node *node, int depth,
+                        const char *name) {
+  size_t count = 0;
+  struct record **counters = counters_of(node, &count);
+  json_object *extras = NULL;
+  add_flag(&extras, "overflow", node->overflow);
+  add_flag(&extras, "isTime", node->nanoseconds);
+  add_record_extras(page, &extras, count ? counters[0] : NULL);
+  write_row(page,
+            tuple(3, (json_object *[]){exact(depth), json_shown_text(name), exact(node->own)}),
+            extras);
+}
+
 static void write_stacks(struct page *page, const struct name_tree *tree) {
   struct stacks stacks = stacks_find(tree);
   open_list(page, "stacks");
   for (const struct stack_root *root = stacks.roots; root < stacks.roots + stacks.root_count;
        root++) {
-    for (const struct name_node *node = root->node; node < root->node + root->node->size; node++) {
+    write_frame(page, root->node, 0, stacks.graphs[root->graph]);
+    for (const struct name_node *node = root->node + 1; node < root->node + root->node->size;
+         node++) {
       char *name = memory_format("%.*s", (int)(node->length - node->component),
                                  node->name + node->component);
-      json_object *label = json_shown_text(node == root->node ? stacks.graphs[root->graph] : name);
-      write_item(page, tuple(4, (json_object *[]){exact(node->depth - root->node->depth), label,
-                                                  exact(node->own),
-                                                  json_object_new_boolean(node->nanoseconds)}));
+      write_frame(page, node, node->depth - root->node->depth, name);
       free(name);
     }
   }
@@ -203,12 +260,10 @@ static json_object *describe_record(const struct page *page, const struct record
   free(title);
   json_put(object, "file", file_index(page, record));
   json_put(object, "line", exact(record->line));
-  if (record->overflow)
-    json_put(object, "overflow", json_object_new_boolean(true));
-  if (record->nanoseconds)
-    json_put(object, "nanoseconds", json_object_new_boolean(true));
-  if (record_has_bounds(record))
-    json_put(object, "bounds", json_object_new_boolean(true));
+  add_flag(&object, "overflow", record->overflow);
+  add_flag(&object, "isTime", record->nanoseconds);
+  add_flag(&object, "bounds", record_has_bounds(record));
+  add_record_extras(page, &object, record);
   for (const struct field *field = kind_fields(record->kind); field->name; field++)
     json_put(object, field->name, exact_number(field->read(page->profile, record)));
   if (record->kind == KIND_HIST) {
@@ -231,18 +286,22 @@ static void write_records(struct page *page, const char *key, enum kind kind) {
   close_list(page);
 }
 
-/* A row is [depth, name, calls, total, self, too short, file, line]. */
+/* A row is [depth, name, calls, total, self, file, line, extras]. */
 static void write_timers(struct page *page) {
   open_list(page, "timers");
   for (size_t i = profile_first_timer(page->profile); i < page->profile->record_count; i++) {
     const struct record *record = page->profile->records[i];
     const struct timer *timer = record->timer;
-    write_item(page,
-               tuple(8, (json_object *[]){exact(timer->depth), json_shown_text(record->name),
-                                          exact(record->number.value), exact(timer->total_ns.value),
-                                          exact(timer->self_ns.value),
-                                          json_object_new_boolean(timer_is_too_short(record)),
-                                          file_index(page, record), exact(record->line)}));
+    json_object *extras = NULL;
+    add_flag(&extras, "overflow", record->overflow);
+    add_flag(&extras, "isTooShort", timer_is_too_short(record));
+    add_record_extras(page, &extras, record);
+    write_row(page,
+              tuple(7, (json_object *[]){exact(timer->depth), json_shown_text(record->name),
+                                         exact(record->number.value), exact(timer->total_ns.value),
+                                         exact(timer->self_ns.value), file_index(page, record),
+                                         exact(record->line)}),
+              extras);
   }
   close_list(page);
 }
@@ -289,13 +348,12 @@ static void write_files(struct page *page, const struct source_options *options)
   for (size_t i = 0; i < page->annotation.file_count; i++) {
     const struct marked_file *file = &page->annotation.files[i];
     fputs(i ? ",\n{\"path\":" : "\n{\"path\":", page->stream);
-    write_json(page->stream, json_shown_text(file->path));
+    html_write_json(page->stream, json_shown_text(file->path));
     open_list(page, "marks");
     for (size_t j = 0; j < file->mark_count; j++)
       write_item(page, describe_mark(&file->marks[j]));
     close_list(page);
-    if (file->mark_count > 0)
-      write_source(page, file, options);
+    write_source(page, file, options);
     fputc('}', page->stream);
   }
   close_list(page);
@@ -329,28 +387,46 @@ static void write_timeline(struct page *page, const struct timeline *timeline) {
     json_put(object, "kind", json_text(kind_name(series->kind)));
     json_put(object, "name", json_shown_text(series->name));
     json_put(object, "points", points);
+    add_time_on(&object, standby_of(&page->profile->standbys, series->name));
     write_item(page, object);
   }
   close_list(page);
 }
 
-static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
-  (void)failure;
-  struct page page = {
-      .stream = job->stream, .profile = profile, .annotation = annotation_build(profile)};
-  const char *marker = strstr(report_page, data_marker);
-  fwrite(report_page, 1, (size_t)(marker - report_page), page.stream);
-  write_summary(&page, job->title);
+void html_write_start(FILE *stream) {
+  fwrite(report_page, 1, (size_t)(strstr(report_page, data_marker) - report_page), stream);
+}
+
+void html_write_end(FILE *stream) {
+  fputs(strstr(report_page, data_marker) + strlen(data_marker), stream);
+}
+
+void html_write_profile(FILE *stream, const struct html_profile *shown) {
+  struct page page = {.stream = stream,
+                      .profile = shown->profile,
+                      .annotation = annotation_build(shown->profile),
+                      .is_compared = shown->is_compared};
+  write_summary(&page, shown->title);
   write_counters(&page);
   write_records(&page, "histograms", KIND_HIST);
   write_records(&page, "gauges", KIND_GAUGE);
   write_records(&page, "events", KIND_EVENT);
   write_timers(&page);
   write_contexts(&page);
-  write_files(&page, &job->sources);
-  write_timeline(&page, &job->windows);
-  fprintf(page.stream, "}%s", marker + strlen(data_marker));
+  write_files(&page, shown->sources);
+  write_timeline(&page, shown->windows);
+  fputc('}', stream);
   annotation_free(&page.annotation);
+}
+
+static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
+  (void)failure;
+  html_write_start(job->stream);
+  html_write_profile(job->stream, &(struct html_profile){.profile = profile,
+                                                         .title = job->title,
+                                                         .sources = &job->sources,
+                                                         .windows = &job->windows});
+  html_write_end(job->stream);
   return true;
 }
 

@@ -1,9 +1,11 @@
 // What histograms and plots over time share: a frame with axes, and a readout for each slot.
 
+import {clamp, fill, html, keyHandler, svg} from "./elements.js";
+
 const CHART_MARGIN = {left: 52, right: 14, top: 10, bottom: 22};
 
 /** Round values, a step apart, that cover `least` to `most`. */
-function axisTicks(least, most) {
+export function axisTicks(least, most) {
   const rough = (most - least || 1) / 4;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough);
@@ -12,9 +14,11 @@ function axisTicks(least, most) {
   return Array.from({length: count + 1}, (_, index) => (first + index) * step);
 }
 
-class Chart {
+export class Chart {
   /** `values` are what the vertical axis must cover; it always holds 0. */
-  constructor({width, height}, values, tickText) {
+  constructor({width: widest, height}, values, tickText) {
+    // A chart that had to shrink to a phone's width would have unreadable labels.
+    const width = Math.min(widest, innerWidth - 50);
     Object.assign(this, {width, height});
     this.ticks = axisTicks(
       values.reduce((a, b) => Math.min(a, b), 0),
@@ -26,8 +30,7 @@ class Chart {
       role: "img",
       tabindex: 0,
     });
-    this.readout = html("p", {class: "readout", "aria-live": "polite"});
-    this.element = html("div", {}, this.picture, this.readout);
+    this.element = html("div", {}, this.picture);
     for (const tick of this.ticks) {
       const y = this.y(tick);
       this.add("line", {x1: this.x(0), x2: this.x(1), y1: y, y2: y});
@@ -43,7 +46,7 @@ class Chart {
   y(value) {
     const fraction = (value - this.ticks[0]) / (this.ticks.at(-1) - this.ticks[0]);
     const bottom = this.height - CHART_MARGIN.bottom;
-    return bottom - fraction * (bottom - CHART_MARGIN.top);
+    return bottom - clamp(fraction, 0, 1) * (bottom - CHART_MARGIN.top);
   }
 
   add(tag, attributes, text) {
@@ -54,19 +57,30 @@ class Chart {
     this.add("text", {x: this.x(fraction), y: this.height - 6, "text-anchor": "middle"}, text);
   }
 
-  /** Lets the pointer and the arrow keys choose among `slots`, each `{from, to, text}`. */
-  addSlots(description, slots, first) {
-    const marker = this.add("rect", {
-      class: "marker",
-      y: CHART_MARGIN.top,
-      height: this.y(this.ticks[0]) - CHART_MARGIN.top,
-    });
-    let chosen;
+  /** Returns a function that highlights a slot and puts its text in a line of its own. */
+  addMarker(kind, prefix) {
+    const top = CHART_MARGIN.top;
+    const band = svg("rect", {class: kind, y: top, height: this.y(this.ticks[0]) - top});
+    this.picture.prepend(band);
+    const line = this.element.appendChild(html("p", {class: kind, "aria-live": "polite"}));
+    return (slot) => {
+      const [left, right] = [this.x(slot?.from ?? 0), this.x(slot?.to ?? 0)];
+      fill(band, {x: left, width: slot ? Math.max(2, right - left) : 0});
+      line.textContent = slot ? prefix + slot.text : "";
+    };
+  }
+
+  /**
+   * Marks `slots[peak]` for good, and lets the pointer and the arrow keys read the others. Each
+   * slot is `{from, to, text}`.
+   */
+  addSlots(description, slots, peak, peakTitle) {
+    this.addMarker("peak", `${peakTitle}: `)(slots[peak]);
+    const read = this.addMarker("readout", "");
+    let chosen = peak;
     const choose = (index) => {
       chosen = clamp(index, 0, slots.length - 1);
-      const {from, to, text} = slots[chosen];
-      fill(marker, {x: this.x(from), width: Math.max(1, this.x(to) - this.x(from))}, []);
-      this.readout.textContent = text;
+      read(slots[chosen]);
     };
     const pointermove = (event) => {
       const box = this.picture.getBoundingClientRect();
@@ -79,14 +93,15 @@ class Chart {
       ArrowLeft: () => choose(chosen - 1),
       ArrowRight: () => choose(chosen + 1),
     });
-    fill(this.picture, {"aria-label": description, pointermove, keydown}, []);
-    choose(first);
+    const pointerleave = (event) => event.pointerType === "mouse" && read(null);
+    const listeners = {pointermove, pointerdown: pointermove, pointerleave, keydown};
+    fill(this.picture, {"aria-label": description, ...listeners});
   }
 }
 
-const SMALL_CHART = {width: 440, height: 150};
-const LARGE_CHART = {width: 740, height: 270};
+export const SMALL_CHART = {width: 440, height: 150};
+export const LARGE_CHART = {width: 740, height: 270};
 
-function indexOfGreatest(values) {
+export function indexOfGreatest(values) {
   return values.reduce((best, value, index) => (value > values[best] ? index : best), 0);
 }

@@ -1,32 +1,63 @@
-// A flame graph, roots on top, over a tree of nodes with a `total`.
+// A flame graph, roots on top. A frame's width is its total. Its colour is its own part of that
+// or, in a comparison, how that part changed.
+
+import {measureText} from "./columns.js";
+import {changeOf, changeText, isNoisy} from "./comparison.js";
+import {classes, html, keyHandler, replaceContent} from "./elements.js";
+import {quotient} from "./text.js";
 
 const FRAME_HEIGHT = 22;
 const NARROWEST_FRAME = 1 / 600; // of the graph's width
+const FRAME_CHARACTER_WIDTH = 7;
 
-/** A warm colour that stays with a name. */
-function hueOf(name) {
-  let hash = 0;
-  for (const character of name.slice(-64)) hash = (hash * 31 + character.codePointAt(0)) % 9973;
-  return 8 + (hash % 44);
+/** Leaves out the namespaces and classes that a name has no room for, from the outermost. */
+function frameLabel(name, room) {
+  let label = name.replace(/^time\//, "");
+  const qualifier = /^[^:(]+::/;
+  while (label.replace(/\(.*/, "").length > room && qualifier.test(label)) {
+    label = label.replace(qualifier, "");
+  }
+  return label;
 }
 
-class FlameGraph {
+function isWithin(node, ancestor) {
+  let above = node;
+  while (above && above !== ancestor) above = above.parent;
+  return Boolean(above);
+}
+
+export class FlameGraph {
   /**
-   * Draws the node `whole` and all beneath it. `onChoose(node)` hears of each frame that the user
-   * moves to, and `describe(node)` gives a frame's text.
+   * `total` and `self` are the measures of the tree's nodes. `wholeOf(node)` is the top of the
+   * graph that a node is in, `describe(node)` gives its caption, and `onChoose(node)` hears of each
+   * frame that the user moves to.
    */
-  constructor(tree, whole, {onChoose, describe}) {
-    Object.assign(this, {tree, whole, onChoose, describe, zoomed: whole, chosen: null});
+  constructor(tree, {total, self, wholeOf, describe, onChoose}) {
+    Object.assign(this, {tree, total, self, wholeOf, describe, onChoose, chosen: null});
+    this.isCompared = Boolean(tree.nodes[0].old);
+    this.zoomed = this.whole = wholeOf(tree.nodes[0]);
     this.frames = html("div", {class: "flame"});
-    this.status = html("span", {"aria-live": "polite"});
+    this.caption = html("span", {class: "caption", "aria-live": "polite"});
+    this.reset = html("button", {click: () => this.zoom(this.whole)}, "Reset zoom");
+    this.side = html(
+      "select",
+      {"aria-label": "The profile that gives the widths", change: () => this.draw()},
+      html("option", {value: ""}, "New widths"),
+      html("option", {value: "old"}, "Old widths"),
+    );
+    const legend = this.isCompared
+      ? [`${self.title} fell`, "rose"]
+      : [`Less ${self.title.toLowerCase()}`, "more"];
     this.element = html(
       "section",
-      {class: "panel"},
+      {class: classes("panel", this.isCompared && "differential")},
       html(
         "div",
         {class: "toolbar"},
-        this.status,
-        html("button", {click: () => this.zoom(this.whole)}, "Reset zoom"),
+        this.caption,
+        html("span", {class: "legend"}, legend[0], html("i", {}), legend[1]),
+        this.isCompared && this.side,
+        this.reset,
       ),
       html(
         "div",
@@ -40,6 +71,7 @@ class FlameGraph {
         this.frames,
       ),
     );
+    addEventListener("resize", () => this.draw());
   }
 
   makeKeyHandler() {
@@ -54,17 +86,35 @@ class FlameGraph {
       ArrowLeft: () => moveTo(this.chosen && sibling(-1)),
       ArrowRight: () => moveTo(this.chosen && sibling(1)),
       Enter: () => this.zoom(this.chosen ?? this.whole),
-      Escape: () => this.zoom(this.whole),
     });
   }
 
-  widestFirst(node) {
-    return (node.widestFirst ??= [...node.children].sort((a, b) => b.total - a.total));
+  widthOf(node) {
+    if (node.depth < 0) return node.children.reduce((sum, child) => sum + this.widthOf(child), 0);
+    return Number(this.total.read(this.side.value ? node.old : node));
   }
 
+  widestFirst(node) {
+    const key = `widestFirst${this.side.value}`;
+    node[key] ??= [...node.children].sort((a, b) => this.widthOf(b) - this.widthOf(a));
+    return node[key];
+  }
+
+  /** What a frame's colour stands for. A change that may be noise gets none. */
+  heatOf(node) {
+    if (!this.isCompared) return Number(this.self.read(node));
+    return isNoisy(this.self, node) ? 0 : changeOf(this.self, node) || 0;
+  }
+
+  /** Zooms out as far as it takes to hold the node. */
   choose(node) {
     this.chosen = node;
+    if (node && this.wholeOf(node) !== this.whole) this.zoomed = this.whole = this.wholeOf(node);
+    while (node && !isWithin(node, this.zoomed) && !isWithin(this.zoomed, node)) {
+      this.zoomed = this.zoomed.parent;
+    }
     this.draw();
+    this.frames.querySelector(".chosen")?.scrollIntoView({block: "nearest"});
   }
 
   zoom(node) {
@@ -72,50 +122,72 @@ class FlameGraph {
     this.draw();
   }
 
-  renderFrame(node, left, width, isAbove) {
-    const dimmed = !this.tree.query.isEmpty && !node.matched;
+  renderFrame({node, left, width, isAbove}, hottest, pixels) {
+    const heat = this.heatOf(node);
+    const room = (width * pixels - 8) / FRAME_CHARACTER_WIDTH;
+    const label = frameLabel(node.label ?? node.name, room);
+    const own = this.isCompared
+      ? html("span", {}, changeText(this.self, node)).textContent
+      : measureText(this.self, node);
+    const remark = `  ${this.self.title.toLowerCase()} ${own}`;
     const place = `left:${100 * left}%;width:${100 * width}%;top:${node.depth * FRAME_HEIGHT}px`;
-    const classes = [
-      "frame",
-      isAbove && "above",
-      dimmed && "dimmed",
-      node === this.chosen && "chosen",
-    ];
     return html(
       "div",
       {
-        class: classes.filter(Boolean).join(" "),
-        style: `${place};--hue:${hueOf(node.name)}`,
-        title: this.describe(node),
+        class: classes(
+          "frame",
+          isAbove && "above",
+          heat < 0 && "fell",
+          !this.tree.query.isEmpty && !node.matched && "dimmed",
+          node === this.chosen && "chosen",
+        ),
+        style: `${place};--heat:${Math.sqrt(Math.abs(heat) / hottest) || 0}`,
+        pointerenter: ({target}) => {
+          target.title = html("span", {}, this.describe(node)).textContent;
+        },
         click: () => {
-          this.zoom(node);
+          this.zoomed = node;
           this.onChoose(node);
         },
       },
-      width > 0.02 && node.name.replace(/^time\//, ""),
+      room >= 2 && html("span", {}, label),
+      heat !== 0 && label.length + remark.length <= room && html("small", {}, remark),
     );
   }
 
-  draw() {
+  /** The frames that are wide enough to see, each `{node, left, width}` in parts of the graph. */
+  layOut() {
     const frames = [];
     for (let node = this.zoomed.parent; node?.depth >= 0; node = node.parent) {
-      frames.push(this.renderFrame(node, 0, 1, true));
+      frames.unshift({node, left: 0, width: 1, isAbove: true});
     }
-    let deepest = 0;
+    const whole = this.widthOf(this.zoomed);
     const pending = [{node: this.zoomed, left: 0, width: 1}];
     while (pending.length) {
-      let {node, left, width} = pending.pop();
-      if (node.depth >= 0) frames.push(this.renderFrame(node, left, width, false));
-      deepest = Math.max(deepest, node.depth);
-      for (const child of this.widestFirst(node)) {
-        width = quotient(child.total, this.zoomed.total);
+      const frame = pending.pop();
+      if (frame.node.depth >= 0) frames.push(frame);
+      let {left} = frame;
+      for (const node of this.widestFirst(frame.node)) {
+        const width = quotient(this.widthOf(node), whole);
         if (!(width >= NARROWEST_FRAME)) break;
-        pending.push({node: child, left, width});
+        pending.push({node, left, width});
         left += width;
       }
     }
-    this.frames.style.height = `${(deepest + 1) * FRAME_HEIGHT}px`;
-    replaceContent(this.frames, frames);
-    this.status.textContent = this.chosen ? this.describe(this.chosen) : "";
+    return frames;
+  }
+
+  draw() {
+    const frames = this.layOut();
+    const most = (read) => frames.reduce((best, frame) => Math.max(best, read(frame)), 0);
+    const hottest = most(({node, isAbove}) => (isAbove ? 0 : Math.abs(this.heatOf(node))));
+    const pixels = this.frames.clientWidth;
+    this.frames.style.height = `${(most(({node}) => node.depth) + 1) * FRAME_HEIGHT}px`;
+    replaceContent(
+      this.frames,
+      frames.map((frame) => this.renderFrame(frame, hottest, pixels)),
+    );
+    replaceContent(this.caption, this.chosen && this.describe(this.chosen));
+    this.reset.disabled = this.zoomed === this.whole;
   }
 }

@@ -1,8 +1,29 @@
 // The view of histograms.
 
+import {Chart, indexOfGreatest, LARGE_CHART, SMALL_CHART} from "./chart.js";
+import {sourceExcerpt} from "./code.js";
+import {measured, measureText, numberColumn} from "./columns.js";
+import {changeColumn} from "./comparison.js";
+import {facts, measuredBy, recordHeading, tableWithDetails, totalFacts} from "./details.js";
+import {html, shareBar} from "./elements.js";
+import {amount, compact, duration, exact, quotient, ratioText, rounded} from "./text.js";
+
+const SAMPLES = {title: "Samples", fields: ["count"], read: (histogram) => histogram.count};
+const SAMPLE_SUM = {
+  title: "Sum",
+  read: (histogram) => histogram.sum,
+  text: (value, histogram) => sampleText(histogram, value, amount),
+};
+const SAMPLE_MEAN = {
+  title: "Mean",
+  isLevel: true,
+  read: (histogram) => quotient(measured(SAMPLE_SUM, histogram), measured(SAMPLES, histogram)),
+  text: (value, histogram) => sampleText(histogram, value, rounded),
+};
+
 /** One of a histogram's values: a duration if it holds times, and otherwise in `format`. */
 function sampleText(histogram, value, format = exact) {
-  return histogram.nanoseconds ? duration(value) : format(value);
+  return histogram.isTime ? duration(value) : format(value);
 }
 
 function rangeText(histogram, low, high) {
@@ -25,11 +46,11 @@ function bucketsWithGaps(histogram) {
 
 function histogramChart(histogram, size) {
   const buckets = bucketsWithGaps(histogram);
-  if (!buckets.length) return html("p", {class: "empty"}, "No samples");
+  if (!buckets.length) return html("p", {class: "empty"}, histogram.isOff ? "Off" : "No samples");
   const counts = buckets.map((bucket) => Number(bucket.count));
   const chart = new Chart(size, counts, compact);
   const columns = Math.max(buckets.length, 6);
-  const labelEvery = Math.ceil((columns * (histogram.nanoseconds ? 64 : 44)) / size.width);
+  const labelEvery = Math.ceil((columns * (histogram.isTime ? 64 : 44)) / chart.width);
   const slots = buckets.map(({low, high, count}, index) => {
     const [from, to] = [index / columns, (index + 1) / columns];
     const slotWidth = chart.x(to) - chart.x(from);
@@ -48,35 +69,35 @@ function histogramChart(histogram, size) {
     const share = ratioText(quotient(count, histogram.count));
     return {from, to, text: `${rangeText(histogram, low, high)}: ${exact(count)} (${share})`};
   });
-  chart.addSlots(`Histogram of ${histogram.name}`, slots, indexOfGreatest(counts));
+  chart.addSlots(`Histogram of ${histogram.name}`, slots, indexOfGreatest(counts), "Most");
   return chart.element;
 }
 
-function histogramMean(histogram) {
-  return histogram.overflow ? NaN : quotient(histogram.sum, histogram.count);
+export function histogramCharts(histogram, size) {
+  if (!histogram.old) return histogramChart(histogram, size);
+  return Object.entries({Old: histogram.old, New: histogram}).map(([title, side]) => [
+    html("h3", {}, title),
+    histogramChart(side, {...size, height: SMALL_CHART.height}),
+  ]);
 }
 
-function meanText(histogram) {
-  return sampleText(histogram, histogramMean(histogram), rounded);
-}
-
-function histogramFacts(histogram) {
+export function sampleFacts(histogram) {
   const [atLeast, atMost] = histogram.bounds ? ["≥ ", "≤ "] : ["", ""];
-  return facts([
-    ["Mean", meanText(histogram)],
+  return [
+    ["Mean", measureText(SAMPLE_MEAN, histogram)],
     histogram.count && ["Least", atLeast + sampleText(histogram, histogram.min)],
     ...histogram.percentiles.map(([percent, value, isExact]) => [
       `p${percent}`,
       (isExact ? "" : "≤ ") + sampleText(histogram, value),
     ]),
     histogram.count && ["Greatest", atMost + sampleText(histogram, histogram.max)],
-  ]);
+  ];
 }
 
 function bucketTable(histogram) {
   const heading = (text) => html("th", {class: "number"}, text);
   const cell = (text) => html("td", {class: "number"}, text);
-  let soFar = 0;
+  let soFar = 0n;
   return html(
     "table",
     {},
@@ -87,37 +108,44 @@ function bucketTable(histogram) {
       html("th", {}, "Share"),
     ),
     histogram.buckets.map(([low, high, count]) => {
-      soFar += Number(count);
+      soFar += BigInt(count);
       return html(
         "tr",
         {},
         cell(rangeText(histogram, low, high)),
-        [exact(count), ratioText(quotient(soFar, histogram.count))].map(cell),
+        [exact(count), ratioText(quotient(String(soFar), histogram.count))].map(cell),
         html("td", {}, shareBar(quotient(count, histogram.count))),
       );
     }),
   );
 }
 
-function histogramsView(report) {
-  const nodes = report.data.histograms;
-  for (const node of nodes) node.zero = !node.count;
-  const columns = [
-    numberColumn("Samples", (node) => node.count),
-    {...numberColumn("Mean", histogramMean), cell: meanText},
-  ];
+export function histogramNodes({histograms}) {
+  for (const histogram of histograms) histogram.zero = !histogram.count;
+  return histograms;
+}
+
+export function histogramsView(report) {
+  const columns = [SAMPLES, SAMPLE_MEAN].map(numberColumn);
+  const extras = [changeColumn(SAMPLE_MEAN, "Mean change")];
   return tableWithDetails(
-    {noun: "histogram", nodes, columns, sortBy: "Samples", onEnter: report.showSource},
+    report,
+    {
+      noun: "histogram",
+      nodes: report.histogramNodes(),
+      ...measuredBy(report, SAMPLES, columns, extras),
+    },
     (node) => [
-      recordHeading(report, node),
-      facts([
-        [node.ticks ? "Ticks" : "Samples", exact(node.count)],
-        ["Sum", sampleText(node, node.sum)],
+      recordHeading(node),
+      facts(node, (histogram) => [
+        ...totalFacts(histogram.ticks ? {...SAMPLES, title: "Ticks"} : SAMPLES, histogram),
+        ...totalFacts(SAMPLE_SUM, histogram),
+        ...sampleFacts(histogram),
       ]),
-      histogramFacts(node),
-      histogramChart(node, LARGE_CHART),
+      histogramCharts(node, LARGE_CHART),
       node.buckets.length > 0 && bucketTable(node),
+      sourceExcerpt(node),
     ],
-    "wide",
+    report.data.old ? "" : "wide",
   );
 }

@@ -1,175 +1,117 @@
-// The page's frame: its tabs, search box, theme and shortcuts. A view is built when first shown,
-// and has an `element` and a `table`.
+// The page's frame: its heading, theme and shortcuts.
 
-const VIEWS = [
-  {id: "counters", title: "Counters", size: (data) => data.counters.length, build: countersView},
-  {
-    id: "stacks",
-    title: "Stacks",
-    size: (data) => data.stacks.filter(([, , own]) => own).length,
-    build: stacksView,
-  },
-  {
-    id: "histograms",
-    title: "Histograms",
-    size: (data) => data.histograms.length,
-    build: histogramsView,
-  },
-  {id: "gauges", title: "Gauges", size: (data) => data.gauges.length, build: gaugesView},
-  {id: "timers", title: "Timers", size: (data) => data.timers.length, build: timersView},
-  {id: "events", title: "Events", size: (data) => data.events.length, build: eventsView},
-  {
-    id: "source",
-    title: "Source",
-    size: (data) => data.files.filter((file) => file.marks.length).length,
-    build: sourceView,
-  },
-  {id: "timeline", title: "Timeline", size: (data) => data.series.length, build: timelineView},
-];
+import {comparedProfile} from "./comparison.js";
+import {fill, html, keyHandler, replaceContent} from "./elements.js";
+import {Report} from "./report.js";
+import {duration, plural} from "./text.js";
+
+const THEME_KEY = "tally-theme";
 
 const byId = (id) => document.getElementById(id);
 
-class Report {
-  constructor(data) {
-    this.data = data;
-    this.tabs = VIEWS.filter((view) => view.size(data)).map((view) => this.makeTab(view));
-    this.current = null;
-    const step = (distance) =>
-      this.tabs.at((this.tabs.indexOf(this.current) + distance) % this.tabs.length);
-    fill(
-      byId("tabs"),
-      {
-        keydown: keyHandler({
-          ArrowLeft: () => this.show(step(-1)).button.focus(),
-          ArrowRight: () => this.show(step(1)).button.focus(),
-        }),
-      },
-      this.tabs.map((tab) => tab.button),
-    );
-  }
-
-  makeTab({id, title, size, build}) {
-    const tab = {id, build, view: null, searched: null};
-    tab.button = html(
-      "button",
-      {role: "tab", id: `tab-${id}`, click: () => this.show(tab)},
-      title,
-      html("small", {}, exact(size(this.data))),
-    );
-    return tab;
-  }
-
-  /** Shows the view that the address names, so that the browser's history works. */
-  followAddress() {
-    const tab = this.tabs.find(({id}) => `#${id}` === location.hash) ?? this.tabs[0];
-    if (tab !== this.current) this.show(tab).view.table.list.element.focus();
-  }
-
-  show(tab) {
-    if (this.current && (location.hash || `#${this.tabs[0].id}`) !== `#${tab.id}`)
-      location.hash = tab.id;
-    this.current = tab;
-    if (!tab.view) {
-      tab.view = tab.build(this);
-      fill(tab.view.element, {role: "tabpanel", "aria-labelledby": tab.button.id}, []);
-      byId("views").append(tab.view.element);
-    }
-    for (const other of this.tabs) {
-      fill(other.button, {"aria-selected": other === tab, tabindex: other === tab ? 0 : -1}, []);
-      if (other.view) other.view.element.hidden = other !== tab;
-    }
-    this.search();
-    return tab;
-  }
-
-  search(text = byId("search").value) {
-    byId("search").value = text;
-    if (this.current.searched === text) return;
-    this.current.searched = text;
-    this.current.view.table.search(new Query(text));
-  }
-
-  focusTable() {
-    this.current.view.table.list.element.focus();
-  }
-
-  showSource = ({file: index, line}) => {
-    const file = this.data.files[index];
-    if (!file?.marks.length) return;
-    byId("search").value = "";
-    this.show(this.tabs.find(({id}) => id === "source")).view.reveal(file, line);
-    this.focusTable();
-  };
-}
-
-function showSummary({title, runs, elapsed_ns: elapsed, cpu_ns: cpu, notes}) {
-  document.title = `${title} · Tally`;
-  byId("title").textContent = title;
-  byId("summary").textContent = [
+function summaryOf({runs, elapsed_ns: elapsed, cpu_ns: cpu}) {
+  const parts = [
     runs && plural(runs, "run"),
     elapsed && `${duration(elapsed)} elapsed`,
     cpu && `${duration(cpu)} of CPU`,
-  ]
-    .filter(Boolean)
-    .join("  ·  ");
+  ];
+  return parts.filter(Boolean).join("  ·  ");
+}
+
+function showSummary(data) {
+  document.title = `${data.title} · Tally`;
+  byId("title").textContent = data.title;
+  byId("summary").textContent = data.old
+    ? `Means per run, of ${plural(data.old.runs, "old run")} and ${plural(data.runs, "new run")}`
+    : summaryOf(data);
+  const sentences = (data.sentences ?? []).map(({tone, text}) => html("li", {class: tone}, text));
+  replaceContent(byId("verdict"), sentences);
   replaceContent(
     byId("notes"),
-    notes.map((note) => html("li", {}, note)),
+    data.notes.map((note) => html("li", {}, note)),
   );
 }
 
-function setDark(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
+/** Runs `use(localStorage)`, unless the browser denies this page any storage. */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
 }
 
-function toggleTheme() {
-  setDark(document.documentElement.dataset.theme !== "dark");
-}
-
-function listenForKeys(report) {
-  const search = byId("search");
-  const shortcuts = {
-    "/": () => search.select(),
-    "?": () => byId("keys").showModal(),
-    t: toggleTheme,
+/** The theme is the system's until the reader picks the other. Returns what switches it. */
+function startTheme() {
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const systemTheme = () => (prefersDark.matches ? "dark" : "light");
+  const {dataset} = document.documentElement;
+  const apply = () => {
+    dataset.theme = withStorage((storage) => storage.getItem(THEME_KEY)) ?? systemTheme();
   };
-  report.tabs.forEach((tab, index) => {
-    shortcuts[index + 1] = () => {
-      report.show(tab);
-      report.focusTable();
-    };
-  });
+  prefersDark.addEventListener("change", apply);
+  apply();
+  return () => {
+    dataset.theme = dataset.theme === "dark" ? "light" : "dark";
+    withStorage((storage) => {
+      if (dataset.theme === systemTheme()) storage.removeItem(THEME_KEY);
+      else storage.setItem(THEME_KEY, dataset.theme);
+    });
+  };
+}
+
+function listenForKeys(shortcuts) {
   const onShortcut = keyHandler(shortcuts);
   document.addEventListener("keydown", (event) => {
-    if (byId("keys").open || event.defaultPrevented) return;
-    if (event.key === "Escape") report.search("");
-    if (event.target !== search) onShortcut(event);
+    const isTyping = event.target === byId("search") && event.key !== "Escape";
+    if (!byId("keys").open && !event.defaultPrevented && !isTyping) onShortcut(event);
   });
-  const leave = () => report.focusTable();
-  fill(
-    search,
-    {input: () => report.search(), keydown: keyHandler({Enter: leave, ArrowDown: leave})},
-    [],
-  );
+}
+
+function listenToSearchBox(report) {
+  const leave = () => {
+    report.table.keepShown();
+    report.table.focus();
+  };
+  fill(report.box, {
+    input: () => report.search(report.box.value),
+    keydown: keyHandler({Enter: leave, ArrowDown: leave}),
+  });
+}
+
+function reportShortcuts(report) {
+  const open = (tab) => () => {
+    report.open(tab);
+    report.table.focus();
+  };
+  return {
+    "/": () => report.box.select(),
+    Escape: () => {
+      report.escape();
+      if (document.activeElement === report.box) report.table.focus();
+    },
+    ...Object.fromEntries(report.tabs.map((tab, index) => [index + 1, open(tab)])),
+  };
 }
 
 function start() {
-  const data = JSON.parse(byId("data").textContent);
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  setDark(prefersDark.matches);
-  prefersDark.addEventListener("change", (event) => setDark(event.matches));
-  byId("theme").addEventListener("click", toggleTheme);
-  byId("show-keys").addEventListener("click", () => byId("keys").showModal());
+  const shortcuts = {t: startTheme(), "?": () => byId("keys").showModal()};
+  byId("theme").addEventListener("click", shortcuts.t);
+  byId("show-keys").addEventListener("click", shortcuts["?"]);
+  const given = JSON.parse(byId("data").textContent);
+  const data = given.old ? comparedProfile(given) : given;
   showSummary(data);
 
-  const report = new Report(data);
-  if (!report.tabs.length) {
+  const report = new Report(data, {tabs: byId("tabs"), views: byId("views"), box: byId("search")});
+  if (report.tabs.length) {
+    Object.assign(shortcuts, reportShortcuts(report));
+    listenToSearchBox(report);
+    report.start();
+  } else {
+    report.box.disabled = true;
     byId("views").append(html("p", {class: "empty"}, "This profile has no records."));
-    return;
   }
-  listenForKeys(report);
-  addEventListener("hashchange", () => report.followAddress());
-  report.followAddress();
+  listenForKeys(shortcuts);
 }
 
 start();

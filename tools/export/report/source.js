@@ -1,133 +1,122 @@
-// Source text with its counts. A file has a `path`, and `marks` as `[line, count, remarks]`. If it
-// has marks it also has `lines`, or else the `problem` that kept them from being read.
+// The view of source: the files and their counted lines, beside a listing.
 
-const EXCERPT_BEFORE = 2;
-const EXCERPT_AFTER = 9;
+import {codeLine, indexMarks} from "./code.js";
+import {numberColumn} from "./columns.js";
+import {measuredBy} from "./details.js";
+import {fill, html} from "./elements.js";
+import {TreeTable} from "./tree_table.js";
+import {VirtualList} from "./virtual_list.js";
 
-function indexMarks(file) {
-  file.markAt ??= new Map(file.marks.map(([line, count, remarks]) => [line, {count, remarks}]));
-  file.hottest ??= greatest(file.marks.map(([, count]) => count));
-  return file;
+const HITS = {title: "Count", read: (node) => node.count};
+
+/** A node for each file, and beneath it one for each line that has counts. */
+function sourceNodes({files}, oldProfile) {
+  const nodeOf = (file, line, count) => ({depth: line ? 1 : 0, file, line, count});
+  return files.flatMap((file) => [
+    {...nodeOf(file, 0, indexMarks(file).hottest), name: file.path, label: file.label},
+    ...file.marks.map(([line, count, remarks]) => ({
+      ...nodeOf(file, line, count),
+      name: `${line}: ${file.lines?.[line - 1]?.trim() ?? remarks.join("; ")}`,
+      zero: count === 0 && !(oldProfile && indexMarks(file.old).markAt.get(line)?.count),
+      marks: file.oneWayLines.has(line) ? ["one way"] : undefined,
+    })),
+  ]);
 }
 
-function codeLine(file, line, isChosen) {
-  const {count = null, remarks = []} = indexMarks(file).markAt.get(line) ?? {};
-  const heat = count > 0 ? 0.08 + 0.5 * (count / file.hottest) ** 0.4 : 0;
-  return html(
-    "div",
-    {class: isChosen ? "code chosen" : "code"},
-    html(
-      "span",
-      {class: "hits", style: `--heat:${heat};--digits:${exact(file.hottest).length}`},
-      count !== null && exact(count),
-    ),
-    html("span", {class: "line"}, String(line)),
-    html("span", {}, file.lines[line - 1]),
-    remarks.map((remark) => html("span", {class: "remark"}, remark)),
-  );
+function addOldLines(nodes, data) {
+  for (const node of nodes) {
+    const {markAt, hottest} = indexMarks(node.file.old);
+    const count = node.line ? (markAt.get(node.line)?.count ?? null) : hottest;
+    Object.assign(node, {profile: data, old: {count, profile: data.old}});
+  }
 }
 
-function sourceLink(report, node) {
-  if (node.file === null) return null;
-  const file = report.data.files[node.file];
-  const text = [html("span", {}, baseName(file.path)), node.line && `:${node.line}`];
-  if (!file.lines) return html("span", {class: "place faint", title: file.path}, text);
-  const click = (event) => {
-    event.preventDefault();
-    report.showSource(node);
-  };
-  return html("a", {class: "place", href: "#source", title: file.path, tabindex: -1, click}, text);
-}
-
-function locationColumn(report) {
-  const key = (node) => (node.file === null ? null : -(node.file * 2 ** 32 + node.line));
-  return {
-    title: "Location",
-    width: "minmax(0,190px)",
-    key,
-    cell: (node) => sourceLink(report, node),
-  };
-}
-
-function recordHeading(report, node) {
+/** The numbers of a file's lines. Those that its text lacks are listed if they matter. */
+function listedLines(file, chosen) {
+  const length = file.lines?.length ?? 0;
+  const beyond = new Set([...file.marks.map(([line]) => line), chosen]);
   return [
-    html("h2", {}, node.name),
-    sourceLink(report, node),
-    node.overflow && html("p", {}, html("span", {class: "badge full"}, "A total passed 64 bits")),
+    ...Array.from({length}, (_, index) => index + 1),
+    ...[...beyond].filter((line) => line > length).sort((a, b) => a - b),
   ];
 }
 
-function sourceExcerpt(report, {file: index, line}) {
-  const file = report.data.files[index];
-  if (!file?.lines || !line || line > file.lines.length) return null;
-  const lines = [];
-  const last = Math.min(file.lines.length, line + EXCERPT_AFTER);
-  for (let shown = Math.max(1, line - EXCERPT_BEFORE); shown <= last; shown++) {
-    lines.push(codeLine(file, shown, shown === line));
+function hottestLine(node) {
+  return node?.children.find(({count}) => count === node.count)?.line ?? 0;
+}
+
+class Listing {
+  /** `onChoose(file, line)` hears of a click on a line. */
+  constructor(onChoose) {
+    Object.assign(this, {file: null, line: 0, lines: []});
+    this.caption = html("span", {});
+    this.problem = html("p", {class: "problem", hidden: ""});
+    this.list = new VirtualList({"aria-label": "Source text"}, (index) => {
+      const line = this.lines[index];
+      const click = () => onChoose(this.file, line);
+      return fill(codeLine(this.file, line, line === this.line), {click});
+    });
+    this.element = html(
+      "section",
+      {class: "panel listing"},
+      html("div", {class: "toolbar"}, this.caption),
+      this.problem,
+      this.list.element,
+    );
   }
-  return [html("h3", {}, "Source"), html("div", {class: "excerpt"}, lines)];
+
+  show(file, line) {
+    const isNew = file !== this.file || !this.lines.includes(line);
+    Object.assign(this, {file, line});
+    if (isNew) this.lines = file ? listedLines(file, line) : [];
+    const sides = file?.old ? "  ·  old and new counts" : "";
+    this.caption.textContent = file ? file.path + sides : "No file to show.";
+    const isBeyond = file?.lines && line > file.lines.length;
+    this.problem.textContent = file?.problem ?? (isBeyond ? `this file has no line ${line}` : "");
+    this.problem.hidden = !this.problem.textContent;
+    if (isNew) this.list.reset(this.lines.length);
+    const index = this.lines.indexOf(line);
+    for (const [drawn, row] of this.list.drawn) row.classList.toggle("chosen", drawn === index);
+    this.list.reveal(Math.max(index, 0), true);
+  }
 }
 
-/** A node for each file, and beneath it one for each line that has counts. */
-function sourceNodes(files) {
-  return files
-    .filter((file) => file.marks.length)
-    .flatMap((file) => [
-      {
-        depth: 0,
-        file,
-        line: 0,
-        count: indexMarks(file).hottest,
-        name: file.path,
-        label: baseName(file.path),
-      },
-      ...file.marks.map(([line, count, remarks]) => ({
-        depth: 1,
-        file,
-        line,
-        count,
-        zero: count === 0,
-        name: `${line}: ${file.lines?.[line - 1]?.trim() ?? remarks.join("; ")}`,
-      })),
-    ]);
-}
+export function sourceView(report) {
+  report.counterNodes(); // finds the branches that go one way
+  const {data} = report;
+  const nodes = sourceNodes(data, data.old);
+  if (data.old) addOldLines(nodes, data);
 
-function sourceView(report) {
-  let shown = null;
-  const caption = html("span", {});
-  const problem = html("p", {class: "problem"});
-  const listing = new VirtualList({"aria-label": "Source text"}, (index) =>
-    codeLine(shown.file, index + 1, index + 1 === shown.line),
-  );
-  const onSelect = (node) => {
-    const line = node && (node.line || node.children[0].line);
-    shown = node && {file: node.file, line};
-    caption.textContent = node?.file.path ?? "";
-    problem.textContent = node?.file.problem ?? "";
-    problem.hidden = !problem.textContent;
-    listing.setLength(node?.file.lines?.length ?? 0);
-    if (node) listing.reveal(line - 1, listing.pageLength / 2);
+  // A line without counts has no row, so its file's row stands for it.
+  let wanted = null;
+  const choose = (file, line) => {
+    wanted = {file, line};
+    const inFile = nodes.filter((node) => node.file === file);
+    table.choose(inFile.find((node) => node.line === line) ?? inFile[0]);
   };
-  const nodes = sourceNodes(report.data.files);
-  const columns = [numberColumn("Count", (node) => node.count)];
-  const table = new TreeTable({noun: "place", nodes, columns, sortBy: "Count", onSelect});
+  const listing = new Listing(choose);
+  const onShow = (node) => {
+    if (node?.line || node?.file !== wanted?.file) wanted = null;
+    listing.show(node?.file, node?.line || wanted?.line || hottestLine(node));
+  };
+  const table = new TreeTable(report, {
+    noun: "place",
+    nodes,
+    ...measuredBy(report, HITS, [numberColumn(HITS)]),
+    onShow,
+    onEnter: () => listing.list.element.focus(),
+  });
   return {
     table,
-    element: html(
-      "div",
-      {class: "view narrow"},
-      table.element,
-      html(
-        "section",
-        {class: "panel listing"},
-        html("div", {class: "toolbar"}, caption),
-        problem,
-        listing.element,
-      ),
-    ),
-    reveal(file, line) {
-      const inFile = nodes.filter((node) => node.file === file);
-      table.select(inFile.find((node) => node.line === line) ?? inFile[0]);
+    element: html("div", {class: "view narrow"}, table.element, listing.element),
+    place() {
+      const isChosen = table.place().row;
+      const line = isChosen && (table.shown?.line || wanted?.line);
+      return {row: isChosen && (table.shown ?? table.chosen).file.path, line};
+    },
+    goTo({row, line}) {
+      const file = data.files.find(({path}) => path === row);
+      if (file && table.matches !== 0) choose(file, Math.max(0, Math.trunc(line) || 0));
     },
   };
 }

@@ -1,7 +1,7 @@
-// Numbers as text, and searching. An integer past 2^53 arrives as a string, so that it stays exact.
+// Numbers and names as text. An integer past 2^53 arrives as a string, so that it stays exact.
 
-const DASH = "–";
-const LEAST_QUOTIENT = 1.1;
+export const DASH = "–";
+export const LEAST_QUOTIENT = 1.1;
 const GROUPED = new Intl.NumberFormat("en-US");
 const ROUNDED = new Intl.NumberFormat("en-US", {
   minimumFractionDigits: 2,
@@ -10,42 +10,64 @@ const ROUNDED = new Intl.NumberFormat("en-US", {
 const SMALL = new Intl.NumberFormat("en-US", {maximumSignificantDigits: 3});
 const COMPACT = new Intl.NumberFormat("en-US", {notation: "compact", maximumSignificantDigits: 3});
 
-function exact(value) {
+export function exact(value) {
   if (value === null) return DASH;
   return /^-?\d+$/.test(value) ? GROUPED.format(BigInt(value)) : String(value);
 }
 
-function rounded(value) {
+export function rounded(value) {
   if (!Number.isFinite(value)) return DASH;
   return (value && Math.abs(value) < 0.1 ? SMALL : ROUNDED).format(value);
 }
 
-function seconds(value) {
+/** An integer in full, and anything else rounded. Past 2^53, a double's last digits are invented. */
+export function amount(value) {
+  if (typeof value !== "number" || Number.isSafeInteger(value)) return exact(value);
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toPrecision(6) : rounded(value);
+}
+
+/** Does a value of a record that overflowed stand at a limit of 64 bits? */
+export function isSaturated(node, value) {
+  return Boolean(node.overflow) && Math.abs(value) >= 2 ** 63;
+}
+
+export function seconds(value) {
   return `${value.toLocaleString("en-US")} s`;
 }
 
-function compact(value) {
+export function compact(value) {
   return Number.isNaN(value) ? DASH : COMPACT.format(Number(value));
 }
 
-function plural(count, noun) {
+export function plural(count, noun) {
   return `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** `part / whole`, or NaN where either is unknown or the whole is 0. */
-function quotient(part, whole) {
-  return part === null || !Number(whole) ? NaN : Number(part) / Number(whole);
+export function quotient(part, whole) {
+  if (part === null || !Number(whole)) return NaN;
+  const ratio = Number(part) / Number(whole);
+  // Integers past 2^53 may differ and still become the same double.
+  return ratio === 1 ? 1 + compareNumbers(part, whole) * Number.EPSILON : ratio;
+}
+
+/** Only none is 0% and only all is 100%. */
+export function percentage(ratio) {
+  const text = (100 * ratio).toFixed(2);
+  if (ratio !== 0 && Number(text) === 0) return ratio > 0 ? "<0.01%" : ">-0.01%";
+  if (ratio !== 1 && text === "100.00") return ratio < 1 ? ">99.99%" : ">100.00%";
+  return `${text}%`;
 }
 
 /** A percentage, or from LEAST_QUOTIENT up a quotient, as in `tally show`. */
-function ratioText(ratio) {
+export function ratioText(ratio) {
   if (Number.isNaN(ratio)) return DASH;
-  return Math.abs(ratio) < LEAST_QUOTIENT ? `${(100 * ratio).toFixed(2)}%` : `${rounded(ratio)}×`;
+  return Math.abs(ratio) < LEAST_QUOTIENT ? percentage(ratio) : `${rounded(ratio)}×`;
 }
 
-function duration(nanoseconds) {
+export function duration(nanoseconds) {
   const value = Number(nanoseconds);
-  if (!Number.isFinite(value)) return DASH;
+  if (nanoseconds === null || !Number.isFinite(value)) return DASH;
   for (const [unit, size] of [
     ["s", 1e9],
     ["ms", 1e6],
@@ -56,12 +78,25 @@ function duration(nanoseconds) {
   return `${Math.round(value)} ns`;
 }
 
-function baseName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
+export function commonPrefixLength(a, b) {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** `text` in at most `room` characters, which include its start and the position `pivot`. */
+export function abridged(text, room, pivot) {
+  if (text.length <= room) return text;
+  const quarter = Math.floor(room / 4);
+  const headLength = room - quarter - 1;
+  if (pivot < headLength) return `${text.slice(0, headLength)}…${text.slice(-quarter)}`;
+  const rest = text.slice(Math.min(pivot - 2 * quarter + 2, text.length - headLength));
+  const end = rest.length > headLength ? `${rest.slice(0, headLength - 1)}…` : rest;
+  return `${text.slice(0, quarter)}…${end}`;
 }
 
 /** A value that `<` orders exactly, with what is unknown first. */
-function orderable(value) {
+export function orderable(value) {
   if (typeof value === "string") return BigInt(value);
   return value === null || Number.isNaN(value) ? -Infinity : value;
 }
@@ -72,40 +107,6 @@ function compareNumbers(a, b) {
   return (x > y) - (x < y);
 }
 
-function greatest(values) {
+export function greatest(values) {
   return values.reduce((most, value) => (compareNumbers(value, most) > 0 ? value : most), null);
-}
-
-/** What is typed in the search box: pieces that must appear in order, in any case. */
-class Query {
-  constructor(text) {
-    this.pieces = text.toLowerCase().split("*").filter(Boolean);
-    this.isEmpty = this.pieces.length === 0;
-  }
-
-  matches(text) {
-    const lower = text.toLowerCase();
-    let position = 0;
-    for (const piece of this.pieces) {
-      position = lower.indexOf(piece, position);
-      if (position < 0) return false;
-      position += piece.length;
-    }
-    return true;
-  }
-
-  /** `text` as DOM children, with the pieces that it holds marked. */
-  highlight(text) {
-    const lower = text.toLowerCase();
-    const children = [];
-    let position = 0;
-    for (const piece of this.pieces) {
-      const start = lower.indexOf(piece, position);
-      if (start < 0) continue;
-      const end = start + piece.length;
-      children.push(text.slice(position, start), html("mark", {}, text.slice(start, end)));
-      position = end;
-    }
-    return [...children, text.slice(position)];
-  }
 }

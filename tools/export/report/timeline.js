@@ -1,20 +1,29 @@
 // Plots over time. A window is `[start, stop]` in seconds since the first began. A series has a
 // `kind`, a `name`, and as `points` the `[window, value]` of each value that is not 0.
 
+import {axisTicks, Chart, indexOfGreatest, LARGE_CHART, SMALL_CHART} from "./chart.js";
+import {numberColumn} from "./columns.js";
+import {recordHeading, tableWithDetails} from "./details.js";
+import {clamp, html, svg} from "./elements.js";
+import {addCommonMarks} from "./marks.js";
+import {amount, compact, duration, quotient, seconds} from "./text.js";
+
+const SHORT_WINDOW = 0.9; // of the usual length
+
 const SERIES_KINDS = {
-  count: {group: "Counters", measure: "Hits a second", isRate: true, text: exact, tick: compact},
+  count: {group: "Counters", measure: "Hits a second", isRate: true, text: amount, tick: compact},
   hist: {
     group: "Histograms",
     measure: "Samples a second",
     isRate: true,
-    text: exact,
+    text: amount,
     tick: compact,
   },
   gauge: {
     group: "Gauges",
     measure: "Level at each window's end",
     isRate: false,
-    text: exact,
+    text: amount,
     tick: compact,
   },
   timer: {
@@ -24,23 +33,57 @@ const SERIES_KINDS = {
     text: duration,
     tick: briefDuration,
   },
-  event: {group: "Events", measure: "Events a second", isRate: true, text: exact, tick: compact},
+  event: {group: "Events", measure: "Events a second", isRate: true, text: amount, tick: compact},
 };
 
 function briefDuration(nanoseconds) {
   return duration(nanoseconds).replace(".00", "");
 }
 
+function heightOf(series, [start, stop], value) {
+  return SERIES_KINDS[series.kind].isRate ? quotient(value, stop - start) || 0 : Number(value);
+}
+
 /** One `{start, stop, value, height}` for each window. */
 function seriesSteps(windows, series) {
   const values = new Map(series.points);
-  return windows.map(([start, stop], index) => {
+  return windows.map((span, index) => {
     const value = values.get(index) ?? 0;
-    const height = SERIES_KINDS[series.kind].isRate
-      ? quotient(value, stop - start) || 0
-      : Number(value);
-    return {start, stop, value, height};
+    return {start: span[0], stop: span[1], value, height: heightOf(series, span, value)};
   });
+}
+
+function usualLength(windows) {
+  windows.usualLength ??= windows
+    .map(([start, stop]) => stop - start)
+    .sort((a, b) => a - b)
+    .at(windows.length / 2);
+  return windows.usualLength;
+}
+
+function isShort(windows, [start, stop]) {
+  return stop - start < SHORT_WINDOW * usualLength(windows);
+}
+
+/**
+ * The `{index, height}` of the series' highest step. A burst in a short window, such as the last
+ * one of a run, is no rate that was kept up. So such a window competes as if it had the usual length.
+ */
+function peakOf(windows, series) {
+  const points = [...series.points];
+  const firstZero = points.findIndex(([index], place) => index !== place);
+  if (points.length < windows.length) points.push([firstZero < 0 ? points.length : firstZero, 0]);
+  const scores = points.map(([index, value]) => {
+    const span = isShort(windows, windows[index]) ? [0, usualLength(windows)] : windows[index];
+    return heightOf(series, span, value);
+  });
+  const [index, value] = points[indexOfGreatest(scores)];
+  return {index, height: heightOf(series, windows[index], value)};
+}
+
+function heightText({kind}, height) {
+  const {isRate, text} = SERIES_KINDS[kind];
+  return isRate ? `${text(Math.abs(height) < 100 ? height : Math.round(height))}/s` : text(height);
 }
 
 /** SVG path data for the steps, which falls to 0 wherever no window is open. */
@@ -61,7 +104,9 @@ function lastStop(windows) {
 function seriesChart(windows, series, size) {
   const {isRate, text, tick} = SERIES_KINDS[series.kind];
   const steps = seriesSteps(windows, series);
-  const heights = steps.map((step) => step.height);
+  const peak = peakOf(windows, series);
+  // A short window's rate may pass the peak. It is cut off, so that it does not flatten the rest.
+  const heights = steps.map((step) => Math.min(step.height, peak.height));
   const end = lastStop(windows);
   const chart = new Chart(size, heights, tick);
   const d = stepsPath(
@@ -74,13 +119,13 @@ function seriesChart(windows, series, size) {
   for (const time of axisTicks(0, end).filter((round) => round <= end)) {
     chart.addLabel(time / end, seconds(time));
   }
-  const rateText = (height) => (isRate ? ` (${tick(height)} a second)` : "");
-  const slots = steps.map(({start, stop, value, height}) => ({
-    from: start / end,
-    to: stop / end,
-    text: `${seconds(start)} to ${seconds(stop)}: ${text(value)}${rateText(height)}`,
-  }));
-  chart.addSlots(`${series.name} over time`, slots, indexOfGreatest(heights));
+  const slots = steps.map(({start, stop, value, height}) => {
+    const remark = isShort(windows, [start, stop]) ? ", in a short window" : "";
+    const rate = isRate ? ` (${heightText(series, height)}${remark})` : "";
+    const span = `${seconds(start)} to ${seconds(stop)}`;
+    return {from: start / end, to: stop / end, text: `${span}: ${text(value)}${rate}`};
+  });
+  chart.addSlots(`${series.name} over time`, slots, peak.index, "Peak");
   return chart.element;
 }
 
@@ -90,7 +135,7 @@ function seriesCaption({kind}) {
 
 function sparkline(windows, series) {
   const steps = seriesSteps(windows, series);
-  const top = steps.reduce((most, step) => Math.max(most, Math.abs(step.height)), 0) || 1;
+  const top = series.peak > 0 ? series.peak : 1;
   const end = lastStop(windows);
   return svg(
     "svg",
@@ -99,52 +144,57 @@ function sparkline(windows, series) {
       d: stepsPath(
         steps,
         (time) => (100 * time) / end,
-        (height) => 19 - (18 * height) / top,
+        (height) => 19 - 18 * clamp(height / top, 0, 1),
       ),
     }),
   );
 }
 
-function timelineExcerpt({data}, kind, name) {
+export function timelineExcerpt({data}, kind, node) {
+  const name = node.fullName ?? node.name;
   const series = data.series.find(
-    (candidate) => candidate.kind === kind && candidate.name === name,
+    (one) => one.kind === kind && (one.fullName ?? one.name) === name,
   );
   return series && [seriesCaption(series), seriesChart(data.windows, series, SMALL_CHART)];
 }
 
 /** Kinds have different units, so each has a group of its own. A group has no `points`. */
-function seriesNodes(allSeries) {
+function seriesNodes(windows, allSeries) {
   return Object.entries(SERIES_KINDS).flatMap(([kind, {group}]) => {
     const nodes = allSeries
       .filter((series) => series.kind === kind)
       .map((series) => ({
         ...series,
         depth: 1,
-        busiest: greatest(series.points.map(([, value]) => value)),
+        peak: peakOf(windows, series).height,
       }));
-    return nodes.length ? [{depth: 0, name: group, busiest: null}, ...nodes] : [];
+    nodes.forEach(addCommonMarks);
+    return nodes.length ? [{depth: 0, name: group, peak: null}, ...nodes] : [];
   });
 }
 
-function timelineView({data: {windows, series}}) {
+export function timelineView(report) {
+  const {windows, series} = report.data;
   const columns = [
-    {
-      ...numberColumn("Most in a window", (node) => node.busiest),
-      cell: (node) => (node.points ? SERIES_KINDS[node.kind].text(node.busiest) : ""),
-    },
+    numberColumn({
+      title: "Peak",
+      read: (node) => node.peak,
+      text: (peak, node) => (node.points ? heightText(node, peak) : ""),
+    }),
     {
       title: "Trend",
-      width: "120px",
+      width: 120,
       key: (node) => node.points?.length ?? null,
       cell: (node) => node.points && sparkline(windows, node),
     },
   ];
   const describe = (node) =>
     node.points
-      ? [html("h2", {}, node.name), seriesCaption(node), seriesChart(windows, node, LARGE_CHART)]
+      ? [recordHeading(node), seriesCaption(node), seriesChart(windows, node, LARGE_CHART)]
       : describe(node.children[0]);
   return tableWithDetails(
-    {noun: "row", nodes: seriesNodes(series), columns, sortBy: "Most in a window"},
+    report,
+    {noun: "plot", nodes: seriesNodes(windows, series), columns, sortBy: "Peak"},
     describe,
     "wide",
   );

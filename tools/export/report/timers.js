@@ -1,53 +1,50 @@
-// The view of timers: a flame graph above the call tree.
+// The view of timers.
 
-function timerNodes(rows) {
-  return rows.map(([depth, name, calls, total, self, tooShort, file = null, line = 0]) => ({
+import {callTreeView} from "./call_tree.js";
+import {measured} from "./columns.js";
+import {nodesOf} from "./comparison.js";
+import {duration, quotient} from "./text.js";
+
+const TOTAL_TIME = {
+  title: "Total",
+  fields: ["total_ns"],
+  read: (node) => node.total,
+  text: duration,
+};
+const SELF_TIME = {
+  title: "Self",
+  fields: ["self_ns", "total_ns"],
+  flat: true,
+  read: (node) => node.self,
+  text: duration,
+};
+const CALLS = {title: "Calls", fields: ["calls"], flat: true, read: (node) => node.calls};
+
+function timerNodes({timers}) {
+  return timers.map(([depth, name, calls, total, self, file, line, extras]) => ({
     depth,
     name,
     calls,
     total,
     self,
-    tooShort,
     file,
     line,
+    marks: extras?.isTooShort ? ["too short"] : undefined,
+    ...extras,
   }));
 }
 
-function timersView(report) {
-  const nodes = timerNodes(report.data.timers);
-  const whole = nodes.reduce((sum, node) => (node.depth ? sum : sum + Number(node.total)), 0);
-  const tooShort = () =>
-    html(
-      "span",
-      {class: "badge", title: "Timing this costs about as much as running it"},
-      "too short",
-    );
-  const columns = [
-    {
-      title: "",
-      width: "84px",
-      key: (node) => Number(node.tooShort),
-      cell: (node) => node.tooShort && tooShort(),
-    },
-    numberColumn("Calls", (node) => node.calls),
-    numberColumn("Self", (node) => node.self, duration),
-    numberColumn("Total", (node) => node.total, duration),
-    shareColumn("Of all time", (node) => quotient(node.total, whole)),
-    locationColumn(report),
-  ];
-  const table = new TreeTable({
+export function timersView(report) {
+  const nodes = nodesOf(report, timerNodes);
+  const roots = nodes.filter((node) => node.depth === 0);
+  const whole = roots.reduce((sum, node) => sum + Number(measured(TOTAL_TIME, node)), 0);
+  return callTreeView(report, {
     noun: "timer",
     nodes,
-    columns,
-    sortBy: "Total",
-    onSelect: (node) => flame.choose(node),
-    onEnter: report.showSource,
+    total: TOTAL_TIME,
+    self: SELF_TIME,
+    others: [CALLS],
+    wholeOf: () => roots[0].parent,
+    shareOf: (node) => quotient(Number(measured(TOTAL_TIME, node)), whole),
   });
-  table.tree.root.total = whole;
-  const flame = new FlameGraph(table.tree, table.tree.root, {
-    onChoose: (node) => table.select(node),
-    describe: ({name, total, calls}) =>
-      `${name}: ${duration(total)} (${ratioText(quotient(total, whole))}), ${plural(calls, "call")}`,
-  });
-  return {table, element: html("div", {class: "view stacked"}, flame.element, table.element)};
 }

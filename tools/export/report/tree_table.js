@@ -1,226 +1,265 @@
 // A searchable, sortable, collapsible table over a Tree. A flat list is a tree without depth.
+//
+// The reader's place survives whatever is done to the table. `chosen` is the node that the reader
+// picked last, and `found` the one that a search picked since. `shown` is the node that the rest of
+// the view is about. It is the selected row's, unless that row stands for others.
 
-const MAX_INDENT = 24; // levels; deeper rows would have no room for their names
+import {placeText, sourceAddress} from "./address.js";
+import {clamp, fill, html, keyHandler, replaceContent} from "./elements.js";
+import {Grid, NAME_COLUMN} from "./grid.js";
+import {markButtons} from "./marks.js";
+import {Query} from "./query.js";
+import {exact, orderable, plural} from "./text.js";
+import {Tree} from "./tree.js";
 
-const DIGIT_WIDTH = 8.4;
-const LEAST_DIGITS = 9; // a small time or mean can be longer than a large one
-const CELL_PADDING = 24;
-
-/** Room for a column's title and for its longest number, since a number is never cut short. */
-function fittedWidth({title, key, cell}, nodes) {
-  const greatestBy = (measure) =>
-    nodes.reduce((best, node) => (measure(key(node)) > measure(key(best)) ? node : best));
-  const widest = [
-    greatestBy(Math.abs),
-    greatestBy((value) => (Number.isInteger(value) ? 0 : String(value).length)),
-  ];
-  const length = Math.max(
-    LEAST_DIGITS,
-    title.length + 2,
-    ...widest.map((node) => cell(node).length),
-  );
-  return `${length * DIGIT_WIDTH + CELL_PADDING}px`;
-}
-
-class TreeTable {
+export class TreeTable {
   /**
-   * `columns` follow the one of names. Each has a `title`, `cell(node)`, a number `key(node)` to
-   * sort by, and a `width` unless it is `numeric`. `sortBy` names the column that sorts first.
+   * `columns` follow the one of names. `sortBy` is the title of the one that sorts at first, and
+   * `main` that of the number that matters most. `onShow` hears of each new `shown`, which is null
+   * if there are no rows.
    */
-  constructor({noun, nodes, columns, sortBy, onSelect, onEnter = () => {}}) {
-    Object.assign(this, {noun, columns, onSelect, onEnter});
+  constructor(report, {noun, nodes, columns, sortBy, main = sortBy, onShow, onEnter}) {
+    Object.assign(this, {report, noun, onShow, onEnter, chosen: null, found: null});
+    const titled = (wanted) => columns.find(({title}) => title === wanted);
     this.tree = new Tree(nodes);
-    this.isFlat = nodes.every((node) => node.depth === 0);
-    this.rows = [];
-    this.selected = null;
+    this.firstSort = titled(sortBy);
+    this.grid = new Grid({
+      noun,
+      columns,
+      tree: this.tree,
+      main: titled(main),
+      onSort: (column) => this.sortAgain(column),
+      onClick: (index, event) => this.click(index, event),
+    });
+    fill(this.grid.list.element, {keydown: this.makeKeyHandler()});
     this.status = html("span", {role: "status"});
-    this.headings = [{title: "Name"}, ...columns].map((column) => this.makeHeading(column));
-    this.list = new VirtualList({role: "rowgroup", keydown: this.makeKeyHandler()}, (index) =>
-      this.renderRow(index),
-    );
-    const widths = [
-      "minmax(120px,1fr)",
-      ...columns.map((column) => column.width ?? fittedWidth(column, nodes)),
-    ].join(" ");
+    this.notice = html("p", {class: "notice", hidden: ""});
+    this.zeros = html("input", {type: "checkbox", change: () => this.showZeros()});
     this.element = html(
       "section",
       {class: "panel"},
       this.makeToolbar(),
-      html(
-        "div",
-        {class: "grid", role: "treegrid", "aria-label": `${noun}s`, style: `--columns:${widths}`},
-        html("div", {class: "head", role: "row"}, this.headings),
-        this.list.element,
-      ),
+      this.notice,
+      this.grid.element,
     );
-    this.sort(columns.find((column) => column.title === sortBy) ?? {title: "Name"});
+    this.sort(this.firstSort);
+    this.setQuery(new Query());
   }
 
   makeToolbar() {
-    const changing = (change) => (event) => {
-      change(event.target);
+    const setAllOpen = (open) => () => {
+      this.tree.setAllOpen(open);
       this.refresh();
     };
-    const setAllOpen = (open) => changing(() => this.tree.setAllOpen(open));
-    const showZeros = changing((box) => (this.tree.hidesZeros = !box.checked));
+    this.openers = [
+      html("button", {click: setAllOpen(true)}, "Open all"),
+      html("button", {click: setAllOpen(false)}, "Close all"),
+    ];
     return html(
       "div",
       {class: "toolbar"},
       this.status,
-      this.tree.nodes.some((node) => node.zero) &&
-        html("label", {}, html("input", {type: "checkbox", change: showZeros}), "Zeros"),
-      !this.isFlat && [
-        html("button", {click: setAllOpen(true)}, "Open all"),
-        html("button", {click: setAllOpen(false)}, "Close all"),
-      ],
-    );
-  }
-
-  makeHeading(column) {
-    const click = () => {
-      this.sort(column);
-      this.refresh();
-    };
-    return html(
-      "div",
-      {role: "columnheader", class: column.numeric ? "number" : null},
-      html("button", {click}, column.title),
+      markButtons(this.tree.nodes, (text) => this.report.search(text)),
+      this.tree.nodes.some((node) => node.zero) && html("label", {}, this.zeros, "Zeros"),
+      this.openers,
+      this.grid.chooser,
     );
   }
 
   makeKeyHandler() {
-    const move = (distance) => this.selectRow(this.rows.indexOf(this.selected) + distance);
-    const isOpen = () => this.selected?.children.length && this.tree.isOpen(this.selected);
+    const {grid, tree} = this;
+    const moveTo = (index) =>
+      grid.rows.length && this.chooseRow(clamp(index, 0, grid.rows.length - 1));
+    const move = (distance) => moveTo(grid.rows.indexOf(grid.selected) + distance);
+    const isOpen = () =>
+      grid.isTree && grid.selected?.children.length && tree.isOpen(grid.selected);
     return keyHandler({
       ArrowDown: () => move(1),
       ArrowUp: () => move(-1),
-      PageDown: () => move(this.list.pageLength),
-      PageUp: () => move(-this.list.pageLength),
+      PageDown: () => move(grid.list.pageLength),
+      PageUp: () => move(-grid.list.pageLength),
       Home: () => move(-Infinity),
       End: () => move(Infinity),
-      ArrowRight: () => (isOpen() ? move(1) : this.toggle(this.selected)),
+      ArrowRight: () => (isOpen() ? move(1) : this.toggle()),
       ArrowLeft: () => {
-        if (isOpen()) this.toggle(this.selected);
-        else if (this.selected?.depth) this.selectRow(this.rows.indexOf(this.selected.parent));
+        if (isOpen()) this.toggle();
+        else if (grid.isTree && grid.selected?.depth)
+          moveTo(grid.rows.indexOf(grid.selected.parent));
       },
-      " ": () => this.toggle(this.selected),
-      Enter: () => this.selected && this.activate(this.selected),
+      " ": () => this.toggle(),
+      Enter: () => (grid.selected?.rest ? this.toggle() : this.shown && this.onEnter(this.shown)),
     });
   }
 
-  /** Names start ascending, in the order given, and numbers descending. Sorting again reverses. */
-  sort({title, key}) {
-    this.descending = title === this.sortTitle ? !this.descending : Boolean(key);
-    this.sortTitle = title;
-    const sign = this.descending ? -1 : 1;
-    this.tree.compare = (a, b) => sign * (key ? compareNumbers(key(a), key(b)) : a.index - b.index);
-    for (const heading of this.headings) {
-      if (heading.textContent !== title) heading.removeAttribute("aria-sort");
-      else heading.setAttribute("aria-sort", this.descending ? "descending" : "ascending");
+  focus() {
+    this.grid.list.element.focus();
+  }
+
+  /** The parameters of an address that `goTo` follows. */
+  place() {
+    const {column, descending} = this.grid.order;
+    const isReversed = descending !== Boolean(column.key);
+    const node = this.chosen || this.found ? (this.shown ?? this.chosen) : null;
+    return {
+      row: node && this.tree.keyOf(node),
+      sort: (column !== this.firstSort || isReversed) && (isReversed ? "-" : "") + column.title,
+      zeros: this.zeros.checked && "1",
+    };
+  }
+
+  /** In a comparison, the index of a `record` may stand for the `row`. */
+  goTo({row, record, sort = "", zeros}, query) {
+    const columns = [NAME_COLUMN, ...this.grid.columns];
+    const column = columns.find(({title}) => title === sort.replace(/^-/, ""));
+    this.sort(column ?? this.firstSort, sort.startsWith("-"));
+    this.zeros.checked = Boolean(zeros);
+    this.tree.hidesZeros = !zeros;
+    this.setQuery(query);
+    const ofRecord = () => this.tree.nodes.find((node) => node.record === Number(record));
+    this.chosen = (record ? ofRecord() : row && this.tree.find(row)) || null;
+    this.rebuild(this.matches === 0 ? null : this.chosen);
+    this.found = query.isEmpty || this.chosen ? null : this.shown;
+    if (row && !this.chosen) this.say(`This report has no ${this.noun} “${row}”.`);
+  }
+
+  /** Names go up, in the order given, and numbers down, with the unknown ones last. */
+  sort(column, isReversed = false) {
+    const {key} = column;
+    this.tree.rankOf = (node) => {
+      const value = key ? orderable(key(node)) : -node.index;
+      if (value === -Infinity) return Infinity;
+      return isReversed ? value : -value;
+    };
+    this.tree.isListed = column.flat && this.grid.hasDepth ? (node) => key(node) !== null : null;
+    this.grid.order = {column, descending: Boolean(key) !== isReversed};
+    for (const button of this.openers) button.hidden = !this.grid.isTree;
+  }
+
+  /** Sorting by the same column again reverses the order. */
+  sortAgain(column) {
+    const {column: last, descending} = this.grid.order;
+    this.sort(column, column === last && descending === Boolean(column.key));
+    this.grid.list.element.scrollTop = 0;
+    this.rebuild((this.chosen || this.found) && this.shown);
+  }
+
+  showZeros() {
+    this.tree.hidesZeros = !this.zeros.checked;
+    this.rebuild(this.shown);
+  }
+
+  setQuery(query) {
+    const matches = this.tree.search(query);
+    const all = plural(this.tree.nodes.length, this.noun);
+    this.matches = query.isEmpty ? null : matches;
+    this.status.textContent = query.isEmpty ? all : `${exact(matches)} of ${all} match`;
+  }
+
+  /**
+   * Typing picks the first match, unless the chosen row matches. Deleting picks nothing new, so
+   * that clearing a search leaves what it found or, if that was nothing, the row from before it.
+   */
+  search(query) {
+    if (query.text === this.tree.query.text) return;
+    const isDeleting = this.tree.query.text.includes(query.text);
+    this.setQuery(query);
+    if (query.isEmpty) {
+      [this.chosen, this.found] = [this.found ?? this.chosen, null];
+      this.rebuild(this.chosen);
+    } else if (isDeleting) {
+      const candidates = [this.found, this.chosen, this.shown];
+      this.rebuild(candidates.find((node) => node && this.tree.isWanted(node)));
+    } else {
+      this.rebuild(this.chosen?.matched && this.chosen);
+      this.found = this.shown;
     }
   }
 
-  search(query) {
-    const matches = this.tree.search(query);
-    const all = plural(this.tree.nodes.length, this.noun);
-    this.status.textContent = query.isEmpty ? all : `${exact(matches)} of ${all} match`;
-    // A search selects its first match, and what is selected stays in sight when it is cleared.
-    if (!query.isEmpty) this.selected = null;
-    if (this.selected) this.select(this.selected);
-    else this.refresh();
+  /** Makes the row that the reader sees the chosen one. */
+  keepShown() {
+    if (this.shown && !this.tree.query.isEmpty) [this.chosen, this.found] = [this.shown, null];
   }
 
-  refresh() {
-    this.rows = this.tree.rows();
-    this.list.setLength(this.rows.length);
-    if (this.rows.includes(this.selected)) return;
-    this.selectRow(this.rows.findIndex((node) => node.matched));
+  /** Chooses a node, though it may be inside closed ones, zero, or not match the search. */
+  choose(node) {
+    [this.chosen, this.found] = [node, null];
+    this.tree.reveal(node);
+    this.refresh(node);
   }
 
-  selectRow(index) {
-    index = clamp(index, 0, this.rows.length - 1);
-    this.selected = this.rows[index] ?? null;
-    this.list.reveal(index);
-    if (!this.selected?.rest) this.onSelect(this.selected);
+  chooseRow(index) {
+    const node = this.grid.rows[index];
+    if (!node.rest) [this.chosen, this.found] = [node, null];
+    this.selectRow(index, false);
   }
 
-  /** Selects a node that may be inside closed ones. */
-  select(node) {
-    this.tree.openPathTo(node);
-    this.selected = node;
-    this.refresh();
-    this.selectRow(this.rows.indexOf(this.selected));
+  /** Starts the rows afresh. It selects `node`, or else the first match or the first row. */
+  rebuild(node) {
+    this.tree.revealed.clear();
+    if (node) this.tree.reveal(node);
+    this.refresh(node || null);
   }
 
-  toggle(node) {
-    if (!node) return;
-    if (node.rest) {
-      this.select(node.rest[0]);
-    } else {
+  /** Lists the rows again. It selects `node` or, if that is hidden, the nearest row above it. */
+  refresh(node = this.shown) {
+    const rows = this.tree.rows();
+    this.say(!rows.length && this.whyEmpty());
+    this.grid.setRows(rows);
+    let index = -1;
+    for (let above = node; above?.parent && index < 0; above = above.parent) {
+      index = rows.indexOf(above);
+    }
+    if (index < 0 && !this.tree.query.isEmpty) index = rows.findIndex((row) => row.matched);
+    this.selectRow(Math.max(index, 0), true);
+  }
+
+  selectRow(index, centred) {
+    this.grid.select(index, centred);
+    const node = this.grid.selected;
+    if (node?.rest) return;
+    this.shown = node;
+    this.onShow(node);
+  }
+
+  whyEmpty() {
+    const {query} = this.tree;
+    const button = (text, click) => html("button", {click}, text);
+    if (query.isEmpty && this.tree.isListed) return `No ${this.noun} has a value in this column.`;
+    if (query.isEmpty) {
+      const isOff = ({isOff}) => isOff;
+      const {nodes} = this.tree;
+      const state = nodes.every(isOff) ? "off" : nodes.some(isOff) ? "zero or off" : "zero";
+      return [`Every ${this.noun} is ${state}. `, button("Show them", () => this.zeros.click())];
+    }
+    const [file] = query.files;
+    const place = {file, line: query.line};
+    return [
+      `No ${this.noun} matches “${query.text}”. `,
+      button("Clear the search", () => this.report.search("")),
+      file && [" or open ", html("a", {href: sourceAddress(place)}, placeText(place))],
+    ];
+  }
+
+  say(content) {
+    this.notice.hidden = !content;
+    replaceContent(this.notice, content);
+  }
+
+  toggle() {
+    const node = this.grid.selected;
+    if (node?.rest) {
+      node.parent.complete = true;
+      this.choose(node.rest[0]);
+    } else if (node?.children.length && this.grid.isTree) {
       this.tree.setOpen(node, !this.tree.isOpen(node));
       this.refresh();
     }
   }
 
-  activate(node) {
-    if (node.rest) this.toggle(node);
-    else this.onEnter(node);
-  }
-
-  // The row is drawn again when it is selected, so a double click is told by its count.
   click(index, event) {
+    this.chooseRow(index);
     if (event.target.closest("a")) return;
-    const node = this.rows[index];
-    this.selectRow(index);
-    if (node.rest || event.target.matches(".twisty") || event.detail === 2) this.toggle(node);
-  }
-
-  renderName(node) {
-    const label = node.rest
-      ? `${exact(node.rest.length)} more…`
-      : this.tree.query.highlight(node.label ?? node.name);
-    const indent = this.isFlat ? 12 : 4 + 14 * Math.min(node.depth, MAX_INDENT);
-    return html(
-      "div",
-      {
-        role: "gridcell",
-        class: "name",
-        title: node.name ?? null,
-        style: `padding-left:${indent}px`,
-      },
-      !this.isFlat && html("span", {class: "twisty"}),
-      label,
-    );
-  }
-
-  renderRow(index) {
-    const node = this.rows[index];
-    const isParent = node.children.length > 0;
-    const id = `${this.noun}-${index}`.replaceAll(" ", "-");
-    if (node === this.selected) this.list.element.setAttribute("aria-activedescendant", id);
-    const classes = ["row", isParent && "parent", node.zero && "zero", node.rest && "more"];
-    const cells = node.rest
-      ? []
-      : this.columns.map((column) =>
-          html(
-            "div",
-            {role: "gridcell", class: column.numeric ? "number" : null},
-            column.cell(node),
-          ),
-        );
-    return html(
-      "div",
-      {
-        id,
-        role: "row",
-        class: classes.filter(Boolean).join(" "),
-        "aria-level": node.depth + 1,
-        "aria-selected": node === this.selected,
-        "aria-expanded": isParent ? this.tree.isOpen(node) : null,
-        click: (event) => this.click(index, event),
-      },
-      this.renderName(node),
-      cells,
-    );
+    const isTwisty = event.target.matches(".twisty");
+    if (this.grid.selected.rest || isTwisty || event.detail === 2) this.toggle();
   }
 }

@@ -1,0 +1,196 @@
+// Drives a report in the headless browser that $BROWSER names, by real pointer and key events.
+
+const assert = require("node:assert/strict");
+const {execFileSync, spawnSync} = require("node:child_process");
+const fs = require("node:fs");
+const path = require("node:path");
+const {after, before, test} = require("node:test");
+const {pathToFileURL} = require("node:url");
+const puppeteer = require("puppeteer-core");
+
+const DESKTOP = {width: 1400, height: 900};
+const VIEW = ".view:not([hidden]) ";
+
+const LAUNCHES = {
+  chromium: {
+    browser: "chrome",
+    programs: "chromium chromium-browser",
+    args: ["--disable-gpu", "--disable-quic", "--disable-component-update"].concat(
+      process.getuid() === 0 ? ["--no-sandbox"] : [],
+    ),
+  },
+  firefox: {browser: "firefox", programs: "firefox-esr firefox"},
+};
+
+let browser;
+let page;
+let pageCount = 0;
+const complaints = [];
+
+before(async () => {
+  const {programs, ...options} = LAUNCHES[process.env.BROWSER];
+  const found = execFileSync("bash", ["-c", `command -v ${programs}`], {encoding: "utf8"});
+  const executablePath = found.split("\n")[0];
+  browser = await puppeteer.launch({...options, executablePath, defaultViewport: DESKTOP});
+  page = await browser.newPage();
+  page.on("pageerror", (error) => complaints.push(error.stack));
+  // This also catches any load from the network, which the page's policy refuses aloud.
+  page.on("console", (message) => complaints.push(message.text()));
+});
+
+after(() => browser.close());
+
+/** A test that also fails if the page throws or logs anything. */
+function check(title, body) {
+  test(title, async () => {
+    complaints.length = 0;
+    await body();
+    assert.deepEqual(complaints, []);
+  });
+}
+
+/** Writes a dump of lines whose fields are parted by two spaces, and returns its name. */
+function dump(name, lines, runs = 1) {
+  const body = lines.map((line) => `${line.replaceAll("  ", "\t")}\n`).join("");
+  fs.writeFileSync(name, `tally-dump\t1\nruns\t${runs}\n${body}end\n`);
+  return name;
+}
+
+/** Loads the page that a verb of `tally` writes. Returns the verb's exit status. */
+async function openFrom(verb, ...inputs) {
+  const file = path.resolve(`page-${++pageCount}.html`);
+  const {status, stderr} = spawnSync("tally", [verb, "--format=html", "-o", file, ...inputs]);
+  assert.ok(fs.existsSync(file), String(stderr));
+  await page.goto(pathToFileURL(file).href, {timeout: 0});
+  return status;
+}
+
+async function open(...inputs) {
+  assert.equal(await openFrom("export", ...inputs), 0);
+}
+
+const evaluate = (...args) => page.evaluate(...args);
+
+/** Waits until the page has drawn what scrolling or resizing called for. */
+function drawn() {
+  return evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
+}
+
+/** The address, once the page has had the time to write it. */
+function address() {
+  return evaluate(() => new Promise((done) => setTimeout(() => done(location.href), 160)));
+}
+
+/** Loads an address afresh, as a person does who was sent it. */
+async function visit(url) {
+  await page.goto("about:blank");
+  await page.goto(url);
+}
+
+/** Runs `action`, which changes the address, and waits until the page has followed. */
+async function navigating(action) {
+  await evaluate(() => {
+    window.followed = new Promise((done) => addEventListener("hashchange", () => done()));
+  });
+  await action();
+  await evaluate(() => window.followed);
+}
+
+const back = () => navigating(() => evaluate(() => history.back()));
+
+/** The text of each element in sight, with single spaces. A selector looks in the open view. */
+function texts(selector, scope = VIEW) {
+  return evaluate(
+    (all) =>
+      [...document.querySelectorAll(all)]
+        .filter((element) => element.getClientRects().length)
+        // biome-ignore lint/performance/useDomNodeTextContent: this parts cells as a reader does
+        .map((element) => element.innerText)
+        .map((text) =>
+          text
+            .replace(/\s+/g, " ")
+            .replace(/ (:\d)/g, "$1")
+            .trim(),
+        ),
+    scope + selector,
+  );
+}
+
+/** The box of the first element whose text starts with `text`. */
+function boxOf(selector, text = "", scope = VIEW) {
+  return evaluate(
+    (all, start) => {
+      const found = [...document.querySelectorAll(all)].find(
+        (element) => element.getClientRects().length && element.textContent.startsWith(start),
+      );
+      if (!found) throw new Error(`nothing is ${all} and starts with ${start}`);
+      found.scrollIntoView({block: "nearest", inline: "nearest"});
+      return found.getBoundingClientRect().toJSON();
+    },
+    scope + selector,
+    text,
+  );
+}
+
+async function click(...target) {
+  const {x, y, width, height} = await boxOf(...target);
+  await page.mouse.click(x + width / 2, y + height / 2);
+}
+
+async function press(...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+async function search(text) {
+  await press("/");
+  await page.keyboard.type(text);
+}
+
+async function atWidth(width, body) {
+  await page.setViewport({width, height: 800});
+  try {
+    await body();
+  } finally {
+    await page.setViewport(DESKTOP);
+  }
+}
+
+async function assertTexts(selector, expected, scope) {
+  assert.deepEqual(await texts(selector, scope), expected);
+}
+
+/** The elements' texts, joined by ` | `, must hold `part`. */
+async function assertHolds(selector, part, scope) {
+  const text = (await texts(selector, scope)).join(" | ");
+  assert.ok(text.includes(part), `${selector} lacks “${part}”: ${text}`);
+}
+
+module.exports = {
+  address,
+  assertHolds,
+  assertTexts,
+  atWidth,
+  back,
+  boxOf,
+  check,
+  click,
+  drawn,
+  dump,
+  evaluate,
+  navigating,
+  open,
+  openFrom,
+  press,
+  search,
+  texts,
+  visit,
+  assertChosen: (name) => assertTexts(".row[aria-selected=true] .name", [name]),
+  follow: (...link) => navigating(() => click(...link)),
+  input: (name) => path.join(__dirname, "../..", name),
+  mouse: () => page.mouse,
+  names: () => texts(".row .name"),
+  searchText: () => evaluate(() => document.getElementById("search").value),
+  tab: (title) => click("[role=tab]", title, ""),
+};
