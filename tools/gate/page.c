@@ -6,6 +6,7 @@
 #include "gate/wording.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct page {
   FILE *stream;
@@ -33,6 +34,10 @@ static void put_pair(struct page *page, json_object *object, const struct pair *
   enum side side = pair->records[AFTER] ? AFTER : BEFORE;
   const struct record *copy = page->aligned.copies[side][pair->records[side]->index];
   json_put(object, "record", json_number(number_integer(copy->index)));
+  if (copy->line) {
+    json_put(object, "path", json_shown_text(copy->file));
+    json_put(object, "line", json_number(number_integer(copy->line)));
+  }
   put_flag(object, "isUncertain", pair->uncertain);
   if (pair_is_renamed(pair))
     put_text(object, "oldName", short_title(&page->names, pair->records[BEFORE]));
@@ -51,6 +56,12 @@ static json_object *describe_side(const struct change *change, enum side side) {
   return object;
 }
 
+/* Besides a timer's times, there are the sums of `elapsed`. */
+static bool is_time(const struct change *change) {
+  bool is_sum = !change->field || strcmp(change->field, "sum") == 0;
+  return change->row.is_time || (is_sum && change_record(change)->nanoseconds);
+}
+
 static json_object *describe_change(struct page *page, const struct change *change) {
   static const struct terminal whole_paths;
   json_object *object = json_object_new_object();
@@ -65,7 +76,7 @@ static json_object *describe_change(struct page *page, const struct change *chan
   if (!change_is_unknown(change))
     put_real(object, "amount", change->amount);
   json_put(object, "verdict", json_text(change_cells(page->diff, change).verdict));
-  put_flag(object, "isTime", change->row.is_time);
+  put_flag(object, "isTime", is_time(change));
   put_flag(object, "isNoisy", change->evidence == EVIDENCE_NOISY);
   put_flag(object, "fails", change->fails);
   return object;

@@ -1,6 +1,7 @@
 // The view of a comparison's changes: the rows that `tally diff` prints, with its verdicts.
 
 import {addressOf} from "./address.js";
+import {sourceExcerpt} from "./code.js";
 import {
   addComparisonMarks,
   changeText,
@@ -32,8 +33,10 @@ const CHANGED_MEAN = {
 function changeNodes(data) {
   // A mean that overflowed stands for a total at its limit.
   const side = (one) => ({...one, mean: one.overflow ? Infinity : one.mean, profile: data});
+  const files = new Map(data.files.map((file) => [file.path, file]));
   const nodes = data.changes.map((change, rank) => {
     const node = {...change, ...side(change.new), rank, changes: [change], old: side(change.old)};
+    node.file = files.get(change.path);
     if (change.field) node.name += `  ${change.field}`;
     addCommonMarks(node);
     addComparisonMarks(node);
@@ -58,6 +61,7 @@ function describeChange(node) {
     node.verdict && html("p", {}, `Verdict: ${node.verdict}`),
     address &&
       html("p", {}, html("a", {href: address}, `Show among the ${TABS_OF_KINDS[node.kind]}`)),
+    sourceExcerpt(node),
   ];
 }
 

@@ -16,9 +16,10 @@ export function axisTicks(least, most) {
 
 export class Chart {
   /** `values` are what the vertical axis must cover; it always holds 0. */
-  constructor({width: widest, height}, values, tickText) {
+  constructor(size, values, tickText) {
     // A chart that had to shrink to a phone's width would have unreadable labels.
-    const width = Math.min(widest, innerWidth - 50);
+    const width = Math.min(size.width, innerWidth - 50);
+    const height = Math.min(size.height, width / 2);
     Object.assign(this, {width, height});
     this.ticks = axisTicks(
       values.reduce((a, b) => Math.min(a, b), 0),

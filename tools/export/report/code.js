@@ -47,7 +47,7 @@ function hitsCell(file, line, isCompared) {
   const textOf = (count) => amount(isCompared && file.runs > 1 ? count / file.runs : count);
   const count = indexMarks(file).markAt.get(line)?.count ?? null;
   const heat = count > 0 ? 0.08 + 0.5 * (count / file.hottest) ** 0.4 : 0;
-  const digits = textOf(file.hottest).length + (isCompared && file.runs > 1 ? 3 : 0);
+  const digits = Math.max(textOf(file.hottest).length, isCompared ? "999.99".length : 0);
   return html(
     "span",
     {class: "hits", style: `--heat:${heat};--digits:${digits}`},

@@ -10,6 +10,7 @@ import {exact, isSaturated} from "./text.js";
 const SHARE_WIDTH = 176;
 const DIGIT_WIDTH = 8.4;
 const LEAST_DIGITS = 9; // a small time or mean can be longer than a large one
+const MEASURED_ROWS = 500;
 const CELL_PADDING = 24;
 
 /** The measure's value, or NaN if it overflowed or was switched off. */
@@ -35,15 +36,14 @@ export function shareColumn(title, key, tone = () => "") {
 
 /** Room for a column's title and for its longest number, since a number is never cut short. */
 export function fittedWidth({title, key, cell}, nodes) {
-  let [largest, longest] = [nodes[0], nodes[0]];
-  let [size, length] = [0, 0];
+  const stride = Math.ceil(nodes.length / MEASURED_ROWS);
+  const samples = nodes.filter((_, index) => index % stride === 0);
+  let [largest, size] = [nodes[0], 0];
   for (const node of nodes) {
-    const value = key(node);
-    if (Math.abs(value) > size) [largest, size] = [node, Math.abs(value)];
-    if (Number.isInteger(value) || String(value).length <= length) continue;
-    [longest, length] = [node, String(value).length];
+    const value = Math.abs(key(node));
+    if (value > size) [largest, size] = [node, value];
   }
-  const texts = [largest, longest].map((node) => html("div", {}, cell(node)).textContent);
+  const texts = [largest, ...samples].map((node) => html("div", {}, cell(node)).textContent);
   const digits = Math.max(LEAST_DIGITS, title.length + 2, ...texts.map((text) => text.length));
   return digits * DIGIT_WIDTH + CELL_PADDING;
 }

@@ -106,7 +106,9 @@ export function changeText(measure, node) {
 
 export function growthText(measure, node) {
   const growth = growthOf(measure, node);
-  return growth !== 0 && signed(growth, percentage(Math.abs(growth)), isNoisy(measure, node));
+  const size = Math.abs(growth);
+  const text = size < 1e-4 ? `${(100 * size).toPrecision(1)}%` : percentage(size);
+  return growth !== 0 && signed(growth, text, isNoisy(measure, node));
 }
 
 export function changeColumn(measure, title = "Change") {

@@ -118,7 +118,8 @@ export class Grid {
     const width = this.nameWidth - indent - NAME_PADDING - (this.isTree ? TWISTY_WIDTH : 0);
     // Where the name needs the room, a mark shrinks to a dot.
     const wordsWidth = marks.reduce((sum, mark) => sum + 20 + CHARACTER_WIDTH * mark.length, 0);
-    const hasDots = width - wordsWidth < Math.min(160, CHARACTER_WIDTH * node.label?.length || 160);
+    const wanted = node.rest ? 0 : (CHARACTER_WIDTH * labelOf(node).length) / this.nameLines;
+    const hasDots = width - wordsWidth < Math.min(wanted, NAME_WIDTHS[0]);
     const label = node.rest
       ? `${exact(node.rest.length)} more…`
       : this.fittedLabel(node, width - (hasDots ? 14 * marks.length : wordsWidth));

@@ -77,7 +77,7 @@ export function histogramCharts(histogram, size) {
   if (!histogram.old) return histogramChart(histogram, size);
   return Object.entries({Old: histogram.old, New: histogram}).map(([title, side]) => [
     html("h3", {}, title),
-    histogramChart(side, {...size, height: SMALL_CHART.height}),
+    histogramChart(side, SMALL_CHART),
   ]);
 }
 

@@ -24,7 +24,12 @@ function showSummary(data) {
   byId("summary").textContent = data.old
     ? `Means per run, of ${plural(data.old.runs, "old run")} and ${plural(data.runs, "new run")}`
     : summaryOf(data);
-  const sentences = (data.sentences ?? []).map(({tone, text}) => html("li", {class: tone}, text));
+  // The gate's verdict is the last sentence, and a small screen shows only the first.
+  const given = data.sentences ?? [];
+  const isVerdict = ["passed", "failed"].includes(given.at(-1)?.tone);
+  const sentences = (isVerdict ? [given.at(-1), ...given.slice(0, -1)] : given).map(
+    ({tone, text}) => html("li", {class: tone}, text),
+  );
   replaceContent(byId("verdict"), sentences);
   replaceContent(
     byId("notes"),

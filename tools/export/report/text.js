@@ -23,7 +23,8 @@ export function rounded(value) {
 /** An integer in full, and anything else rounded. Past 2^53, a double's last digits are invented. */
 export function amount(value) {
   if (typeof value !== "number" || Number.isSafeInteger(value)) return exact(value);
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toPrecision(6) : rounded(value);
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toPrecision(6);
+  return Math.abs(value) >= 1000 ? exact(Math.round(value)) : rounded(value);
 }
 
 /** Does a value of a record that overflowed stand at a limit of 64 bits? */

@@ -194,7 +194,7 @@ export function timelineView(report) {
       : describe(node.children[0]);
   return tableWithDetails(
     report,
-    {noun: "plot", nodes: seriesNodes(windows, series), columns, sortBy: "Peak"},
+    {noun: "row", nodes: seriesNodes(windows, series), columns, sortBy: "Peak"},
     describe,
     "wide",
   );
