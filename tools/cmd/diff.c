@@ -164,6 +164,8 @@ static int run_diff(int argc, char **argv) {
     cli_fail_usage(&verb_diff,
                    "expected OLD and NEW; for many dumps a side, give a folder or @LIST");
   bool is_page = request.format == FORMAT_HTML;
+  if (request.removed && !diff_guards_instrumentation(&request.diff))
+    cli_fail("--removed goes only with a gate that has --allow-missing, --totals or --limits");
   if (!is_page && (request.sources.left_out || request.sources.prefix_map_count))
     cli_fail("--prefix-map and --no-source go only with --format html");
   if (is_page && request.top && request.top != SIZE_MAX)

@@ -307,14 +307,6 @@ static void judge(struct comparison *comparison, struct change *change) {
   diff->failures += change->fails;
 }
 
-/* A gate on single records fails when one vanishes. Any other needs a guard of its own. */
-static void check_instrumentation(struct comparison *comparison) {
-  struct diff *diff = &comparison->diff;
-  const struct diff_options *options = comparison->options;
-  if (diff->gated && (options->allow_missing || options->totals || options->limits.count))
-    losses_find(diff->profiles, &diff->pairing, options->removed, &diff->losses, &diff->notes);
-}
-
 /* A pattern with a typo gates nothing, but so does one for calls that have all been removed. */
 static void check_limits(struct comparison *comparison) {
   struct diff *diff = &comparison->diff;
@@ -384,7 +376,8 @@ struct diff diff_profiles(const struct profile *before, const struct profile *af
   struct diff *diff = &comparison.diff;
   gather_limits(&comparison);
   diff->pairing = pair_records(diff->profiles, options->follow_renames);
-  check_instrumentation(&comparison);
+  if (diff_guards_instrumentation(options))
+    losses_find(diff->profiles, &diff->pairing, options->removed, &diff->losses, &diff->notes);
   diff->pairs = diff->pairing.pairs;
   for (size_t i = 0; i < diff->pairing.count; i++)
     if (selects(options->match, &diff->pairs[i]))

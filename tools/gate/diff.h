@@ -14,6 +14,11 @@ struct diff_options {
   const struct tally_pattern *removed; /* source files; may be NULL */
 };
 
+/* A plain gate fails when any record vanishes. Any other looks for lost instrumentation itself. */
+static inline bool diff_guards_instrumentation(const struct diff_options *options) {
+  return options->limits.count || (options->gate && (options->allow_missing || options->totals));
+}
+
 struct diff {
   const struct profile *profiles[SIDES];
   int64_t runs[SIDES];
@@ -21,6 +26,7 @@ struct diff {
    * the noisy ones last, and otherwise the largest leads. */
   struct change **changes;
   size_t change_count;
+  struct pairing pairing;
   struct pair *pairs; /* those that --match selects, changed or not; a timer after its parent */
   size_t pair_count;
   struct rename **renames; /* in the names of the pairs that were hit, each once */
@@ -33,7 +39,6 @@ struct diff {
 
   /* The rest is private. */
   size_t capacity, rename_capacity;
-  struct pairing pairing;
   struct pool pool;
 };
 

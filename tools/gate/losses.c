@@ -35,6 +35,7 @@ static bool has_gone(const struct pair *pair) { return !pair->records[AFTER] && 
 struct rule_facts {
   unsigned points; /* that its records are named after */
   bool excludes, needs_function;
+  bool lists_every_function;
 };
 
 static struct rule_facts facts_of(const char *text) {
@@ -46,6 +47,9 @@ static struct rule_facts facts_of(const char *text) {
     facts.points = 1U << (rule->name || rule->point == TALLY_POINT_MARK ? OWN_NAME : rule->point);
     facts.excludes = rule->action == TALLY_ACTION_EXCLUDE;
     facts.needs_function = tally_points[rule->point].naming == TALLY_NAMED_BY_FUNCTION;
+    facts.lists_every_function = facts.needs_function && !facts.excludes && !rule->name &&
+                                 !rule->in && !rule->file && !rule->lines.first &&
+                                 tally_pattern_matches(rule->pattern, "any function");
   }
   if (parsed)
     tally_rules_free(parsed);
@@ -175,6 +179,25 @@ static void check_files(struct search *search, const struct tally_pattern *remov
   remarks_free(&files);
 }
 
+/* A file without sites leaves no trace, so nothing shows why sites have gone from it. */
+static void admit_doubt(struct search *search) {
+  const struct remarks *rules = &search->profiles[AFTER]->rules;
+  for (size_t i = 0; i < rules->count; i++)
+    if (facts_of(rules->items[i]->text).lists_every_function)
+      return;
+  bool lost_sites = false;
+  for (size_t i = 0; i < search->pairing->count; i++) {
+    const struct pair *pair = &search->pairing->pairs[i];
+    const struct record *old = pair->records[BEFORE], *new = pair->records[AFTER];
+    lost_sites |= old && (new ? record_sites(new) < record_sites(old)
+                              : has_gone(pair) && (search->emptied_points || !old->file) &&
+                                    record_sites(old));
+  }
+  if (lost_sites && !search->losses->count)
+    sentence_add(search->notes, "some sites have gone, as they also would if a file was compiled "
+                                "without Tally; with the rule 'static *', the gate can tell");
+}
+
 static void check_notes(struct search *search) {
   static const char *const keys[] = {"lost-process", "skipped-input", "mixed-rules", "other-abi"};
   for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
@@ -199,4 +222,5 @@ void losses_find(const struct profile *const profiles[SIDES], const struct pairi
   check_rules(&search);
   check_files(&search, removed);
   check_notes(&search);
+  admit_doubt(&search);
 }

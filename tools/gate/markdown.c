@@ -25,7 +25,7 @@ static void write_code(FILE *stream, const char *text, size_t length, bool in_ta
   for (size_t i = 0, run = 0; i < length; i++)
     if ((run = text[i] == '`' ? run + 1 : 0) >= fence)
       fence = run + 1;
-  const char *padding = fence > 1 ? " " : "";
+  const char *padding = fence > 1 || *text == ' ' ? " " : "";
   for (size_t i = 0; i < fence; i++)
     fputc('`', stream);
   fputs(padding, stream);
@@ -51,12 +51,16 @@ static void write_name(const struct report *report, char *name) {
   free(name);
 }
 
-static void write_place(const struct report *report, const struct record *record) {
-  const char *path = terminal_path(&report->terminal, record->file);
+/* A record that has gone is shown in the new version of its file, where it has no line. */
+static void write_place(const struct report *report, const struct change *change) {
+  const struct record *record = change_record(change);
+  enum side side = change->pair.records[AFTER] ? AFTER : BEFORE;
+  const char *path =
+      terminal_path(&report->terminal, path_after(report->diff->pairing.paths, side, record->file));
   while (strlen(path) > PLACE_BYTES && strchr(path, '/'))
     path = strchr(path, '/') + 1;
-  write_name(report,
-             record->line ? memory_format("%s:%u", path, record->line) : memory_copy_text(path));
+  write_name(report, record->line && side == AFTER ? memory_format("%s:%u", path, record->line)
+                                                   : memory_copy_text(path));
 }
 
 static void write_row(struct report *report, const struct change *change) {
@@ -72,7 +76,7 @@ static void write_row(struct report *report, const struct change *change) {
     fprintf(stream, "%sspread %s", *cells.verdict ? ", " : "", cells.spread.text);
   fputs(" | ", stream);
   if (!change->family && change_record(change)->file)
-    write_place(report, change_record(change));
+    write_place(report, change);
   fputs(" |\n", stream);
 }
 
