@@ -130,6 +130,7 @@ add_executable(tally
   cli/output.c
   cli/verb.c
   cmd/annotate.c
+  cmd/ask.c
   cmd/build.c
   cmd/cc.c
   cmd/config.c
@@ -144,6 +145,11 @@ add_executable(tally
   inventory/names.c
   inventory/refusal.c
   inventory/selection.c
+  rebuild/command.c
+  rebuild/progress.c
+  rebuild/rebuild.c
+  rebuild/scan.c
+  rebuild/setup.c
   run/child.c
   run/folder.c
   run/recording.c

@@ -10,6 +10,7 @@
 
 /* Each is defined in cmd/. --help lists them in this order. */
 #define VERBS(VERB)                                                                                \
+  VERB(ask)                                                                                        \
   VERB(cc)                                                                                         \
   VERB(cxx)                                                                                        \
   VERB(build)                                                                                      \

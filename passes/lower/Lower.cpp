@@ -12,6 +12,7 @@
 #include "mark/Purity.h"
 #include "plan/Marker.h"
 #include "plan/Target.h"
+#include "select/Inventory.h"
 #include "select/Select.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -22,15 +23,16 @@ namespace tally {
 namespace {
 
 /// A module with no probe still needs a table if it names targets for `by target`, or if an
-/// exclusion matched in it. The one with `main` always lists the rules, so that the report can warn
-/// of rules that matched nothing.
+/// exclusion matched in it. One module of a program always lists the rules, so that the report can
+/// warn of those that matched nothing.
 bool needsTable(const Module &M, const Plan &P, const IndirectTargets &Targets) {
   const Function *Main = M.getFunction("main");
   const bool HoldsMain =
       Main && !Main->isDeclaration() && !Main->hasFnAttribute(InstrumentedAttribute);
+  const bool ListsRules = (HoldsMain && !P.TakesInventory) || isRuleList(M);
   return P.descriptorCount() != 0 || !Targets.names().empty() ||
          any_of(P.Rules.all(),
-                [&](const tally_rule &Rule) { return HoldsMain || P.Rules.hasMatched(Rule); });
+                [&](const tally_rule &Rule) { return ListsRules || P.Rules.hasMatched(Rule); });
 }
 
 bool isInline(const Instruction &I, const Plan &P) {

@@ -75,7 +75,7 @@ Table::Table(const Plan &P, const Layout &Slots, ArrayRef<std::string> TargetNam
 
   std::vector<tally_rule_use> Rules;
   for (const tally_rule &Rule : P.Rules.all())
-    if (P.Rules.isActive(Rule))
+    if (P.Rules.isActive(Rule) && (!P.TakesInventory || P.Rules.hasMatched(Rule)))
       Rules.push_back({addString(Rule.text), P.Rules.hasMatched(Rule)});
   std::vector<uint32_t> Targets;
   for (const std::string &Name : TargetNames)
@@ -84,7 +84,7 @@ Table::Table(const Plan &P, const Layout &Slots, ArrayRef<std::string> TargetNam
   const tally_settings &Settings = P.Rules.settings();
   tally_table Header{};
   Header.abi_version = TALLY_ABI_VERSION;
-  Header.rules_hash = P.Rules.hash();
+  Header.rules_hash = P.TakesInventory ? 0 : P.Rules.hash();
   Header.update = P.Rules.isSharded() ? TALLY_UPDATE_SHARDED : TALLY_UPDATE_ATOMIC;
   Header.buckets = Settings.buckets;
   Header.cell_count = Slots.cellCount();

@@ -118,8 +118,14 @@ void InventoryWriter::write(raw_ostream &Out, uint32_t Traits) const {
 
 } // namespace
 
+bool isRuleList(const Module &M) {
+  return any_of(M.globals(), [](const GlobalVariable &Variable) {
+    return startsWith(Variable.getName(), "__tally_rule_list");
+  });
+}
+
 void takeInventory(Module &M, Plan &P) {
-  if (!InventoryOption)
+  if (!InventoryOption || isRuleList(M))
     return;
   P.TakesInventory = true;
   Symbols &Names = Symbols::get(M, P);

@@ -1,10 +1,5 @@
-#include "cli/message.h"
 #include "compile/shims.h"
-#include "compile/stale.h"
-#include "run/child.h"
-
-#include <poll.h>
-#include <string.h>
+#include "rebuild/rebuild.h"
 
 extern const struct verb verb_build;
 
@@ -12,35 +7,29 @@ static int run_build(int argc, char **argv) {
   struct given_rules rules = {0};
   for (int key; (key = cli_next_option(&verb_build, argc, argv)) != -1;)
     given_rules_take_option(&rules, key, optarg);
-  if (optind == argc)
-    cli_fail_usage(&verb_build, "no command");
   given_rules_load(&rules);
-  const char *folder = shims_prepare(&rules);
-
-  struct child child = child_prepare();
-  int error = child_start(&child, argv + optind, -1, -1);
-  if (error)
-    cli_fail("cannot run '%s': %s", argv[optind], strerror(error));
-  while (child.pid != 0) {
-    poll(&(struct pollfd){.fd = child.signals, .events = POLLIN}, 1, -1);
-    child_attend(&child);
-  }
-  if (child.status == 0)
-    stale_objects_warn(folder);
-  return child_pass_on_status(&child);
+  bool has_command = optind < argc;
+  const char *folder = has_command ? shims_make_folder() : shims_find();
+  rebuild_lock(folder);
+  return rebuild_run(&(struct rebuild){
+      .folder = folder,
+      .rules = &rules,
+      .command = has_command ? command_given(argv + optind) : rebuild_remembered_command(folder),
+  });
 }
 
 const struct verb verb_build = {
     .name = "build",
     .summary = "instrument an unmodified Make, autotools, CMake or Meson project",
-    .synopsis = "[--rules=RULES | --rules-file=FILE] -- COMMAND...",
+    .synopsis = "[--rules=RULES | --rules-file=FILE] [-- COMMAND...]",
     .description =
         "Runs COMMAND with CC, CXX and PATH leading to scripts that run 'tally cc', kept\n"
-        "in ./.tally-build. Configure under it as well as build. It warns of objects that\n"
-        "the build system kept from before the rules changed.",
+        "in ./.tally-build. Configure under it as well as build. Later builds recompile\n"
+        "only the files that new rules change. Without COMMAND it repeats the last build.",
     .options = (const struct cli_option[]){CLI_RULES_OPTIONS, {0}},
-    .examples = "tally build --rules='count *' -- make\n"
-                "tally build --rules='count *' -- sh -c 'cmake -B out -G Ninja && ninja -C out'",
+    .examples = "tally build -- make\n"
+                "tally build --rules='count *' -- sh -c 'cmake -B out -G Ninja && ninja -C out'\n"
+                "tally build --rules-file=hot.rules",
     .runs_command = true,
     .run = run_build,
 };

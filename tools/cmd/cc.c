@@ -1,21 +1,25 @@
 /* `cc` and `c++`. Only options spelled in full are Tally's; all the rest is the compiler's. */
 #include "cli/message.h"
 #include "compile/arguments.h"
+#include "compile/files.h"
+#include "compile/stale.h"
 #include "compile/wrapper.h"
 #include "support/memory.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 extern const struct verb verb_cc, verb_cxx;
 
-enum { OPTION_COMPILER = OPTION_AFTER_RULES };
+enum { OPTION_COMPILER = OPTION_AFTER_RULES, OPTION_LAUNCHER, OPTION_RECORDS, OPTION_REMOVE_STALE };
 
 static const struct cli_option options[] = {
     CLI_RULES_OPTIONS,
     {"compiler", OPTION_COMPILER, "WORD", "run this compiler; repeat it as in ccache, then clang"},
+    {"launcher", OPTION_LAUNCHER, "PROGRAM", "run the compiler through this, such as ccache"},
+    {"records", OPTION_RECORDS, "FOLDER", "note there which rules can affect each file made"},
+    {"remove-stale", OPTION_REMOVE_STALE, "FOLDER", "only remove the files that new rules affect"},
     {0}};
 
 /* If argv[*index] is one of Tally's options, moves to its last word and returns its key; else 0. */
@@ -51,6 +55,14 @@ static void add_compiler(struct words *command, const char *variable, const char
     WORDS_ADD(command, fallback);
 }
 
+static int remove_stale(const char *records, struct given_rules *rules) {
+  given_rules_load(rules);
+  artifacts_lock_for_removing(records);
+  struct keys keys = keys_create(records, rules->parsed);
+  stale_remove(records, &keys, NULL);
+  return EXIT_DONE;
+}
+
 static int compile(const struct verb *verb, const char *variable, const char *fallback, int argc,
                    char **argv) {
   if (argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)) {
@@ -58,7 +70,9 @@ static int compile(const struct verb *verb, const char *variable, const char *fa
     return EXIT_DONE;
   }
   struct given_rules rules = {0};
-  struct words given = {0}, compiler = {0}, arguments = {0};
+  struct words given = {0}, launcher = {0}, compiler = {0}, arguments = {0};
+  const char *records = NULL;
+  bool only_removes = false;
   words_append(&given, (const char *const *)argv + 1, (size_t)argc - 1);
   given = arguments_expand_all(&given);
   for (size_t i = 0; i < given.count; i++) {
@@ -66,6 +80,11 @@ static int compile(const struct verb *verb, const char *variable, const char *fa
     int key = take_option(verb, given.items, &i, &value);
     if (key == OPTION_COMPILER) {
       WORDS_ADD(&compiler, value);
+    } else if (key == OPTION_LAUNCHER) {
+      WORDS_ADD(&launcher, value);
+    } else if (key == OPTION_RECORDS || key == OPTION_REMOVE_STALE) {
+      records = path_absolute(value);
+      only_removes = key == OPTION_REMOVE_STALE;
     } else if (key != 0) {
       given_rules_take_option(&rules, key, value);
     } else {
@@ -74,12 +93,16 @@ static int compile(const struct verb *verb, const char *variable, const char *fa
         words_append(&arguments, &given.items[++i], 1);
     }
   }
+  if (only_removes)
+    return remove_stale(records, &rules);
   if (compiler.count == 0)
     add_compiler(&compiler, variable, fallback);
-  struct words command = wrapper_command(&compiler, &arguments, &rules);
-  execvp(command.items[0], (char *const *)command.items);
-  cli_fail("cannot run '%s': %s; install clang, or name one in %s", command.items[0],
-           strerror(errno), variable);
+  words_append(&launcher, compiler.items, compiler.count);
+  int status = wrapper_run(&launcher, &arguments, &rules, records);
+  if (status < 0)
+    cli_fail("cannot run '%s': %s; install clang, or name one in %s", launcher.items[0],
+             strerror(-status), variable);
+  return status;
 }
 
 static int run_cc(int argc, char **argv) {

@@ -2,20 +2,24 @@ find_package(ZLIB REQUIRED)
 
 target_sources(tally PRIVATE
   arguments.c
+  artifact.c
   debug_info.c
+  files.c
   given_rules.c
   installation.c
   jobs.c
+  keys.c
   link.c
   runtimes.c
   shims.c
   stale.c
+  tracking.c
   words.c
   wrapper.c
 )
 target_link_libraries(tally PRIVATE tally_rules tally_common ZLIB::ZLIB)
 
-foreach(file IN ITEMS ccache-stamp.h gcc.specs)
+foreach(file IN ITEMS ccache-stamp.h gcc.specs rule-list.ll)
   configure_file(${file} ${TALLY_SHARE_DIR}/tally/${file} COPYONLY)
 endforeach()
 configure_file(${PROJECT_SOURCE_DIR}/runtime/no-runtime.ll ${TALLY_SHARE_DIR}/tally COPYONLY)

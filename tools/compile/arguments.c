@@ -1,15 +1,21 @@
 #include "compile/arguments.h"
 
 #include "cli/message.h"
+#include "compile/files.h"
 #include "support/memory.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 enum { MAX_RESPONSE_DEPTH = 100 };
+
+/* Where CMake and Meson try out the compiler. */
+#define CHECK_FOLDERS                                                                              \
+  "*/@(CMakeFiles/@(*/CompilerId*|CMakeTmp|CMakeScratch|_CMakeLTOTest*)|meson-private)/*"
 
 static void expand(struct words *expanded, const char *word, int depth) {
   FILE *file = word[0] == '@' ? fopen(word + 1, "r") : NULL;
@@ -96,11 +102,46 @@ static void note_header_folder(struct request *request, const char *argument, co
   }
 }
 
+static bool is_source(const char *input, const char *language) {
+  const char *dot = strrchr(input, '.');
+  return strcmp(language, "none") != 0 ||
+         (dot &&
+          is_among(dot + 1, " c i cc cp cpp cxx c++ C CC CPP CXX C++ ii cppm m mm M cu hip cl"
+                            " ll bc s S sx asm h hh hpp hxx H "));
+}
+
+static void note_files(struct request *request, const struct words *arguments) {
+  const char *language = "none";
+  bool compiles = false, stops_at_assembly = false, emits_llvm = false;
+  for (size_t i = 0; i < arguments->count; i++) {
+    const char *argument = arguments->items[i];
+    const char *value = argument_takes_value(argument) ? arguments->items[++i] : NULL;
+    if (is_among(argument, " -o --output "))
+      request->output = value;
+    else if (starts_with(argument, "--output="))
+      request->output = strchr(argument, '=') + 1;
+    else if (starts_with(argument, "-o") && !starts_with(argument, "-obj"))
+      request->output = argument + strlen("-o");
+    else if (starts_with(argument, "-x") || strcmp(argument, "--language") == 0)
+      language = value ? value : argument + strlen("-x");
+    else if ((argument[0] != '-' || !argument[1]) && is_source(argument, language))
+      WORDS_ADD(&request->sources, argument);
+    request->makes_no_code |= is_among(argument, " -E -M -MM -fsyntax-only --analyze -### --help ");
+    compiles |= strcmp(argument, "-c") == 0;
+    stops_at_assembly |= strcmp(argument, "-S") == 0;
+    emits_llvm |= strcmp(argument, "-emit-llvm") == 0;
+  }
+  if (stops_at_assembly)
+    request->object_suffix = emits_llvm ? ".ll" : ".s";
+  else if (compiles)
+    request->object_suffix = emits_llvm ? ".bc" : ".o";
+}
+
 struct request arguments_examine(struct words *arguments) {
   struct request request = {0};
   if (arguments->count > 0 && starts_with(arguments->items[0], "-cc1"))
     return request;
-  bool preprocesses = false, has_output = false, omits_line_markers = false;
+  bool preprocesses = false, omits_line_markers = false;
   for (size_t i = 0; i < arguments->count; i++) {
     if (strcmp(arguments->items[i], "--") == 0)
       remove_end_of_options(arguments, i);
@@ -124,9 +165,12 @@ struct request arguments_examine(struct words *arguments) {
         strcmp(argument, "-fno-save-optimization-record") == 0)
       request.names_remark_format = starts_with(argument, "-fsave");
     preprocesses |= strcmp(argument, "-E") == 0;
-    has_output |= starts_with(argument, "-o");
     omits_line_markers |= strcmp(argument, "-P") == 0;
   }
-  request.preprocesses_to_file = preprocesses && has_output && !omits_line_markers;
+  note_files(&request, arguments);
+  request.is_configure_check |=
+      fnmatch(CHECK_FOLDERS, path_absolute(request.output ? request.output : "a.out"),
+              FNM_EXTMATCH) == 0;
+  request.preprocesses_to_file = preprocesses && request.output && !omits_line_markers;
   return request;
 }

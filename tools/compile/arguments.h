@@ -27,10 +27,15 @@ struct request {
   bool stops_before_link;
   bool drops_libc; /* though it may name the C library again */
   bool reads_config_file;
-  bool is_configure_check; /* a `conftest` program of autoconf, which is no part of the project */
+  bool
+      is_configure_check; /* a check by autoconf, CMake or Meson, which is no part of the project */
   bool preprocesses_to_file;
   bool names_remark_format;
   bool remaps_paths;           /* with -ffile-prefix-map or -fdebug-prefix-map */
+  bool makes_no_code;          /* it only preprocesses, checks or explains itself */
+  const char *output;          /* that of -o, or NULL */
+  const char *object_suffix;   /* of what -c or -S makes without -o; NULL without either */
+  struct words sources;        /* the inputs that are compiled or assembled */
   struct words header_folders; /* those of -I, -iquote and -isystem */
   struct words system_folders; /* those of -isystem */
 };

@@ -1,6 +1,7 @@
 #include "compile/given_rules.h"
 
 #include "cli/message.h"
+#include "compile/files.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -15,7 +16,7 @@ void given_rules_take_option(struct given_rules *rules, int key, const char *val
     char *earlier = rules->text;
     rules->text = earlier ? memory_format("%s\n%s", earlier, value) : memory_copy_text(value);
     free(earlier);
-  } else if (rules->path && strcmp(rules->path, value) != 0) {
+  } else if (rules->path && !paths_name_one_file(rules->path, value)) {
     cli_fail("rules are given as the file '%s' and as the file '%s': give one", rules->path, value);
   } else {
     rules->path = value;

@@ -1,9 +1,13 @@
 #include "compile/installation.h"
 
 #include "cli/message.h"
+#include "common/bytes.h"
+#include "compile/files.h"
 #include "support/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +32,28 @@ const char *installation_path(const char *relative) {
 }
 
 const char *installation_plugin(void) { return installation_path("lib/TallyPass.so"); }
+
+struct words installation_parts(void) {
+  struct words parts = {0};
+  WORDS_ADD(&parts, installation_executable());
+  const char *folder = installation_path("lib");
+  struct dirent **entries;
+  int count = scandir(folder, &entries, NULL, alphasort);
+  for (int i = 0; i < count; i++)
+    if (fnmatch("@(TallyPass*.so|libtally*.a)", entries[i]->d_name, FNM_EXTMATCH) == 0)
+      WORDS_ADD(&parts, memory_format("%s/%s", folder, entries[i]->d_name));
+  return parts;
+}
+
+uint64_t installation_identity(void) {
+  static uint64_t identity;
+  if (identity)
+    return identity;
+  struct words parts = installation_parts();
+  for (size_t i = 0; i < parts.count; i++)
+    identity = tally_bytes_mix(identity, file_stamp(parts.items[i]));
+  return identity;
+}
 
 void installation_add_front_end_flags(struct words *words) {
   /* Names of blocks tell a loop's body from its test, and name the labels of computed gotos. */

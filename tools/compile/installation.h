@@ -17,6 +17,11 @@ const char *installation_given_runtime(void);
 /* The given runtime, or else Tally's own. */
 const char *installation_runtime(void);
 
+/* The command, the passes and the runtime. */
+struct words installation_parts(void);
+/* A hash that changes when one of those does. */
+uint64_t installation_identity(void);
+
 /* What makes clang's IR follow the source closely enough for exact counts. */
 void installation_add_front_end_flags(struct words *words);
 /* What finds <tally.h>, and no other header. */

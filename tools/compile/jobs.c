@@ -2,10 +2,12 @@
 
 #include "cli/message.h"
 #include "compile/arguments.h"
+#include "compile/files.h"
 #include "support/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,33 +34,30 @@ struct words jobs_command(const struct words *compiler, const struct words *argu
   return command;
 }
 
-/* Returns all that the command prints. One that cannot be run prints nothing. */
-static char *output_of(const struct words *command) {
+struct job_result jobs_run(const struct words *command, bool is_question) {
+  enum { SHELL_SIGNAL_BASE = 128 };
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     cli_fail("cannot run '%s': %s", command->items[0], strerror(errno));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (is_question) {
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  }
+  signal(SIGCHLD, SIG_DFL);
   pid_t child;
   int error = posix_spawnp(&child, command->items[0], &actions, NULL, (char *const *)command->items,
                            environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
-  FILE *stream = fdopen(ends[0], "r");
-  if (!stream)
-    memory_exhausted();
-  char *text = NULL;
-  if (getdelim(&text, &(size_t){0}, '\0', stream) < 0) {
-    free(text);
-    text = memory_copy_text("");
-  }
-  fclose(stream);
-  if (!error)
-    waitpid(child, NULL, 0);
-  return text;
+  struct job_result result = {.status = -error};
+  result.output = file_read_descriptor(ends[0], &result.length);
+  int status = 0;
+  if (!error && waitpid(child, &status, 0) == child)
+    result.status = WIFEXITED(status) ? WEXITSTATUS(status) : SHELL_SIGNAL_BASE + WTERMSIG(status);
+  return result;
 }
 
 static void note_debug_info(struct jobs *jobs, const char *line) {
@@ -72,7 +71,7 @@ static void note_debug_info(struct jobs *jobs, const char *line) {
 struct jobs jobs_ask(const struct words *compiler, const struct words *arguments) {
   struct words command = jobs_command(compiler, arguments);
   WORDS_ADD(&command, "-###", "-L" LINK_MARK);
-  struct jobs jobs = {.answer = output_of(&command)};
+  struct jobs jobs = {.answer = jobs_run(&command, true).output};
   for (char *rest = jobs.answer, *line; (line = strsep(&rest, "\n"));) {
     if (starts_with(line, "Target: "))
       jobs.target = line + strlen("Target: ");

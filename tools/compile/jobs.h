@@ -18,4 +18,13 @@ struct jobs jobs_ask(const struct words *compiler, const struct words *arguments
 /* The compiler with these arguments, which go through a response file if they are many. */
 struct words jobs_command(const struct words *compiler, const struct words *arguments);
 
+struct job_result {
+  int status;   /* as a shell gives it, or the negative errno if the command cannot be run */
+  char *output; /* all of its standard output, and a NUL */
+  size_t length;
+};
+
+/* A question gets no input, and its standard error counts as output. */
+struct job_result jobs_run(const struct words *command, bool is_question);
+
 #endif

@@ -1,96 +1,116 @@
 #include "compile/stale.h"
 
-#include "cli/message.h"
-#include "compile/shims.h"
-#include "support/hash.h"
+#include "compile/files.h"
+#include "support/memory.h"
 
-#include <fts.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
-#define ADVICE "clean the build and run 'tally build' again"
-
-struct folder {
-  UT_hash_handle hh;
-  char path[];
-};
-
-struct search {
-  struct folder *folders; /* where compilers ran */
-  struct timespec rules_time;
-  size_t stale_count;
-  char *first_stale; /* by name */
-};
-
-static bool is_listed(const struct search *search, const char *path, size_t length) {
-  struct folder *found;
-  HASH_FIND(hh, search->folders, path, length, found);
-  return found != NULL;
-}
-
-static void read_log(struct search *search, FILE *log) {
-  char *line = NULL;
-  for (size_t capacity = 0; getline(&line, &capacity, log) > 0;) {
-    size_t length = strcspn(line, "\n");
-    if (is_listed(search, line, length))
-      continue;
-    struct folder *folder = memory_new(1, sizeof *folder + length + 1);
-    memcpy(folder->path, line, length);
-    HASH_ADD(hh, search->folders, path, length, folder);
-  }
-  free(line);
-}
-
-static bool is_stale_object(const struct search *search, const FTSENT *entry) {
-  const char *suffix = strrchr(entry->fts_name, '.');
-  if (entry->fts_info != FTS_F || !suffix || strcmp(suffix, ".o") != 0)
+/* An output that is gone was moved or archived by its own build, or else cleaned away or replaced
+ * since then. Returns whether the record is still of use. */
+static bool note_absence(struct artifact *artifact) {
+  if (artifact->key == 0 || (artifact->traits & ARTIFACT_MOVED))
+    return artifact_has_sources(artifact);
+  bool is_cleaned =
+      (artifact->traits & ARTIFACT_SETTLED) || ((artifact->traits & ARTIFACT_UNATTENDED) &&
+                                                access(path_folder(artifact->output), F_OK) != 0);
+  if (is_cleaned || !artifact_has_sources(artifact))
     return false;
-  struct timespec time = entry->fts_statp->st_mtim, limit = search->rules_time;
-  return time.tv_sec != limit.tv_sec ? time.tv_sec < limit.tv_sec : time.tv_nsec < limit.tv_nsec;
+  artifact->traits |= ARTIFACT_MOVED;
+  artifact_save(artifact);
+  return true;
 }
 
-static void search_folder(struct search *search, char *path) {
-  FTS *tree = fts_open((char *[]){path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
-  if (!tree)
-    return;
-  for (FTSENT *entry; (entry = fts_read(tree));) {
-    /* A folder in which a compiler ran is searched separately, so it is skipped here. */
-    if (entry->fts_info == FTS_D && entry->fts_level > 0 &&
-        (strcmp(entry->fts_name, ".git") == 0 ||
-         is_listed(search, entry->fts_path, entry->fts_pathlen)))
-      fts_set(tree, entry, FTS_SKIP);
-    if (!is_stale_object(search, entry))
-      continue;
-    search->stale_count++;
-    if (!search->first_stale || strcmp(entry->fts_path, search->first_stale) < 0) {
-      free(search->first_stale);
-      search->first_stale = memory_copy_text(entry->fts_path);
-    }
+static struct artifacts load_useful(const char *folder) {
+  struct artifacts artifacts = artifacts_load(folder);
+  size_t kept = 0;
+  const char *previous = "";
+  for (size_t i = 0; i < artifacts.count; i++) {
+    struct artifact artifact = artifacts.items[i];
+    bool is_replaced = strcmp(artifact.output, previous) == 0;
+    previous = artifact.output;
+    bool is_useful = true;
+    if (is_replaced && artifact.key == 0)
+      is_useful = artifact.traits & ARTIFACT_MOVED;
+    else if (is_replaced || file_stamp(artifact.output) == 0)
+      is_useful = note_absence(&artifact);
+    if (is_useful)
+      artifacts.items[kept++] = artifact;
+    else
+      artifact_forget(&artifact);
   }
-  fts_close(tree);
+  artifacts.count = kept;
+  return artifacts;
 }
 
-void stale_objects_warn(const char *folder) {
-  char *script = memory_format("%s/" SHIMS_SCRIPT, folder);
-  char *log_path = memory_format("%s/" SHIMS_LOG, folder);
-  struct stat status;
-  FILE *log = stat(script, &status) == 0 ? fopen(log_path, "r") : NULL;
-  free(script);
-  free(log_path);
-  if (!log)
-    return; /* the command cleaned them away */
-  struct search search = {.rules_time = status.st_mtim};
-  read_log(&search, log);
-  fclose(log);
-  if (!search.folders)
-    cli_say("warning: nothing was compiled with these rules, so any objects are stale; " ADVICE
-            ", configuring under it too if the project was configured with another compiler");
-  for (struct folder *each = search.folders; each; each = each->hh.next)
-    search_folder(&search, each->path);
-  if (search.stale_count > 0)
-    cli_say("warning: %zu stale %s built before these rules, such as %s; " ADVICE,
-            search.stale_count, search.stale_count == 1 ? "object was" : "objects were",
-            search.first_stale);
+/* With libtool, the file that make knows is x.lo for .libs/x.o or x.o, and x for .libs/x. */
+static void backdate_libtool_target(const struct artifact *artifact) {
+  const char *folder = path_folder(artifact->output), *name = basename(artifact->output);
+  const char *dot = strrchr(name, '.');
+  bool is_hidden = strcmp(basename(folder), ".libs") == 0;
+  if (is_hidden)
+    folder = path_folder(folder);
+  if (dot && strcmp(dot, ".o") == 0)
+    file_backdate(memory_format("%s/%.*s.lo", folder, (int)(dot - name), name));
+  else if (is_hidden && (artifact->traits & ARTIFACT_PROGRAM))
+    file_backdate(memory_format("%s/%s", folder, name));
+}
+
+/* Only what the compiler made from sources is removed, and only if it is as the compiler left it.
+ */
+static void invalidate(struct artifact *artifact, bool is_wrong) {
+  bool may_remove = is_wrong && artifact->sources.count > 0 && artifact->stamp != 0 &&
+                    file_stamp(artifact->output) == artifact->stamp;
+  if (artifact->key != 0) {
+    artifact->key = 0;
+    artifact_save(artifact);
+  }
+  if (artifact->traits & ARTIFACT_MOVED)
+    return;
+  backdate_libtool_target(artifact);
+  if (!may_remove || unlink(artifact->output) != 0)
+    file_backdate(artifact->output);
+}
+
+/* An old list changes no count. It is left where a new one would compile sources: in a program that
+ * generates them, and in one that is compiled and linked at once, unless that may load a library
+ * whose new rules would then look like a mixture. */
+static bool needs_new_list(const struct artifact *artifact, const char *wanted, bool has_shared) {
+  if (wanted && paths_name_one_file(wanted, artifact->output))
+    return true;
+  if (artifact->traits & ARTIFACT_GENERATOR)
+    return false;
+  return has_shared || artifact->sources.count == 0;
+}
+
+size_t stale_remove(const char *folder, struct keys *keys, const char *wanted) {
+  struct artifacts artifacts = load_useful(folder);
+  bool has_shared = false;
+  for (size_t i = 0; i < artifacts.count; i++)
+    has_shared |= (artifacts.items[i].traits & ARTIFACT_SHARED) != 0;
+  size_t count = 0;
+  for (size_t i = 0; i < artifacts.count; i++) {
+    struct artifact *artifact = &artifacts.items[i];
+    bool is_wrong = keys_need_compile(keys, artifact);
+    bool has_old_list = (artifact->traits & ARTIFACT_PROGRAM) && artifact->list_key != keys->list;
+    if (!is_wrong && !(has_old_list && needs_new_list(artifact, wanted, has_shared)))
+      continue;
+    invalidate(artifact, is_wrong);
+    count += artifact_is_present(artifact);
+  }
+  return count;
+}
+
+struct artifacts stale_settle(const char *folder, uint64_t build_began) {
+  struct artifacts artifacts = load_useful(folder);
+  for (size_t i = 0; i < artifacts.count; i++) {
+    struct artifact *artifact = &artifacts.items[i];
+    if (artifact->began < build_began || artifact->key == 0)
+      continue;
+    artifact->traits |= ARTIFACT_SETTLED;
+    if (artifact->sources.count > 0 && !artifact_has_sources(artifact))
+      artifact->traits |= ARTIFACT_TEMPORARY_SOURCES;
+    artifact->stamp = file_stamp(artifact->output); /* the build may have stripped it */
+    artifact_save(artifact);
+  }
+  return artifacts;
 }

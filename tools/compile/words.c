@@ -1,5 +1,6 @@
 #include "compile/words.h"
 
+#include "common/bytes.h"
 #include "support/memory.h"
 
 #include <string.h>
@@ -17,6 +18,13 @@ bool words_contain(const struct words *words, const char *word) {
     if (strcmp(words->items[i], word) == 0)
       return true;
   return false;
+}
+
+uint64_t words_hash(const struct words *words) {
+  uint64_t hash = words->count;
+  for (size_t i = 0; i < words->count; i++)
+    hash = tally_bytes_hash(hash, words->items[i], strlen(words->items[i]) + 1);
+  return hash;
 }
 
 void words_split(struct words *words, char *text) {

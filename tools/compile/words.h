@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Starts as {0}. Once anything is added, `items` ends in NULL. */
 struct words {
@@ -20,6 +21,7 @@ void words_append(struct words *words, const char *const *items, size_t count);
                sizeof(const char *[]){__VA_ARGS__} / sizeof(const char *))
 
 bool words_contain(const struct words *words, const char *word);
+uint64_t words_hash(const struct words *words);
 
 /* Appends the words of `text`, which it overwrites, by the rules of clang's response files: white
  * space separates, quotes group, and a backslash escapes, also within either kind of quotes. */

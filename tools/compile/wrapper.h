@@ -1,12 +1,14 @@
-/* Turns a clang command line into one that instruments. */
+/* Turns a clang command line into one that instruments, and runs it. */
 #ifndef TALLY_COMPILE_WRAPPER_H
 #define TALLY_COMPILE_WRAPPER_H
 
 #include "compile/given_rules.h"
 #include "compile/words.h"
 
-/* Returns the command to run: `compiler`, then the user's arguments with Tally's around them. */
-struct words wrapper_command(const struct words *compiler, struct words *arguments,
-                             struct given_rules *rules);
+/* Runs `compiler` with the user's arguments and Tally's around them. `records` is the folder of a
+ * build that keeps a record of each artifact, or NULL. Returns the compiler's exit status, or the
+ * negative errno if it cannot be run. */
+int wrapper_run(const struct words *compiler, struct words *arguments, struct given_rules *rules,
+                const char *records);
 
 #endif
