@@ -137,11 +137,14 @@ add_executable(tally
   cmd/diff.c
   cmd/export.c
   cmd/get.c
+  cmd/list.c
   cmd/merge.c
   cmd/run.c
   cmd/show.c
   cmd/top.c
+  inventory/completion.c
   inventory/inventory.c
+  inventory/listing.c
   inventory/names.c
   inventory/refusal.c
   inventory/selection.c

@@ -11,6 +11,7 @@
 /* Each is defined in cmd/. --help lists them in this order. */
 #define VERBS(VERB)                                                                                \
   VERB(ask)                                                                                        \
+  VERB(list)                                                                                       \
   VERB(cc)                                                                                         \
   VERB(cxx)                                                                                        \
   VERB(build)                                                                                      \

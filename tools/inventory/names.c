@@ -1,7 +1,8 @@
 #include "inventory/names.h"
 
 #include "support/memory.h"
-#include "support/text.h"
+
+#include <string.h>
 
 uint32_t role_after(enum tally_point point) {
   switch (tally_points[point].naming) {
@@ -27,26 +28,24 @@ bool name_cursor_next(struct name_cursor *cursor) {
   return false;
 }
 
+char *name_spelling(const struct inventory *inventory, uint32_t index,
+                    struct tally_cxx_style style) {
+  const struct tally_inventory_name *name = inventory_name(inventory, index);
+  const char *full = inventory_text(inventory, name->full);
+  if (!name->choices)
+    return memory_copy_text(full);
+  size_t length = strlen(full);
+  return tally_cxx_spelling(
+      &(struct tally_cxx_name){.text = full,
+                               .length = length,
+                               .parameters =
+                                   strnlen(inventory_text(inventory, name->brief), length)},
+      &style);
+}
+
 char *name_cursor_typed(const struct name_cursor *cursor) {
+  if (cursor->role != TALLY_ROLE_FILE)
+    return name_spelling(cursor->inventory, cursor->index, (struct tally_cxx_style){0});
   const struct tally_inventory_name *name = &cursor->inventory->names[cursor->index];
-  const char *text = inventory_text(cursor->inventory, name->brief);
-  if (cursor->role == TALLY_ROLE_FILE)
-    return memory_copy_text(basename(text));
-  static const char anonymous[] = "(anonymous namespace)::";
-  char *typed = memory_copy_text(text), *end = typed;
-  for (size_t depth = 0; *text; text++) {
-    while (starts_with(text, anonymous))
-      text += strlen(anonymous);
-    /* The brackets of an operator's name enclose nothing. */
-    if (depth == 0 && starts_with(text, "operator") && strchr("<>-", text[strlen("operator")])) {
-      memmove(end, text, strlen(text) + 1);
-      return typed;
-    }
-    depth += *text == '<';
-    if (depth == 0)
-      *end++ = *text;
-    depth -= *text == '>' && depth > 0;
-  }
-  *end = '\0';
-  return typed;
+  return memory_copy_text(basename(inventory_text(cursor->inventory, name->full)));
 }

@@ -3,6 +3,11 @@
 #define TALLY_INVENTORY_NAMES_H
 
 #include "inventory/inventory.h"
+#include "rules/cxx_names.h"
+
+/* The caller frees the result. */
+char *name_spelling(const struct inventory *inventory, uint32_t index,
+                    struct tally_cxx_style style);
 
 /* The role (see rules/inventory.h) of the names that follow a point's prefix. */
 uint32_t role_after(enum tally_point point);

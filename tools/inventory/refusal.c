@@ -120,11 +120,8 @@ static bool explain_pattern(FILE *message, struct build_names build, uint32_t ro
                             const struct tally_pattern *pattern) {
   if (!pattern || matches_any(names_of(build, role), pattern))
     return false;
-  const struct tally_pattern_error *flaw = tally_pattern_flaw(pattern);
-  if (flaw) {
-    fprintf(message, "in '%s', %s", pattern->text, flaw->cause);
-  } else if (role == TALLY_ROLE_FUNCTION &&
-             matches_any(names_of(build, 1U << TALLY_POINT_CALL), pattern)) {
+  if (role == TALLY_ROLE_FUNCTION &&
+      matches_any(names_of(build, 1U << TALLY_POINT_CALL), pattern)) {
     fprintf(message, "'%s' is not compiled in this build; 'call:%s' has its calls", pattern->text,
             pattern->text);
   } else if (role == 1U << TALLY_POINT_CALL &&
