@@ -51,27 +51,22 @@ static struct question parse(int argc, char **argv) {
   return question;
 }
 
-static bool all_match(const struct tally_rules *rules, const struct inventories *inventories) {
-  struct selection *selection = selection_create(rules);
-  for (size_t i = 0; i < inventories->count; i++)
-    selection_key(selection, &inventories->items[i]);
-  bool all = true;
-  for (size_t i = 0; i < rules->count; i++)
-    all &= !tally_rule_is_active(rules, &rules->rules[i]) || selection_has_matched(selection, i);
-  selection_free(selection);
-  return all;
-}
-
 /* Before the build, a name that is missing may yet be in a source that was edited. */
 static void check_rules(const char *folder, const struct tally_rules *rules, bool is_built) {
   struct artifacts artifacts = artifacts_load(folder);
   struct inventories inventories = artifacts_open_inventories(&artifacts);
   if (is_built && inventories.count == 0)
     cli_fail("there is nothing to ask about, as the build compiles no source through Tally");
-  if (!all_match(rules, &inventories) &&
+  struct selection *selection = selection_create(rules);
+  for (size_t i = 0; i < inventories.count; i++)
+    selection_key(selection, &inventories.items[i]);
+  if (selection_next_unmatched(selection, 0) < rules->count &&
       (is_built || (inventories.is_complete && inventories.count > 0 &&
-                    !rebuild_has_edits(folder, &artifacts))))
-    refuse_unmatched_rules(rules, inventories.items, inventories.count);
+                    !rebuild_has_edits(folder, &artifacts)))) {
+    explain_unmatched_rules(rules, selection, inventories.items, inventories.count);
+    exit(EXIT_ERROR);
+  }
+  selection_free(selection);
   for (size_t i = 0; i < inventories.count; i++)
     inventory_close(&inventories.items[i]);
   free(inventories.items);

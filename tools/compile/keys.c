@@ -13,22 +13,10 @@ static uint64_t hash_text(uint64_t seed, const char *text) {
   return text ? tally_bytes_hash(seed, text, strlen(text) + 1) : seed;
 }
 
-static uint64_t hash_rules(const struct tally_rules *rules) {
-  if (!rules || rules->count == 0)
-    return 0;
-  struct tally_settings numbers;
-  memcpy(&numbers, &rules->settings, sizeof numbers);
-  numbers.stats = NULL;
-  uint64_t hash = tally_bytes_hash(0, &numbers, sizeof numbers);
-  for (size_t i = 0; i < rules->count; i++)
-    hash = hash_text(hash, rules->rules[i].text);
-  return hash;
-}
-
 struct keys keys_create(const char *folder, const struct tally_rules *rules) {
   char *script = file_read(memory_format("%s/" SHIMS_SCRIPT, folder), NULL);
   struct keys keys = {.toolchain = hash_text(installation_identity(), script),
-                      .list = hash_rules(rules),
+                      .list = rules_key(rules),
                       .selection = selection_create(rules)};
   free(script);
   return keys;

@@ -152,21 +152,10 @@ static void explain(const struct tally_rule *rule, struct build_names build) {
 bool explain_unmatched_rules(const struct tally_rules *rules, const struct selection *selection,
                              const struct inventory *inventories, size_t count) {
   size_t unmatched = 0;
-  for (size_t i = 0; i < rules->count; i++)
-    if (tally_rule_is_active(rules, &rules->rules[i]) && !selection_has_matched(selection, i) &&
-        ++unmatched <= MOST_EXPLAINED)
+  for (size_t i = 0; (i = selection_next_unmatched(selection, i)) < rules->count; i++)
+    if (++unmatched <= MOST_EXPLAINED)
       explain(&rules->rules[i], (struct build_names){inventories, count});
   if (unmatched > MOST_EXPLAINED)
     cli_say("%zu more rules match nothing", unmatched - MOST_EXPLAINED);
   return unmatched > 0;
-}
-
-void refuse_unmatched_rules(const struct tally_rules *rules, const struct inventory *inventories,
-                            size_t count) {
-  struct selection *selection = selection_create(rules);
-  for (size_t i = 0; i < count; i++)
-    selection_key(selection, &inventories[i]);
-  if (explain_unmatched_rules(rules, selection, inventories, count))
-    exit(EXIT_ERROR);
-  selection_free(selection);
 }

@@ -8,8 +8,4 @@
 bool explain_unmatched_rules(const struct tally_rules *rules, const struct selection *selection,
                              const struct inventory *inventories, size_t count);
 
-/* Exits with EXIT_ERROR after explaining them, if there are any. */
-void refuse_unmatched_rules(const struct tally_rules *rules, const struct inventory *inventories,
-                            size_t count);
-
 #endif

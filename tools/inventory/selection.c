@@ -1,12 +1,12 @@
 #include "inventory/selection.h"
 
+#include "common/bytes.h"
 #include "common/pattern_heap.h"
 #include "rules/needs.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 struct selection {
   const struct tally_rules *rules;
@@ -24,23 +24,22 @@ struct selection {
   uint64_t common_key, debug_info_key;
 };
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-  return (uint64_t)crc32_z(hash >> 32, bytes, size) << 32 | adler32_z((uint32_t)hash, bytes, size);
-}
-
-static uint64_t hash_text(uint64_t hash, const char *text) {
-  return hash_bytes(hash, text, strlen(text) + 1);
+static uint64_t hash_text(uint64_t seed, const char *text) {
+  return tally_bytes_hash(seed, text, strlen(text) + 1);
 }
 
 static uint64_t hash_settings(const struct tally_rules *rules) {
   struct tally_settings numbers;
   memcpy(&numbers, &rules->settings, sizeof numbers);
   numbers.stats = NULL;
-  uint64_t hash = hash_bytes(1, &numbers, sizeof numbers);
-  /* Each object's file of site counts lists all the rules. */
-  for (size_t i = 0; rules->settings.stats && i < rules->count; i++)
-    hash = hash_text(hash_text(hash, rules->settings.stats), rules->rules[i].text);
-  return hash;
+  return tally_bytes_hash(0, &numbers, sizeof numbers);
+}
+
+uint64_t rules_key(const struct tally_rules *rules) {
+  uint64_t key = rules && rules->count > 0 ? hash_settings(rules) : 0;
+  for (size_t i = 0; rules && i < rules->count; i++)
+    key = hash_text(key, rules->rules[i].text);
+  return key;
 }
 
 bool rule_is_unforeseeable(const struct tally_rule *rule) {
@@ -85,7 +84,9 @@ struct selection *selection_create(const struct tally_rules *rules) {
       .with_effects.items = memory_new(rules->count, sizeof(uint32_t)),
       .in_key.items = memory_new(rules->count, sizeof(uint32_t)),
       .is_in_key = memory_new(rules->count, sizeof(bool)),
-      .common_key = hash_settings(rules),
+      /* Each object's file of site counts lists all the rules. */
+      .common_key = rules->settings.stats ? hash_text(rules_key(rules), rules->settings.stats)
+                                          : hash_settings(rules),
       .debug_info_key = (tally_rules_debug_need(rules) == TALLY_NEEDS_ALL_TYPES) +
                         (2U * tally_rules_use_source_types(rules)),
   };
@@ -160,13 +161,17 @@ uint64_t selection_key(struct selection *selection, const struct inventory *inve
     key = hash_text(key, rules[ids.items[i]].text);
     /* The debug information that any rule asks for can change what this one's values mean. */
     if (has_values(&rules[ids.items[i]]))
-      key = hash_bytes(key, &selection->debug_info_key, sizeof selection->debug_info_key);
+      key = tally_bytes_mix(key, selection->debug_info_key);
     selection->is_in_key[ids.items[i]] = false;
   }
   selection->in_key.count = 0;
   return key;
 }
 
-bool selection_has_matched(const struct selection *selection, size_t rule) {
-  return selection->matched[rule];
+size_t selection_next_unmatched(const struct selection *selection, size_t from) {
+  const struct tally_rules *rules = selection->rules;
+  while (from < rules->count &&
+         (selection->matched[from] || !tally_rule_is_active(rules, &rules->rules[from])))
+    from++;
+  return from;
 }

@@ -26,7 +26,11 @@ void selection_visit(struct selection *selection, const struct inventory *invent
 /* Two sets of rules have the same key only if they give the object the same code and probes. */
 uint64_t selection_key(struct selection *selection, const struct inventory *inventory);
 
-/* Whether a rule has named a site in any inventory that the last two functions were given. */
-bool selection_has_matched(const struct selection *selection, size_t rule);
+/* The same for any object at all, which depends on every rule. It is 0 if there are none. */
+uint64_t rules_key(const struct tally_rules *rules);
+
+/* The first rule at or after `from` that has named no site in the inventories that were visited or
+ * given a key, or else the number of rules. */
+size_t selection_next_unmatched(const struct selection *selection, size_t from);
 
 #endif
