@@ -6,6 +6,7 @@
 #include "display/notes.h"
 #include "export/export.h"
 #include "query/query.h"
+#include "query/short_names.h"
 #include "query/stacks.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ struct page {
   FILE *stream;
   struct profile *profile;
   struct annotation annotation;
+  struct short_names names;
   bool is_compared;
   bool list_is_empty;
 };
@@ -111,6 +113,37 @@ static void add_flag(json_object **extras, const char *key, bool is_set) {
     add_extra(extras, key, json_object_new_boolean(true));
 }
 
+/* Returns the short text, and adds the full one under `key` if that differs. Frees the short one.
+ */
+static json_object *shortened(char *brief, const char *full, json_object **extras,
+                              const char *key) {
+  json_object *text = json_shown_text(brief);
+  if (strcmp(brief, full) != 0)
+    add_extra(extras, key, json_shown_text(full));
+  free(brief);
+  return text;
+}
+
+static json_object *name_of(struct page *page, const char *name, json_object **extras) {
+  return shortened(short_name(&page->names, name, strlen(name)), name, extras, "fullName");
+}
+
+/* What the node's name adds to the first `start` bytes, which end at or just after a separator. */
+static json_object *label_of(struct page *page, const struct name_node *node, uint32_t start,
+                             json_object **extras, const char *key) {
+  char *brief = short_name(&page->names, node->name, node->length);
+  if (node->parent) {
+    char *above = short_name(&page->names, node->name, node->parent->length);
+    const char *rest = brief + strlen(above) + (start - node->parent->length);
+    memmove(brief, rest, strlen(rest) + 1);
+    free(above);
+  }
+  char *full = memory_format("%.*s", (int)(node->length - start), node->name + start);
+  json_object *label = shortened(brief, full, extras, key);
+  free(full);
+  return label;
+}
+
 static void add_time_on(json_object **extras, const struct standby *standby) {
   if (!standby || standby_was_never_on(standby) || standby_share(standby) == 1)
     return;
@@ -163,10 +196,9 @@ static void write_counter(struct page *page, const struct name_node *node) {
   json_object *extras = NULL;
   if (site && site->enumerator)
     add_extra(&extras, "enumerator", json_shown_text(site->enumerator));
-  uint32_t start = node->separator ? node->component - 1 : 0;
-  char *label = memory_format("%.*s", (int)(node->length - start), node->name + start);
-  write_counter_row(page, node, json_shown_text(label), site, extras);
-  free(label);
+  uint32_t start = node->parent ? node->parent->length : 0;
+  json_object *label = label_of(page, node, start, &extras, "fullLabel");
+  write_counter_row(page, node, label, site, extras);
 
   for (size_t i = 0; count > 1 && i < count; i++) {
     site = counters[i];
@@ -185,16 +217,13 @@ static void write_counter(struct page *page, const struct name_node *node) {
 
 /* A row is [depth, name, own count, extras]. One of depth 0 names a graph, and may recur. */
 static void write_frame(struct page *page, const struct name_node *node, int depth,
-                        const char *name) {
+                        json_object *name, json_object *extras) {
   size_t count = 0;
   struct record **counters = counters_of(node, &count);
-  json_object *extras = NULL;
   add_flag(&extras, "overflow", node->overflow);
   add_flag(&extras, "isTime", node->nanoseconds);
   add_record_extras(page, &extras, count ? counters[0] : NULL);
-  write_row(page,
-            tuple(3, (json_object *[]){exact(depth), json_shown_text(name), exact(node->own)}),
-            extras);
+  write_row(page, tuple(3, (json_object *[]){exact(depth), name, exact(node->own)}), extras);
 }
 
 static void write_stacks(struct page *page, const struct name_tree *tree) {
@@ -202,13 +231,12 @@ static void write_stacks(struct page *page, const struct name_tree *tree) {
   open_list(page, "stacks");
   for (const struct stack_root *root = stacks.roots; root < stacks.roots + stacks.root_count;
        root++) {
-    write_frame(page, root->node, 0, stacks.graphs[root->graph]);
+    write_frame(page, root->node, 0, json_shown_text(stacks.graphs[root->graph]), NULL);
     for (const struct name_node *node = root->node + 1; node < root->node + root->node->size;
          node++) {
-      char *name = memory_format("%.*s", (int)(node->length - node->component),
-                                 node->name + node->component);
-      write_frame(page, node, node->depth - root->node->depth, name);
-      free(name);
+      json_object *extras = NULL;
+      json_object *name = label_of(page, node, node->component, &extras, "fullName");
+      write_frame(page, node, node->depth - root->node->depth, name, extras);
     }
   }
   close_list(page);
@@ -253,10 +281,11 @@ static json_object *context_index(const struct context *context) {
   return context ? exact(context->index) : NULL;
 }
 
-static json_object *describe_record(const struct page *page, const struct record *record) {
+static json_object *describe_record(struct page *page, const struct record *record) {
   json_object *object = json_object_new_object();
   char *title = record_title(record);
-  json_put(object, "name", json_shown_text(title));
+  json_put(object, "name",
+           shortened(short_title(&page->names, record), title, &object, "fullName"));
   free(title);
   json_put(object, "file", file_index(page, record));
   json_put(object, "line", exact(record->line));
@@ -293,14 +322,14 @@ static void write_timers(struct page *page) {
     const struct record *record = page->profile->records[i];
     const struct timer *timer = record->timer;
     json_object *extras = NULL;
+    json_object *name = name_of(page, record->name, &extras);
     add_flag(&extras, "overflow", record->overflow);
     add_flag(&extras, "isTooShort", timer_is_too_short(record));
     add_record_extras(page, &extras, record);
     write_row(page,
-              tuple(7, (json_object *[]){exact(timer->depth), json_shown_text(record->name),
-                                         exact(record->number.value), exact(timer->total_ns.value),
-                                         exact(timer->self_ns.value), file_index(page, record),
-                                         exact(record->line)}),
+              tuple(7, (json_object *[]){exact(timer->depth), name, exact(record->number.value),
+                                         exact(timer->total_ns.value), exact(timer->self_ns.value),
+                                         file_index(page, record), exact(record->line)}),
               extras);
   }
   close_list(page);
@@ -313,7 +342,10 @@ static void write_contexts(struct page *page) {
     json_object *object = json_object_new_object();
     json_put(object, "parent", context_index(context->parent));
     json_put(object, "key", json_shown_text(context->key));
-    json_put(object, "value", json_shown_text(context->value));
+    char *text = short_context(&page->names,
+                               &(struct context){.key = context->key, .value = context->value});
+    json_put(object, "text", json_shown_text(text));
+    free(text);
     write_item(page, object);
   }
   close_list(page);
@@ -385,7 +417,7 @@ static void write_timeline(struct page *page, const struct timeline *timeline) {
                                                      exact(series->points[j].value)}));
     json_object *object = json_object_new_object();
     json_put(object, "kind", json_text(kind_name(series->kind)));
-    json_put(object, "name", json_shown_text(series->name));
+    json_put(object, "name", name_of(page, series->name, &object));
     json_put(object, "points", points);
     add_time_on(&object, standby_of(&page->profile->standbys, series->name));
     write_item(page, object);
@@ -405,6 +437,7 @@ void html_write_profile(FILE *stream, const struct html_profile *shown) {
   struct page page = {.stream = stream,
                       .profile = shown->profile,
                       .annotation = annotation_build(shown->profile),
+                      .names.profiles = {shown->profile},
                       .is_compared = shown->is_compared};
   write_summary(&page, shown->title);
   write_counters(&page);
@@ -416,6 +449,7 @@ void html_write_profile(FILE *stream, const struct html_profile *shown) {
   write_files(&page, shown->sources);
   write_timeline(&page, shown->windows);
   fputc('}', stream);
+  short_names_free(&page.names);
   annotation_free(&page.annotation);
 }
 

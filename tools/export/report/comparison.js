@@ -4,7 +4,7 @@
 import {measured, measureText} from "./columns.js";
 import {html} from "./elements.js";
 import {addCommonMarks, addMark} from "./marks.js";
-import {amount, DASH, isSaturated, percentage, quotient} from "./text.js";
+import {amount, commonPrefixLength, DASH, isSaturated, percentage, quotient} from "./text.js";
 
 /** Makes one profile of a comparison's data: the new one, with `old` and what the gate said. */
 export function comparedProfile({new: profile, old, changes, pairings, sentences}) {
@@ -12,7 +12,10 @@ export function comparedProfile({new: profile, old, changes, pairings, sentences
   for (const change of changes) {
     verdicts.set(change.record, [...(verdicts.get(change.record) ?? []), change]);
   }
-  const title = `${old.title} → ${profile.title}`;
+  const shared = old.title.slice(0, commonPrefixLength(old.title, profile.title));
+  const title = [old, profile]
+    .map((side) => side.title.slice(shared.lastIndexOf("/") + 1) || side.title)
+    .join(" → ");
   return {
     ...profile,
     title,

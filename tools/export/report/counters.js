@@ -44,8 +44,11 @@ function counterNodes({counters}, files) {
       Object.assign(node, {label, name: `${above.name} ${label}`, isRatio: false});
     }
     if (node.fullLabel || above?.fullName) {
-      node.fullName = (above?.fullName ?? above?.name ?? "") + (node.fullLabel ?? text);
+      node.fullName =
+        (above?.fullName ?? above?.name ?? "") +
+        (node.isFile ? ` ${node.label}` : (node.fullLabel ?? text));
     }
+    if (node.absent && total) node.absent = undefined; // its parts are there
     if (node.enumerator) node.label += ` (${node.enumerator})`;
     path[depth] = node;
     return node;
@@ -143,7 +146,6 @@ function counterFacts(node) {
 }
 
 function describeCounter(report, node) {
-  const name = node.fullName ?? node.name;
   const isSwitch = node.name.startsWith("switch/") && !node.marks?.includes("never chosen");
   return [
     recordHeading(node),
@@ -157,7 +159,7 @@ function describeCounter(report, node) {
     ancestorTable(node),
     report
       .histogramNodes()
-      .filter((histogram) => (histogram.fullName ?? histogram.name).startsWith(`${name}:`))
+      .filter((histogram) => histogram.name.startsWith(`${node.name}:`))
       .slice(0, MAX_RELATED_HISTOGRAMS)
       .map((histogram) => [
         html("h3", {}, histogram.name),

@@ -17,8 +17,8 @@ const EVENT_MEAN = {
 
 function eventNodes({contexts, events}) {
   const texts = [];
-  for (const {parent, key, value} of contexts) {
-    texts.push(`${parent === null ? "" : `${texts[parent]} › `}${key}=${value}`);
+  for (const {parent, text} of contexts) {
+    texts.push(`${parent === null ? "" : `${texts[parent]} › `}${text}`);
   }
   return events.map((event) => {
     const context = event.context === null ? "" : `   ${texts[event.context]}`;
@@ -30,7 +30,8 @@ function eventNodes({contexts, events}) {
 function contextTable({context, profile: {contexts}}) {
   const rows = [];
   for (let id = context; id !== null; id = contexts[id].parent) {
-    const cells = [contexts[id].key, contexts[id].value];
+    const {key, text} = contexts[id];
+    const cells = [key, text.slice(key.length + 1)];
     rows.push(
       html(
         "tr",

@@ -46,7 +46,7 @@ export class FlameGraph {
       html("option", {value: "old"}, "Old widths"),
     );
     const legend = this.isCompared
-      ? [`${self.title} fell`, "rose"]
+      ? [`${self.title} fell`, "rose; stripes may be noise"]
       : [`Less ${self.title.toLowerCase()}`, "more"];
     this.element = html(
       "section",
@@ -100,10 +100,10 @@ export class FlameGraph {
     return node[key];
   }
 
-  /** What a frame's colour stands for. A change that may be noise gets none. */
+  /** What a frame's colour stands for. */
   heatOf(node) {
     if (!this.isCompared) return Number(this.self.read(node));
-    return isNoisy(this.self, node) ? 0 : changeOf(this.self, node) || 0;
+    return changeOf(this.self, node) || 0;
   }
 
   /** Zooms out as far as it takes to hold the node. */
@@ -138,6 +138,7 @@ export class FlameGraph {
           "frame",
           isAbove && "above",
           heat < 0 && "fell",
+          isNoisy(this.self, node) && "noisy",
           !this.tree.query.isEmpty && !node.matched && "dimmed",
           node === this.chosen && "chosen",
         ),

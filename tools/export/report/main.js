@@ -6,6 +6,9 @@ import {Report} from "./report.js";
 import {duration, plural} from "./text.js";
 
 const THEME_KEY = "tally-theme";
+// So many rows take too long to search after each letter.
+const MANY_ROWS = 100_000;
+const TYPING_PAUSE_MS = 140; // less than the delay of the address, which must see the result
 
 const byId = (id) => document.getElementById(id);
 
@@ -74,12 +77,22 @@ function listenForKeys(shortcuts) {
 }
 
 function listenToSearchBox(report) {
+  let timer;
+  const search = () => {
+    clearTimeout(timer);
+    report.search(report.box.value);
+  };
   const leave = () => {
+    search();
     report.table.keepShown();
     report.table.focus();
   };
   fill(report.box, {
-    input: () => report.search(report.box.value),
+    input: () => {
+      clearTimeout(timer);
+      if (report.table.tree.nodes.length < MANY_ROWS) search();
+      else timer = setTimeout(search, TYPING_PAUSE_MS);
+    },
     keydown: keyHandler({Enter: leave, ArrowDown: leave}),
   });
 }

@@ -22,7 +22,8 @@ import {timersView} from "./timers.js";
 // Browsers refuse to change the address as often as a held key repeats.
 const ADDRESS_DELAY_MS = 150;
 
-const stackCount = (data) => data.stacks.filter(([, , own]) => own).length;
+const stackCount = ({stacks, old}) =>
+  stacks.filter(([, , own], index) => own || old?.stacks[index][2]).length;
 
 const VIEWS = [
   {id: "changes", title: "Changes", size: (data) => data.changes?.length, build: changesView},

@@ -56,7 +56,7 @@ export function quotient(part, whole) {
 export function percentage(ratio) {
   const text = (100 * ratio).toFixed(2);
   if (ratio !== 0 && Number(text) === 0) return ratio > 0 ? "<0.01%" : ">-0.01%";
-  if (ratio !== 1 && text === "100.00") return ratio < 1 ? ">99.99%" : ">100.00%";
+  if (ratio !== 1 && text === "100.00") return ratio < 1 ? ">99.99%" : ">100%";
   return `${text}%`;
 }
 

@@ -151,10 +151,7 @@ function sparkline(windows, series) {
 }
 
 export function timelineExcerpt({data}, kind, node) {
-  const name = node.fullName ?? node.name;
-  const series = data.series.find(
-    (one) => one.kind === kind && (one.fullName ?? one.name) === name,
-  );
+  const series = data.series.find((one) => one.kind === kind && one.name === node.name);
   return series && [seriesCaption(series), seriesChart(data.windows, series, SMALL_CHART)];
 }
 

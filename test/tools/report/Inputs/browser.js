@@ -189,7 +189,7 @@ module.exports = {
   assertChosen: (name) => assertTexts(".row[aria-selected=true] .name", [name]),
   follow: (...link) => navigating(() => click(...link)),
   input: (name) => path.join(__dirname, "../..", name),
-  mouse: () => page.mouse,
+  page: () => page,
   names: () => texts(".row .name"),
   searchText: () => evaluate(() => document.getElementById("search").value),
   tab: (title) => click("[role=tab]", title, ""),

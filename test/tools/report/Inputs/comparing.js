@@ -102,7 +102,7 @@ b.check("a renamed record is one row, and counters alone get a flame graph", asy
   const after = counts("after.tally", ["count  entry/f(long)  12  at=1:1"]);
   await b.openFrom("diff", before, after, "--follow-renames");
   await b.tab("Counters");
-  await b.click(".row .name", "f(");
+  await b.click(".row .name", "f");
   await b.assertHolds(".row[aria-selected=true]", "10 12 +2");
   await b.assertHolds(".details", "Was entry/f(int)");
   await b.tab("Flame graph");
@@ -117,3 +117,19 @@ b.check("a comparison's names stay text, and its sides may be empty", async () =
   await b.openFrom("diff", empty, empty);
   await b.assertHolds("#verdict li", "0 compared", "");
 });
+
+b.check(
+  "stacks that have all gone keep their tab, and a whole keeps its parts' total",
+  async () => {
+    const before = counts("before.tally", [
+      "count  n  1",
+      "count  n/a  2",
+      "count  n:by-stack/main  3",
+    ]);
+    await b.openFrom("diff", before, counts("after.tally", ["count  n/a  5"]));
+    await b.tab("Counters");
+    await b.assertHolds(".row", "n 3 5 +2");
+    await b.tab("Stacks");
+    await b.assertHolds(".row", "main missing 3 – −3");
+  },
+);

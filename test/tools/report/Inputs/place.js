@@ -130,10 +130,10 @@ b.check("selected text stays selected while the list scrolls", async () => {
   ]) {
     await b.press(key);
     const {left, right, y, height} = await b.boxOf(selector, text);
-    await b.mouse().move(left + 1, y + height / 2);
-    await b.mouse().down();
-    await b.mouse().move(right - 1, y + height / 2);
-    await b.mouse().up();
+    await b.page().mouse.move(left + 1, y + height / 2);
+    await b.page().mouse.down();
+    await b.page().mouse.move(right - 1, y + height / 2);
+    await b.page().mouse.up();
     assert.equal(await selection(), text);
     for (const top of [30, 1500]) {
       await b.evaluate((to) => {

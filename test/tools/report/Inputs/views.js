@@ -68,6 +68,12 @@ b.check("the theme is remembered", async () => {
   assert.equal(await background(), other);
   await b.click("#theme", "", "");
   assert.equal(await background(), first);
+  // Only Chromium can be told that the system's theme has changed.
+  if (process.env.BROWSER !== "chromium") return;
+  await b.page().emulateMediaFeatures([{name: "prefers-color-scheme", value: "dark"}]);
+  await b.drawn();
+  assert.equal(await background(), other);
+  await b.page().emulateMediaFeatures([]);
 });
 
 b.check("a histogram has its facts and a readout", async () => {
@@ -137,7 +143,7 @@ b.check("the timeline's peak stays while the pointer reads other windows", async
   await b.tab("Timeline");
   const marked = await b.boxOf("rect.peak");
   const chart = await b.boxOf(".chart");
-  await b.mouse().move(chart.right - 40, chart.y + 50);
+  await b.page().mouse.move(chart.right - 40, chart.y + 50);
   await b.assertTexts("p.readout", ["2 s to 4 s: 200 (100/s)"]);
   await b.assertTexts("p.peak", ["Peak: 1 s to 2 s: 300 (300/s)"]);
   assert.deepEqual(await b.boxOf("rect.peak"), marked);
@@ -199,4 +205,26 @@ b.check("off is not zero, and a rate is per time on", async () => {
   await b.assertTexts(".row .number", ["off", "off", "off"]);
   await b.press("Escape", "2");
   await b.assertHolds(".notice", "Every histogram is off.");
+});
+
+b.check("C++ names are short, and their full form can be read and searched", async () => {
+  const push = "std::vector<int, std::allocator<int>>::push_back(int const&)";
+  await b.open(
+    b.dump("cxx.tally", [
+      `count  entry/${push}  9`,
+      "count  entry/ns::f(int)  2",
+      `count  entry/ns::f(int):by-stack/main/${push}/ns::f(int)  2`,
+      "count  entry/ns::f(long)  1",
+      `timer  time/${push}  1  id=1  parent=0  total_ns=5  self_ns=5`,
+    ]),
+  );
+  await b.assertHolds(".row .name", "entry | std::vector::push_back | ns::f(int) | :by-stack");
+  await b.search("allocator<int>");
+  await b.assertChosen("std::vector::push_back");
+  await b.click("summary");
+  await b.assertHolds("details", `entry/${push}`);
+  await b.tab("Stacks");
+  await b.assertChosen("std::vector::push_back");
+  await b.tab("Timers");
+  await b.assertChosen("time/std::vector::push_back");
 });
