@@ -10,7 +10,8 @@ add_subdirectory(os)
 add_subdirectory(image)
 
 set(runtime_sources
-  os/builtins.c os/glibc.c os/hooks.c os/libc.c os/musl.c os/process.c os/residence.c os/thread.c
+  os/builtins.c os/exec_search.c os/glibc.c os/hooks.c os/libc.c os/musl.c
+  os/process.c os/residence.c os/thread.c
   core/arena.c core/heap.c core/index.c core/label.c core/lock.c core/process.c core/thread.c
   files/append.c files/losses.c files/path.c files/target.c
   log/event_filter.c log/log.c
@@ -68,7 +69,7 @@ target_link_options(tally_shared PRIVATE -Wl,-z,nodelete)
 
 # The archive holds the runtime as one object, in which only the entry points are global. So any of them
 # brings in the whole, and a program may use every other name. It may use those of <tally.h> too, which
-# are weak.
+# are weak. A name with a dot is the compiler's, for a part of a function.
 add_library(tally_objects OBJECT ${runtime_sources})
 tally_runtime_options(tally_objects protected false)
 separate_arguments(compiler NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
@@ -79,8 +80,8 @@ set(objects $<TARGET_OBJECTS:tally_objects> ${lower_layers})
 add_custom_command(OUTPUT runtime.o DEPENDS tally_objects tally_image ${objects}
   COMMAND ${compiler} -r -nostdlib -o linked.o ${objects} ${compiler_runtime}
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden linked.o
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --globalize-symbol=__tally_* --weaken-symbol=tally_* linked.o
-          runtime.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --globalize-symbol=!*.* --globalize-symbol=__tally_*
+          --weaken-symbol=tally_* linked.o runtime.o
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(tally_static STATIC runtime.o os/static_start.c ${WEAK_interceptors} ${STRONG_interceptors})
 tally_runtime_options(tally_static protected false)

@@ -51,7 +51,8 @@ ModuleDescriptor::ModuleDescriptor(Module &M, StringRef TableBytes, uint32_t Cel
       Word, ConstantExpr::getPointerCast(Fallback, pointerTo(Word)), ConstantInt::get(Word, Head));
 
   static_assert(sizeof(tally_module) == 7 * sizeof(void *));
-  Constant *NoDistance = ConstantInt::get(M.getDataLayout().getIntPtrType(Context), 0);
+  Constant *NoDistance =
+      ConstantInt::get(M.getDataLayout().getIntPtrType(Context), TALLY_SHARD_NOWHERE);
   Variable = addVariable(M, "__tally.module",
                          ConstantStruct::getAnon({TableAddress, FallbackCells, FallbackCells,
                                                   Targets, Null, NoDistance, Null}));

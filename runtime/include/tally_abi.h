@@ -14,9 +14,9 @@
 extern "C" {
 #endif
 
-/* The runtime also serves version 1, whose table is not packed and whose descriptor ends at
- * `state`. */
-enum { TALLY_ABI_VERSION = 2 };
+/* The runtime also serves version 2, whose `shard_distance` starts at 0, and version 1, whose table
+ * is not packed and whose descriptor ends at `state`. */
+enum { TALLY_ABI_VERSION = 3 };
 
 /* What a probe does. `value` and `key` are the operands of __tally_apply. */
 enum tally_op {
@@ -175,9 +175,9 @@ struct tally_module {
   const void *const
       *targets; /* the addresses that target_names names; its code may fill them late */
   void *state;  /* the runtime's own; starts null */
-  /* For a shared library. The distance from the thread pointer to its variable, or 0 if that is not
-   * in static thread-local storage; then the runtime gives it a table of shards, by tally_hash_of
-   * the thread pointer. */
+  /* For a shared library. The distance from the thread pointer to its variable, which is
+   * negative. It stays TALLY_SHARD_NOWHERE if that is not in static thread-local storage; then the
+   * runtime gives it a table of shards, by tally_hash_of the thread pointer. */
   intptr_t shard_distance;
   int64_t **recent_shards;
 };
@@ -189,14 +189,16 @@ static inline uint64_t tally_hash_of(uint64_t word, int bits) {
 }
 
 /* Shards. A shard is one thread's own cells for a module, which it updates without a lock. Code
- * tells a shard from the fallback cells, from null and from a thread pointer by a bit of its
- * address. */
+ * tells a shard from the fallback cells and from null by a bit of its address. */
 enum {
   TALLY_SHARD_MARK = 8,
   TALLY_SHARD_HEAD = 3,    /* cells before the first, of which two are used: */
   TALLY_SHARD_OWNER = -1,  /* the thread pointer, for one in `recent_shards` */
   TALLY_SHARD_FRAMES = -2, /* the pass's own, to bound tail calls */
   TALLY_RECENT_SHARD_BITS = 8,
+  /* On x86-64, glibc and musl both keep a word at this distance from the thread pointer that only
+   * 32-bit code uses, and that stays null. */
+  TALLY_SHARD_NOWHERE = 32,
 };
 
 /* Key caches. A count or sum by value has one cell, which counts its first few hits and then points

@@ -45,7 +45,7 @@ static int64_t **recent_shards(struct tally_module_state *state) {
 int64_t *tally_shard_for_library(struct tally_module_state *state, struct tally_module *module) {
   uintptr_t pointer = tally_os_thread_pointer();
   intptr_t distance = TALLY_LOAD(module->shard_distance);
-  if (distance) {
+  if (distance < 0) {
     int64_t *cells = tally_shard_of_thread(state);
     TALLY_STORE(module->recent_shards, NULL);
     return *(int64_t **)(pointer + (uintptr_t)distance) = cells;

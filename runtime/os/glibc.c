@@ -48,6 +48,7 @@ struct tally_libc tally_libc = {
     .create_key = __pthread_key_create,
     .delete_key = pthread_key_delete,
     .set_key = pthread_setspecific,
+    .keys_without_malloc = 32,
     .describe_address = describe_address,
 };
 

@@ -2,6 +2,7 @@
  * seen by interceptors, which are weak definitions of its functions that pass the call on. */
 #include "os/hooks.h"
 
+#include "os/exec_search.h"
 #include "os/libc.h"
 #include "os/loader.h"
 #include "os/system_call.h"
@@ -14,7 +15,7 @@
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern char **__environ; // NOLINT(readability-redundant-declaration): musl does not declare it
-/* The search of PATH in a static C library, which posix_spawnp brings into the link. */
+/* The search of PATH in a static C library, which posix_spawnp brings into the link unless glibc is older than 2.24. */
 __attribute__((weak, visibility("hidden"))) int __execvpe(const char *, char *const[],
                                                           char *const[]);
 /* A sanitizer's _exit, and under --wrap=_exit the definition that the linker chose. */
@@ -138,7 +139,8 @@ int __tally_execv(const char *path, char *const argv[]) {
 
 int __tally_execvpe(const char *file, char *const argv[], char *const envp[]) {
   NEXT(execvpe);
-  return next || (next = __execvpe) ? next(file, argv, envp) : fail_with(-ENOSYS);
+  return next || (next = __execvpe) ? next(file, argv, envp)
+                                    : fail_with(tally_exec_search(file, argv, envp));
 }
 
 int __tally_execvp(const char *file, char *const argv[]) {

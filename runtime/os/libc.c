@@ -46,13 +46,11 @@ uint32_t tally_os_thread_tag(void) {
 }
 
 int tally_os_create_thread_key(void (*function)(void *)) {
-  /* glibc keeps the values of this many keys in the thread itself. */
-  enum { KEYS_WITHOUT_MALLOC = 32 };
   pthread_key_t key;
   if (!tally_libc.create_key || !tally_libc.delete_key || !tally_libc.set_key ||
       tally_libc.create_key(&key, function) != 0)
     return -1;
-  if (key < KEYS_WITHOUT_MALLOC)
+  if (key < tally_libc.keys_without_malloc)
     return (int)key;
   tally_libc.delete_key(key);
   return -1;

@@ -19,6 +19,7 @@ struct tally_libc {
   int (*create_key)(pthread_key_t *key, void (*destructor)(void *));
   int (*delete_key)(pthread_key_t key);
   int (*set_key)(pthread_key_t key, const void *value);
+  pthread_key_t keys_without_malloc; /* how many have their values in the thread itself */
 
   /* These may be NULL: they are of no use to a static program. */
   pthread_t (*thread)(void);

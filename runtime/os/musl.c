@@ -5,6 +5,7 @@
 
 #include "os/loader.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -12,13 +13,20 @@
 /* By this, `tally cc` tells this build from one for glibc. */
 __attribute__((visibility("default"))) const char __tally_for_musl = 0;
 
+/* A key's destructor stays loaded, and deleting it would make a system call on the way out. */
+static int keep_key(pthread_key_t key) {
+  (void)key;
+  return 0;
+}
+
 struct tally_libc tally_libc = {
     .format = vsnprintf,
     .parse_real = strtod,
     .fork = fork,
     .create_key = pthread_key_create,
-    .delete_key = pthread_key_delete,
+    .delete_key = keep_key,
     .set_key = pthread_setspecific,
+    .keys_without_malloc = PTHREAD_KEYS_MAX,
 };
 
 static __typeof__(pthread_atfork) *at_fork = pthread_atfork;
@@ -30,7 +38,6 @@ void tally_os_find_libc(void) {
   TALLY_REBIND(tally_libc.format, tally_loader_in_libc("vsnprintf"));
   TALLY_REBIND(tally_libc.parse_real, tally_loader_in_libc("strtod"));
   TALLY_REBIND(tally_libc.create_key, tally_loader_in_libc("pthread_key_create"));
-  TALLY_REBIND(tally_libc.delete_key, tally_loader_in_libc("pthread_key_delete"));
   TALLY_REBIND(tally_libc.set_key, tally_loader_in_libc("pthread_setspecific"));
   TALLY_REBIND(tally_libc.thread, tally_loader_in_libc("pthread_self"));
   TALLY_REBIND(tally_libc.thread_clock, tally_loader_in_libc("pthread_getcpuclockid"));

@@ -51,13 +51,26 @@ bool tally_os_is_own_file(const struct stat *status) {
   return (uid_t)CALL(geteuid, 0) == status->st_uid;
 }
 
+/* Asks about its first thread, since qemu-user makes up its own process's file, with a start time
+ * that changes at each exec. */
+static struct task read_process(uint64_t id) {
+  char text[48];
+  struct tally_out folder = tally_out_to_buffer(text, sizeof text);
+  tally_out_field(&folder, "/proc/", id);
+  tally_out_text(&folder, "/task/");
+  return read_task(tally_out_string(&folder), id);
+}
+
 uint64_t tally_os_process_handle(void) {
-  struct task self = read_task("/proc/self", 0);
+  char id[24];
+  struct task self = {0};
+  if (tally_os_read_link("/proc/self", id, sizeof id))
+    self = read_process(tally_bytes_decimal(id));
   return self.start << PROCESS_ID_BITS | (self.id ? self.id : (uint64_t)tally_os_process_id());
 }
 
 bool tally_os_process_is_alive(uint64_t handle) {
-  struct task task = read_task("/proc/", handle & ((1 << PROCESS_ID_BITS) - 1));
+  struct task task = read_process(handle & ((1 << PROCESS_ID_BITS) - 1));
   return task.state && task.state != 'Z' && task.start == handle >> PROCESS_ID_BITS;
 }
 

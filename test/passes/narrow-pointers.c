@@ -4,7 +4,7 @@
 // RUN:   -o %t.ll && FileCheck %s < %t.ll
 // RUN: %opt -passes=verify -disable-output %t.ll && llc %t.ll -o - | not grep __atomic
 
-// CHECK: @__tally.module = {{.*}} null, i32 0, {{[^,]*}} null }
+// CHECK: @__tally.module = {{.*}} null, i32 32, {{[^,]*}} null }
 // CHECK-LABEL: define {{.*}} @leaf(
 // CHECK-DAG: alloca { i64, i32, i32 }
 // CHECK-DAG: atomicrmw add {{.*}}, i64 1
