@@ -15,7 +15,8 @@
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern char **__environ; // NOLINT(readability-redundant-declaration): musl does not declare it
-/* The search of PATH in a static C library, which posix_spawnp brings into the link unless glibc is older than 2.24. */
+/* The search of PATH in a static C library, which posix_spawnp brings into the link unless glibc is
+ * older than 2.24. */
 __attribute__((weak, visibility("hidden"))) int __execvpe(const char *, char *const[],
                                                           char *const[]);
 /* A sanitizer's _exit, and under --wrap=_exit the definition that the linker chose. */
