@@ -7,6 +7,7 @@ set(pass_sources
   plan/Marker.cpp
   plan/Plan.cpp
   plan/RuleSet.cpp
+  plan/Standby.cpp
   plan/Target.cpp
   select/Api.cpp
   select/BranchPoints.cpp
@@ -51,6 +52,7 @@ set(pass_sources
   optimize/Barriers.cpp
   optimize/Derive.cpp
   optimize/Promote.cpp
+  optimize/Versions.cpp
   lower/Callers.cpp
   lower/IndirectTargets.cpp
   lower/Layout.cpp

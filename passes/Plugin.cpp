@@ -2,7 +2,9 @@
 //
 //   pipeline start          select sites in the front end's IR, and mark them
 //   after first clean-up    derive counts, so that fewer markers stand in the optimiser's way
-//   before the vectoriser   derive again, now that calls are inlined, and promote out of loops
+//   before the vectoriser   now that calls are inlined, give `standby` probes a version of their
+//   own,
+//                           derive again, and promote out of loops
 //   optimiser's end         mark `late` sites
 //   after all other passes  take in other passes' probes, and lower
 //
@@ -24,6 +26,8 @@
 #include "select/Inventory.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Scalar/TailRecursionElimination.h"
 
 namespace tally {
 namespace {
@@ -86,8 +90,10 @@ bool finish(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   const bool Marked = markAgain(M, P, Phase::Foreign, Library);
   resolveBodies(M, P);
   Barriers Stops(Library);
-  for (Function &F : M)
+  for (Function &F : M) {
+    addVersions(F, P, Stops);
     optimize(F, P, Stops);
+  }
   const bool Reduced = dropAddedDebugInfo(M);
   const bool Weakened = weakenUnusedPureCalls(M);
   const bool HadPaths = CallPaths(M).exist();
@@ -139,10 +145,27 @@ public:
       return PreservedAnalyses::all();
     *Hindered = Shared->Open->HindersOptimizer && mayHinderLoops(F);
     Barriers Stops(Analyses.getResult<TargetLibraryAnalysis>(F));
-    return optimize(F, *Shared->Open, Stops) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    Plan &P = *Shared->Open;
+    // A `late` rule must not find a site in each version.
+    const bool Versioned = P.descriptorCount() != 0 && mayOptimize(F, P) &&
+                           none_of(P.Rules.all(), std::mem_fn(&tally_rule::late)) &&
+                           addVersions(F, P, Stops);
+    if (Versioned)
+      simplify(F, Analyses);
+    return optimize(F, P, Stops) || Versioned ? PreservedAnalyses::none()
+                                              : PreservedAnalyses::all();
   }
 
 private:
+  /// Does for the plain version what its probes had kept LLVM from doing.
+  static void simplify(Function &F, FunctionAnalysisManager &Analyses) {
+    Analyses.invalidate(F, PreservedAnalyses::none());
+    FunctionPassManager Passes;
+    Passes.addPass(SimplifyCFGPass());
+    Passes.addPass(TailCallElimPass());
+    Passes.run(F, Analyses);
+  }
+
   std::shared_ptr<bool> Hindered;
 };
 

@@ -10,7 +10,7 @@
 #include "lower/Updates.h"
 #include "lower/Warnings.h"
 #include "mark/Purity.h"
-#include "plan/Marker.h"
+#include "plan/Standby.h"
 #include "plan/Target.h"
 #include "select/Inventory.h"
 #include "select/Select.h"
@@ -40,6 +40,11 @@ bool isInline(const Instruction &I, const Plan &P) {
   return Call && cellsOf(P.descriptor(Call->descriptor()), P) != 0;
 }
 
+/// Such an update finds its shard by itself, so that nothing is looked up while it is off.
+bool isSwitchedUpdate(const Instruction &I, const Plan &P) {
+  return isInline(I, P) && P.descriptor(cast<Marker>(I).descriptor()).Standby;
+}
+
 class Lowering {
 public:
   Lowering(Module &M, const Plan &P, ArrayRef<DescriptorId> Marked, IndirectTargets &Targets)
@@ -61,6 +66,7 @@ private:
   void lowerMarkers(Function &F, bool Unlocked, const FoundCells &Found,
                     function_ref<Value *(Marker &)> LoadCells);
   void callOut(Marker &Call);
+  void loadSwitch(Marker &Call);
   void update(Marker &Call, Value *Cells, bool Unlocked);
 
   const Plan &P;
@@ -74,13 +80,28 @@ void Lowering::callOut(Marker &Call) {
   IRBuilder<> Builder(&Call);
   const tally_op Op = P.descriptor(Call.descriptor()).Op;
   Value *Index = Builder.getInt32(Entries.probeIndex(Call.descriptor()));
-  if (!Call.isFence() || Op == TALLY_OP_BEGIN || Op == TALLY_OP_END)
+  if (Op != TALLY_OP_TIMER && Op != TALLY_OP_CONTEXT_TEXT && Op != TALLY_OP_CONTEXT_INT)
     callRuntime(Builder, "__tally_apply", Builder.getVoidTy(),
                 {Data.address(), Index, Call.operand(), Call.key()});
   else
     Call.replaceAllUsesWith(
         callRuntime(Builder, Call.isResumed() ? "__tally_scope_resume" : "__tally_scope_begin",
                     Builder.getInt64Ty(), {Data.address(), Index, Call.operand()}));
+}
+
+/// Half of the cell is enough, and every target can load that at once.
+void Lowering::loadSwitch(Marker &Call) {
+  IRBuilder<> Builder(&Call);
+  Type *Half = Builder.getInt32Ty();
+  Value *Cells =
+      Builder.CreatePointerCast(Data.load(Builder, offsetof(tally_module, cells)), pointerTo(Half));
+  const uint64_t Low = 2 * uint64_t(Slots.slot(Call.descriptor()) + TALLY_SWITCH_STATE) +
+                       Call.getModule()->getDataLayout().isBigEndian();
+  Value *State =
+      Builder.CreateLoad(Half, Builder.CreateConstGEP1_64(Half, Cells, Low), /*isVolatile=*/true);
+  if (P.descriptor(Call.descriptor()).isRecord())
+    State = Builder.CreateAnd(State, 1);
+  Call.replaceAllUsesWith(Builder.CreateZExt(State, Call.getType()));
 }
 
 void Lowering::update(Marker &Call, Value *Cells, bool Unlocked) {
@@ -133,7 +154,9 @@ void Lowering::lowerMarkers(Function &F, bool Unlocked, const FoundCells &Found,
   }
   // From the end, so that each split moves few instructions.
   for (const auto &[Call, Cells] : reverse(Work)) {
-    if (Cells)
+    if (readsSwitch(*Call, P))
+      loadSwitch(*Call);
+    else if (Cells)
       update(*Call, Cells, Unlocked);
     else
       callOut(*Call);
@@ -233,11 +256,17 @@ bool lowerModule(Module &M, Plan &P) {
                                  ? SmallVector<Function *, 4>()
                                  : boundTailCalls(M, P, Code.descriptor(), Code.shard());
   const std::vector<Function *> Sharded = shardedAmong(M, P, Marking);
-  auto IsUpdate = [&](const Instruction &I) { return isInline(I, P); };
-  const ShardChecks Checks(M, Sharded, IsUpdate, Code.shard().isReloadable());
+  auto IsUpdate = [&](const Instruction &I) { return isInline(I, P) && !isSwitchedUpdate(I, P); };
+  std::vector<Function *> Updating;
+  copy_if(Sharded, std::back_inserter(Updating),
+          [&](const Function *F) { return any_of(instructions(*F), IsUpdate); });
+  const ShardChecks Checks(M, Updating, IsUpdate, Code.shard().isReloadable());
   for (Function *F : Sharded) {
     hoistStaticAllocas(F->front());
-    Code.lowerSharded(*F, Checks.place(*F));
+    auto Places = Checks.place(*F);
+    copy_if(markersIn(*F), std::back_inserter(Places),
+            [&](const Marker *Call) { return isSwitchedUpdate(*Call, P); });
+    Code.lowerSharded(*F, Places);
   }
   for (Function *F : Marking)
     Code.lowerShared(*F);

@@ -11,7 +11,7 @@
 #include "lower/TailCalls.h"
 
 #include "plan/Diagnostics.h"
-#include "plan/Marker.h"
+#include "plan/Standby.h"
 #include "plan/Target.h"
 #include "select/Select.h"
 
@@ -62,6 +62,7 @@ private:
   bool followEdge(BasicBlock *From, BasicBlock *To, Path Way, BasicBlock *Out);
   bool followReturn(ReturnInst &Return, Path &Way, BasicBlock *Out);
   bool noteProbe(const Instruction &I, bool NeedsResult);
+  static bool endsNoScope(const Instruction &I, const Path &Way);
 
   CallBase &Call;
   const Plan &P;
@@ -83,10 +84,19 @@ Instruction *Continuation::Path::copy(Instruction &I, BasicBlock *Out) {
   return cast<Instruction>(Values[&I] = Copy);
 }
 
+/// Such as the end of a timer that was off as its function began.
+bool Continuation::endsNoScope(const Instruction &I, const Path &Way) {
+  return isRuntimeCall(I) &&
+         cast<CallInst>(I).getCalledOperand()->getName() == "__tally_scope_end" &&
+         isa<ConstantInt>(Way.resolve(I.getOperand(0)));
+}
+
 bool Continuation::noteProbe(const Instruction &I, bool NeedsResult) {
   const auto *Mark = dyn_cast<Marker>(&I);
   if (!Mark && !isRuntimeCall(I))
     return false;
+  if (Mark && readsSwitch(*Mark, P))
+    return true;
   const StringRef Kind = Mark ? recordKind(P.descriptor(Mark->descriptor()).Op) : "";
   HasProbes = true;
   MustFollowCall |= NeedsResult || (Kind != "count" && Kind != "hist");
@@ -131,7 +141,7 @@ bool Continuation::follow(Instruction *From, Path Way, BasicBlock *Out) {
   for (Instruction &I : make_range(From->getIterator(), End->getIterator())) {
     if (isa<DbgInfoIntrinsic, AssumeInst, NoAliasScopeDeclInst>(I) || I.isLifetimeStartOrEnd())
       continue;
-    if (!noteProbe(I, NeedsResult(I)) &&
+    if (!endsNoScope(I, Way) && !noteProbe(I, NeedsResult(I)) &&
         (I.mayReadFromMemory() || !isSafeToSpeculativelyExecute(&I)))
       return false;
     if (NeedsResult(I))

@@ -1,12 +1,12 @@
 // Several probes may share a place, and there the order matters: scopes must nest, and a scope's
 // own hit and result belong inside it. So the work goes in rounds: plain hits; then, from the
 // innermost scope out, what fires as each is left; then, from the outermost in, what fires as each
-// is entered.
+// is entered. `on` and `off` count as outermost, so that a call is wholly on or wholly off.
 #include "mark/MarkFunction.h"
 
 #include "mark/Spans.h"
 #include "mark/Values.h"
-#include "plan/Marker.h"
+#include "plan/Standby.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -21,6 +21,18 @@ bool isTimed(const Choice &Chosen) {
   return any_of(Chosen.Probes, [](const Probe &Each) { return Each.Timed; });
 }
 
+bool switches(const Probe &Wanted) { return Wanted.Rule && Wanted.Rule->switched; }
+
+/// Such a probe on standby needs no branch until its function has been optimised.
+bool computesNothing(const Probe &Wanted) {
+  return !Wanted.Tree && !Wanted.Condition && !Wanted.Key && !Wanted.Timed;
+}
+
+/// Whether no probe needs the site's clock while all switches are off.
+bool isTimedOnStandby(const Choice &Chosen) {
+  return all_of(Chosen.Probes, [](const Probe &Each) { return !Each.Timed || Each.Desc.Standby; });
+}
+
 /// The inliner is to treat the function as it would without the call.
 CallInst *callClock(IRBuilderBase &Builder, StringRef Name, ArrayRef<Value *> Arguments = {}) {
   CallInst *Call = callRuntime(Builder, Name, Builder.getInt64Ty(), Arguments);
@@ -33,7 +45,9 @@ auto probesAt(const Choice &Chosen, Probe::Moment When) {
 }
 
 /// Functions enclose loops, which enclose calls. Loops are found outermost first.
-unsigned depthOf(const Choice *Chosen) {
+int depthOf(const Choice *Chosen) {
+  if (any_of(Chosen->Probes, switches))
+    return -1;
   switch (Chosen->At.Point) {
   case TALLY_POINT_ENTRY:
     return 0;
@@ -73,13 +87,14 @@ private:
   /// For `elapsed`. All of a site's rules share one reading of the clock at each end.
   struct Stopwatch {
     SmallVector<std::pair<Instruction *, Instruction *>, 1> Starts; ///< Each with its anchor.
-    AllocaInst *Started = nullptr; ///< Only for a loop, which may have several entries.
+    AllocaInst *Started = nullptr; ///< For a loop, which may have several entries, or on standby.
     SmallDenseMap<Instruction *, Value *, 2> ElapsedAt;
   };
 
   void addDescriptors(ArrayRef<Choice> Choices, uint64_t Owner);
   void startClock(const Choice &Chosen, ArrayRef<Instruction *> Begins);
   Value *elapsedAt(const Choice &Chosen, Instruction *End);
+  Value *askTimedSwitches(IRBuilderBase &Builder, const Choice &Chosen);
   void placeClockStarts(const Choice &Chosen);
   void fire(const Choice &Chosen, Probe::Moment When, Instruction *Anchor, Value *Local = nullptr,
             ArrayRef<Instruction *> VisitStarts = {});
@@ -87,7 +102,7 @@ private:
   void markLeaving(const Choice &Chosen);
   void markEntering(const Choice &Chosen);
   void markTrips(const Choice &Chosen, const Span &Visit);
-  AllocaInst *tokenFor(const Choice &Chosen);
+  AllocaInst *tokenFor(const Choice &Chosen, const Probe &Wanted);
   void closeScope(const Choice &Chosen, const Probe &Wanted, const Span &Whole);
   void openScope(const Choice &Chosen, const Probe &Wanted, const Span &Whole);
   Instruction *hitAnchor(const Site &At);
@@ -102,7 +117,7 @@ private:
   DenseMap<const Choice *, Stopwatch> Stopwatches;
 
   /// The scopes around calls, from the innermost out. All calls use the same few variables.
-  SmallVector<AllocaInst *, 2> CallTokens;
+  SmallDenseMap<std::pair<unsigned, unsigned>, AllocaInst *, 2> CallTokens;
   DenseMap<const Instruction *, unsigned> ScopesAroundCall;
   DenseSet<std::pair<Instruction *, AllocaInst *>> ClosedAt;
   bool SharePads = false;
@@ -114,6 +129,8 @@ void FunctionMarker::addDescriptors(ArrayRef<Choice> Choices, uint64_t Owner) {
   for (const Choice &Chosen : Choices) {
     for (const Probe &Wanted : Chosen.Probes) {
       const DescriptorId Id = Descriptors[&Wanted] = P.intern(Wanted.Desc);
+      if (Wanted.Desc.Standby)
+        switchOf(Wanted.Desc, P);
       const Site &At = Chosen.At;
       if (Wanted.Sites &&
           Counted.insert({P.recordIndex(Id), At.Point, At.Ordinal, At.Subject}).second)
@@ -126,7 +143,7 @@ void FunctionMarker::addDescriptors(ArrayRef<Choice> Choices, uint64_t Owner) {
 
 void FunctionMarker::startClock(const Choice &Chosen, ArrayRef<Instruction *> Begins) {
   Stopwatch &Watch = Stopwatches[&Chosen];
-  if (Chosen.Extent)
+  if (Chosen.Extent || isTimedOnStandby(Chosen))
     Watch.Started = Places.addVariable();
   for (Instruction *Begin : Begins) {
     IRBuilder<> Builder(Begin);
@@ -134,25 +151,44 @@ void FunctionMarker::startClock(const Choice &Chosen, ArrayRef<Instruction *> Be
   }
 }
 
+Value *FunctionMarker::askTimedSwitches(IRBuilderBase &Builder, const Choice &Chosen) {
+  Value *AnyOn = Builder.getFalse();
+  for (const Probe &Wanted : Chosen.Probes)
+    if (Wanted.Timed)
+      AnyOn = Builder.CreateOr(askSwitch(Builder, Wanted.Desc, P), AnyOn);
+  return AnyOn;
+}
+
 Value *FunctionMarker::elapsedAt(const Choice &Chosen, Instruction *End) {
   Stopwatch &Watch = Stopwatches[&Chosen];
   Value *&Elapsed = Watch.ElapsedAt[End];
-  if (!Elapsed) {
-    IRBuilder<> Builder(End);
-    Value *Start = Watch.Started ? Builder.CreateLoad(Builder.getInt64Ty(), Watch.Started)
-                                 : Watch.Starts.front().first;
-    Elapsed = callClock(Builder, "__tally_elapsed", Start);
-  }
-  return Elapsed;
+  if (Elapsed)
+    return Elapsed;
+  IRBuilder<> Builder(End);
+  Value *Start = Watch.Started ? Builder.CreateLoad(Builder.getInt64Ty(), Watch.Started)
+                               : Watch.Starts.front().first;
+  if (!isTimedOnStandby(Chosen))
+    return Elapsed = callClock(Builder, "__tally_elapsed", Start);
+  AllocaInst *Result = Places.addVariable();
+  Builder.CreateStore(Builder.getInt64(0), Result);
+  guard(Builder, askTimedSwitches(Builder, Chosen), usuallyOff(F.getContext()));
+  Builder.CreateStore(callClock(Builder, "__tally_elapsed", Start), Result);
+  Builder.SetInsertPoint(End);
+  return Elapsed = Builder.CreateLoad(Builder.getInt64Ty(), Result);
 }
 
 /// Each reading is made before the code that uses it, but must run after the probes of its place.
 void FunctionMarker::placeClockStarts(const Choice &Chosen) {
   const Stopwatch &Watch = Stopwatches[&Chosen];
   for (const auto &[Reading, Begin] : Watch.Starts) {
-    Reading->moveBefore(*Begin->getParent(), Begin->getIterator());
+    IRBuilder<> Builder(Begin);
+    if (isTimedOnStandby(Chosen)) {
+      Builder.CreateStore(Builder.getInt64(0), Watch.Started);
+      guard(Builder, askTimedSwitches(Builder, Chosen), usuallyOff(F.getContext()));
+    }
+    Reading->moveBefore(*Builder.GetInsertBlock(), Builder.GetInsertPoint());
     if (Watch.Started)
-      IRBuilder<>(Begin).CreateStore(Reading, Watch.Started);
+      Builder.CreateStore(Reading, Watch.Started);
   }
 }
 
@@ -163,6 +199,10 @@ void FunctionMarker::fire(const Choice &Chosen, Probe::Moment When, Instruction 
     IRBuilder<> Builder(Anchor);
     ValueEmitter Values(Builder, Chosen, Wanted, Saved, Local, VisitStarts);
     Values.setElapsed(Elapsed);
+    if (Wanted.Desc.Standby && !computesNothing(Wanted))
+      Values.requireOn();
+    if (Wanted.Timed && isTimedOnStandby(Chosen))
+      Values.requireStarted(Builder.CreateLoad(Builder.getInt64Ty(), Stopwatches[&Chosen].Started));
     Value *Condition = Values.condition();
     const bool Adds = recordKind(Wanted.Desc.Op) == "count" && Wanted.Desc.Key == TALLY_KEY_NONE &&
                       !Values.reads(Wanted.Tree);
@@ -172,8 +212,10 @@ void FunctionMarker::fire(const Choice &Chosen, Probe::Moment When, Instruction 
     if (Condition && Adds)
       Operand = Builder.CreateSelect(Condition, Operand, Builder.getInt64(0));
 
-    if (!readsClock(Wanted.Desc.Op)) {
-      Marker::create(Builder, Descriptors[&Wanted], Operand, Values.key());
+    if (!readsClock(Wanted.Desc.Op) && !switches(Wanted)) {
+      Marker *Update = Marker::create(Builder, Descriptors[&Wanted], Operand, Values.key());
+      if (Wanted.Desc.Standby && computesNothing(Wanted))
+        putOnStandby(*Update);
       continue;
     }
     Marker *Fence = Marker::createFence(Builder, Descriptors[&Wanted], Builder.getInt64(0), false);
@@ -209,23 +251,25 @@ void FunctionMarker::markTrips(const Choice &Chosen, const Span &Visit) {
 }
 
 /// A variable for each call would cost time in proportion to the calls times the blocks.
-AllocaInst *FunctionMarker::tokenFor(const Choice &Chosen) {
+AllocaInst *FunctionMarker::tokenFor(const Choice &Chosen, const Probe &Wanted) {
   if (Chosen.Extent || !Chosen.At.At)
     return Places.addVariable();
+  // The end of a scope on standby is another call, so its token is another variable.
   const unsigned Level = ScopesAroundCall[Chosen.At.At]++;
-  if (Level == CallTokens.size())
-    CallTokens.push_back(Places.addVariable());
-  return CallTokens[Level];
+  AllocaInst *&Token = CallTokens[{Level, Wanted.Desc.Standby}];
+  return Token ? Token : Token = Places.addVariable();
 }
 
 void FunctionMarker::closeScope(const Choice &Chosen, const Probe &Wanted, const Span &Whole) {
-  AllocaInst *Token = Scopes[&Wanted].Token = tokenFor(Chosen);
+  AllocaInst *Token = Scopes[&Wanted].Token = tokenFor(Chosen, Wanted);
   for (Instruction *End : concat<Instruction *const>(Whole.Ends, Whole.Pauses)) {
     if (!ClosedAt.insert({End, Token}).second)
       continue;
     IRBuilder<> Builder(End);
-    callRuntime(Builder, "__tally_scope_end", Builder.getVoidTy(),
-                Builder.CreateLoad(Builder.getInt64Ty(), Token));
+    CallInst *Close = callRuntime(Builder, "__tally_scope_end", Builder.getVoidTy(),
+                                  Builder.CreateLoad(Builder.getInt64Ty(), Token));
+    if (Wanted.Desc.Standby)
+      putOnStandby(*Close);
     Builder.CreateStore(Builder.getInt64(0), Token);
   }
 }
@@ -236,23 +280,32 @@ void FunctionMarker::openScope(const Choice &Chosen, const Probe &Wanted, const 
     State.Operand = Places.addVariable();
     State.Armed = Places.addVariable();
   }
+  auto Open = [&](IRBuilderBase &Builder, Value *Operand, bool Resumed) {
+    Marker *Token = Marker::createFence(Builder, Descriptors[&Wanted], Operand, Resumed);
+    if (Wanted.Desc.Standby)
+      putOnStandby(*Token);
+    Builder.CreateStore(Token, State.Token);
+    return Token;
+  };
+  const bool AsksFirst = Wanted.Desc.Standby && !computesNothing(Wanted);
   for (Instruction *Begin : Whole.Begins) {
     IRBuilder<> Builder(Begin);
     ValueEmitter Values(Builder, Chosen, Wanted, Saved);
     if (State.Armed)
       Builder.CreateStore(Builder.getInt64(0), State.Armed);
     // The scope may not open, and a longjmp may have left an old token behind.
-    if (Wanted.Condition || Values.reads(Wanted.Tree) || Values.reads(Wanted.Key))
+    if (AsksFirst || Wanted.Condition || Values.reads(Wanted.Tree) || Values.reads(Wanted.Key))
       Builder.CreateStore(Builder.getInt64(0), State.Token);
+    if (AsksFirst)
+      Values.requireOn();
     if (Value *Condition = Values.condition())
       guard(Builder, Condition);
     Value *Key = Values.key();
     Value *Operand = Key ? Key : Values.operand();
-    Builder.CreateStore(Marker::createFence(Builder, Descriptors[&Wanted], Operand, false),
-                        State.Token);
+    Value *Token = Open(Builder, Operand, /*Resumed=*/false);
     if (State.Armed) {
       Builder.CreateStore(Operand, State.Operand);
-      Builder.CreateStore(Builder.getInt64(1), State.Armed);
+      Builder.CreateStore(Wanted.Desc.Standby ? Token : Builder.getInt64(1), State.Armed);
     }
   }
   for (Instruction *Resume : Whole.Resumes) {
@@ -261,8 +314,7 @@ void FunctionMarker::openScope(const Choice &Chosen, const Probe &Wanted, const 
     // The scope is still open if the awaited thing was ready.
     Value *Closed = Builder.CreateIsNull(Load(State.Token));
     guard(Builder, Builder.CreateAnd(Closed, Builder.CreateIsNotNull(Load(State.Armed))));
-    Builder.CreateStore(
-        Marker::createFence(Builder, Descriptors[&Wanted], Load(State.Operand), true), State.Token);
+    Open(Builder, Load(State.Operand), /*Resumed=*/true);
   }
 }
 
@@ -331,10 +383,27 @@ void FunctionMarker::run(ArrayRef<Choice> Choices, uint64_t Owner) {
   Saved.finish();
 }
 
+/// Gives each site's `on` and `off` a choice of their own, ahead of all the others.
+std::vector<Choice> withSwitchesApart(ArrayRef<Choice> Choices) {
+  std::vector<Choice> Apart;
+  for (const bool Switching : {true, false}) {
+    for (Choice Part : Choices) {
+      erase_if(Part.Probes, [&](const Probe &Each) { return switches(Each) != Switching; });
+      Part.RemovesCall &= !Switching;
+      if (!Switching || !Part.Probes.empty())
+        Apart.push_back(std::move(Part));
+    }
+  }
+  return Apart;
+}
+
 } // namespace
 
 void markFunction(Function &F, ArrayRef<Choice> Choices, uint64_t Owner, Plan &P) {
-  FunctionMarker(F, P).run(Choices, Owner);
+  if (any_of(Choices, [](const Choice &Chosen) { return any_of(Chosen.Probes, switches); }))
+    FunctionMarker(F, P).run(withSwitchesApart(Choices), Owner);
+  else
+    FunctionMarker(F, P).run(Choices, Owner);
 }
 
 } // namespace tally

@@ -1,7 +1,7 @@
 #include "mark/Values.h"
 
 #include "mark/Arithmetic.h"
-#include "plan/Marker.h"
+#include "plan/Standby.h"
 #include "select/Api.h"
 
 #include "llvm/IR/MDBuilder.h"
@@ -19,6 +19,8 @@ const char *rowOf(LeftOut Reason) {
     return TALLY_LEFT_OUT_INDEX;
   case LeftOut::NotSet:
     return TALLY_LEFT_OUT_UNSET;
+  case LeftOut::WasOff:
+    return nullptr;
   }
   llvm_unreachable("no such reason");
 }
@@ -102,13 +104,14 @@ void ValueEmitter::require(Value *Holds, LeftOut Reason) {
     Cold.CreateStore(Cold.getInt8(uint8_t(Reason)), Saving->Failure);
     if (!is_contained(Saving->Reasons, Reason))
       Saving->Reasons.push_back(Reason);
-  } else if (InKey || !Wanted.BreaksDown) {
+  } else if (rowOf(Reason) && (InKey || !Wanted.BreaksDown)) {
     // A breakdown counts only the hits that its whole has and its rows lack.
     ProbeDescriptor Count;
     Count.Name = Wanted.Desc.Name + rowOf(Reason);
     Count.Where = Wanted.Desc.Where;
     Count.Local = Wanted.Desc.Local;
     Count.OmitZero = true;
+    Count.Standby = Wanted.Desc.Standby;
     Marker::create(Cold, Saved.P.intern(Count), Cold.getInt64(1));
   }
   Instruction *Next = &*Builder.GetInsertPoint();
@@ -118,6 +121,10 @@ void ValueEmitter::require(Value *Holds, LeftOut Reason) {
   Test->setMetadata(LLVMContext::MD_prof, MDBuilder(Context).createBranchWeights(Likely, 1));
   ReplaceInstWithInst(Head->getTerminator(), Test);
   Builder.SetInsertPoint(Next);
+}
+
+void ValueEmitter::requireOn() {
+  guard(Builder, askSwitch(Builder, Wanted.Desc, Saved.P), usuallyOff(Builder.getContext()));
 }
 
 /// Runs only the side that the condition chooses.
@@ -154,6 +161,12 @@ SmallVector<Instruction *, 1> ValueEmitter::entriesOf(const Computation &Step) {
 
 void ValueEmitter::save(const Computation &Step, SavedValues::Slot &Into) {
   Saving = &Into;
+  if (Wanted.Desc.Standby) {
+    Builder.CreateStore(Builder.getInt8(uint8_t(LeftOut::WasOff)), Into.Failure);
+    if (!is_contained(Into.Reasons, LeftOut::WasOff))
+      Into.Reasons.push_back(LeftOut::WasOff);
+    requireOn();
+  }
   Builder.CreateStore(Builder.getInt8(0), Into.Failure);
   const Computation &Input = *Step.Inputs[0];
   if (Step.Does == Computation::CopyOnEntry) {
@@ -173,7 +186,8 @@ AllocaInst *ValueEmitter::recall(const Computation &Step) {
   const auto Entries = entriesOf(Step);
   if (is_contained(Entries, Anchor))
     return nullptr;
-  SavedValues::Slot Kept = Saved.Slots.lookup(&Step);
+  const auto Key = std::make_pair(&Step, Wanted.Desc.Standby ? &Wanted : nullptr);
+  SavedValues::Slot Kept = Saved.Slots.lookup(Key);
   if (!Kept.Content) {
     const uint64_t Bytes = Step.Result ? Step.Size : uint64_t(TALLY_MAX_TEXT);
     Kept.Content = Saved.allocate(Bytes ? ArrayType::get(Builder.getInt8Ty(), Bytes) : Step.Result);
@@ -182,7 +196,7 @@ AllocaInst *ValueEmitter::recall(const Computation &Step) {
       IRBuilder<> There(Entry);
       ValueEmitter(There, Chosen, Wanted, Saved).save(Step, Kept);
     }
-    Saved.Slots[&Step] = Kept;
+    Saved.Slots[Key] = Kept;
     Builder.SetInsertPoint(&*Builder.GetInsertPoint()); // its block may have been split
   }
   for (const LeftOut Reason : Kept.Reasons)

@@ -10,7 +10,7 @@
 namespace tally {
 
 /// Why a hit has no value.
-enum class LeftOut : uint8_t { NullPointer = 1, BadIndex, NotSet };
+enum class LeftOut : uint8_t { NullPointer = 1, BadIndex, NotSet, WasOff };
 
 /// What the probes of one function keep from one place for another.
 class SavedValues {
@@ -35,7 +35,8 @@ private:
   Function &F;
   Plan &P;
   Anchors &Places;
-  DenseMap<const Computation *, Slot> Slots;
+  /// Probes share these, but for those on standby, each of which has its own switch.
+  DenseMap<std::pair<const Computation *, const Probe *>, Slot> Slots;
   MapVector<AllocaInst *, AllocaInst *> Flags; ///< Whether each local has been given a value.
 };
 
@@ -52,6 +53,11 @@ public:
         VisitStarts(VisitStarts), Anchor(&*Builder.GetInsertPoint()) {}
 
   void setElapsed(Value *Nanoseconds) { Elapsed = Nanoseconds; }
+
+  /// Passes over the rest unless the probe, which is on standby, is switched on.
+  void requireOn();
+  /// The same, unless it was on when its clock was to start.
+  void requireStarted(Value *Start) { require(Builder.CreateIsNotNull(Start), LeftOut::WasOff); }
 
   /// An i1, or null if the probe always fires.
   Value *condition();

@@ -1,6 +1,6 @@
 #include "optimize/Barriers.h"
 
-#include "plan/Marker.h"
+#include "plan/Standby.h"
 
 #include "llvm/Analysis/CFG.h"
 
@@ -27,6 +27,8 @@ bool Barriers::isLocalBarrier(const Instruction &I) const {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call || I.isVolatile())
     return I.isVolatile() || I.isAtomic();
+  if (isOnStandby(I))
+    return false;
   if (const auto *Mark = dyn_cast<Marker>(Call))
     return Mark->isFence();
   if (isa<IntrinsicInst>(Call))

@@ -7,6 +7,10 @@
 
 namespace tally {
 
+/// Takes the function's probes off standby: each then tests its switch, and where that pays, they
+/// move to a second version of the body. Returns whether it had any.
+bool addVersions(Function &F, Plan &P, Barriers &Stops);
+
 /// Counts only where likely paths begin and where control leaves them, and derives the rest.
 /// Returns whether the function changed.
 bool deriveCounts(Function &F, Plan &P, Barriers &Stops);
@@ -14,7 +18,7 @@ bool deriveCounts(Function &F, Plan &P, Barriers &Stops);
 /// Keeps the counts of loops that hold no barrier in registers, and adds them at the exits.
 bool promoteCounts(Function &F, Plan &P, const Barriers &Stops);
 
-/// Whether the settings and the function allow deriveCounts() and promoteCounts().
+/// Whether the settings and the function allow versions, deriving and promoting.
 inline bool mayOptimize(const Function &F, const Plan &P) {
   // Until a coroutine is split, its control flow is not what runs.
   return P.Rules.settings().optimize && !F.isDeclaration() && !F.hasOptNone() &&

@@ -1,5 +1,7 @@
 #include "plan/Marker.h"
 
+#include "plan/Standby.h"
+
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -89,7 +91,7 @@ bool undoSanitizerRenaming(Module &M) {
 
 bool isPlainCount(const Marker &Call, const Plan &P) {
   const ProbeDescriptor &Desc = P.descriptor(Call.descriptor());
-  return Desc.Op == TALLY_OP_COUNT && Desc.Key == TALLY_KEY_NONE;
+  return Desc.Op == TALLY_OP_COUNT && Desc.Key == TALLY_KEY_NONE && !isOnStandby(Call);
 }
 
 CallInst *callRuntime(IRBuilderBase &Builder, StringRef Name, Type *Result,

@@ -36,6 +36,7 @@ DescriptorId Plan::intern(const ProbeDescriptor &Wanted) {
   const DescriptorId Id = Found->second;
   if (!IsNew) {
     Descriptors[Id].Nanoseconds |= Wanted.Nanoseconds;
+    Descriptors[Id].Standby &= Wanted.Standby;
     Descriptors[Id].Signed |= Wanted.Signed;
     Descriptors[Id].Capacity = std::max(Descriptors[Id].Capacity, Wanted.Capacity);
     return Id;

@@ -39,6 +39,7 @@ struct ProbeDescriptor {
   bool ByBody = false;   ///< Lowering completes the name with the function that holds the marker.
   bool OmitZero = false; ///< A dump has no line for the counter while it is 0.
   bool Signed = false;   ///< Some delta is negative.
+  bool Standby = false;  ///< Its probes run only while the switch of its name is on.
 
   bool isRecord() const { return !Name.empty() && !ByBody; }
 };

@@ -88,7 +88,9 @@ Probe ProbeMaker::mainProbe(const tally_rule &Rule) const {
   if (Desc.Op == TALLY_OP_SUM && Main.Tree && Main.Tree->kind == TALLY_EXPR_CONSTANT)
     narrowToCount(Desc, Main.Tree->number);
 
-  if (Desc.Op == TALLY_OP_CONTEXT_TEXT) {
+  if (Rule.switched) {
+    Desc.Name = Rule.switched;
+  } else if (Desc.Op == TALLY_OP_CONTEXT_TEXT) {
     Desc.Name = Rule.name ? Rule.name : "fn";
     if (Main.Tree)
       Desc.Op = TALLY_OP_CONTEXT_INT;
@@ -132,6 +134,8 @@ Probe ProbeMaker::brokenDown(Probe Whole, const tally_breakdown &By) const {
 }
 
 SmallVector<Probe, 2> ProbeMaker::forRule(const tally_rule &Rule) const {
+  if (Rule.switched)
+    return {mainProbe(Rule)};
   SmallVector<Probe, 2> Probes;
   if ((tally_actions[Rule.action].infix && Rule.value.tree) || Rule.condition.tree)
     Probes.push_back(plainProbe(Rule));
@@ -150,6 +154,8 @@ SmallVector<Probe, 2> ProbeMaker::forRule(const tally_rule &Rule) const {
   }
   for (const tally_breakdown &By : ArrayRef<tally_breakdown>(Rule.breakdowns, Rule.breakdown_count))
     Probes.push_back(brokenDown(Whole, By));
+  for (Probe &Each : Probes)
+    Each.Desc.Standby = Rule.standby;
   // Another pass's probe is only found after inlining and unrolling.
   if (At.Api && At.Api->Foreign) {
     for (Probe &Each : Probes) {

@@ -158,8 +158,12 @@ std::string Selector::addProbes(Function &F, const tally_rule &Rule, const Probe
   }
 
   for (Probe &Wanted : Probes) {
-    if (any_of(Chosen.Probes, [&](const Probe &Known) { return isSameProbe(Known, Wanted); }))
+    auto *Same =
+        find_if(Chosen.Probes, [&](const Probe &Known) { return isSameProbe(Known, Wanted); });
+    if (Same != Chosen.Probes.end()) {
+      Same->Desc.Standby &= Wanted.Desc.Standby;
       continue;
+    }
     const bool SpansVisit = Wanted.When == Probe::OnEnd || Wanted.When == Probe::AroundScope;
     if (At.Extent && SpansVisit && !Chosen.Extent)
       Chosen.Extent = At.Extent();

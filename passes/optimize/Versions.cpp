@@ -1,0 +1,203 @@
+// Once calls are inlined, a function may hold dozens of probes that are on standby. To test each
+// one's switch would cost more than the small functions that they came from, and would keep loops
+// from being vectorised. So the body gets two versions:
+//
+//   - the plain one has none of those probes, and is optimised as the program's own code;
+//   - the probed one has them all, each behind its own switch.
+//
+// Control starts in the plain version, which *polls*: it asks whether any switch of the module is
+// on, and if so goes on at the same place in the probed one. It polls wherever its thread may have
+// switched something or waited: on entry and after each barrier, if a probe can follow. For a
+// switch from outside, it also polls on each trip of a loop that holds others or never ends.
+//
+// Control never goes back before the function returns. So no timer is open in the plain version,
+// which needs no code to end one, and keeps its tail calls.
+#include "optimize/Optimize.h"
+
+#include "plan/Standby.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+
+namespace tally {
+namespace {
+
+using Calls = SmallVector<CallInst *, 16>;
+
+Calls callsOnStandby(Function &F) {
+  Calls Found;
+  for (Instruction &I : instructions(F))
+    if (isOnStandby(I))
+      Found.push_back(cast<CallInst>(&I));
+  return Found;
+}
+
+/// The end of a scope needs only its token.
+bool needsSwitch(const Instruction &I) { return isOnStandby(I) && isa<Marker>(I); }
+
+/// A computed goto or a longjmp could lead back into the plain version. The rest cannot be copied,
+/// or cannot be merged with its copy.
+bool canHaveTwoVersions(Function &F) {
+  auto Prevents = [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const auto *Slot = dyn_cast<AllocaInst>(&I);
+    return I.getType()->isTokenTy() || isa<CallBrInst>(I) || (Slot && !Slot->isStaticAlloca()) ||
+           (Call && (Call->cannotDuplicate() || Call->isConvergent()));
+  };
+  return !F.callsFunctionThatReturnsTwice() && none_of(instructions(F), Prevents) &&
+         none_of(F, [](const BasicBlock &Block) { return Block.hasAddressTaken(); });
+}
+
+/// The instructions that a poll must precede.
+SmallSetVector<Instruction *, 16> placePolls(Function &F, const LoopInfo &Loops, Barriers &Stops) {
+  // First, which blocks lead to a probe before any barrier or poll.
+  DenseMap<const BasicBlock *, bool> NeedsOnEntry;
+  SmallVector<BasicBlock *, 32> Work;
+  for (BasicBlock &Block : F) {
+    const auto First =
+        find_if(Block, [&](const Instruction &I) { return needsSwitch(I) || Stops.isBarrier(I); });
+    if (First != Block.end() && (NeedsOnEntry[&Block] = needsSwitch(*First)))
+      Work.push_back(&Block);
+  }
+  SmallSetVector<Instruction *, 16> Places;
+  while (!Work.empty()) {
+    BasicBlock *Block = Work.pop_back_val();
+    const Loop *Headed = Loops.isLoopHeader(Block) ? Loops.getLoopFor(Block) : nullptr;
+    if (Block->isEntryBlock() ||
+        (Headed && (!Headed->isInnermost() || Headed->hasNoExitBlocks())) ||
+        any_of(predecessors(Block),
+               [&](BasicBlock *Before) { return Stops.isBarrier(*Before->getTerminator()); })) {
+      Places.insert(startOf(*Block));
+      NeedsOnEntry[Block] = false;
+      continue;
+    }
+    for (BasicBlock *Before : predecessors(Block))
+      if (NeedsOnEntry.try_emplace(Before, true).second)
+        Work.push_back(Before);
+  }
+
+  for (BasicBlock &Block : F) {
+    bool Needed =
+        any_of(successors(&Block), [&](BasicBlock *Next) { return NeedsOnEntry.lookup(Next); });
+    for (Instruction &I : reverse(Block)) {
+      if (needsSwitch(I))
+        Needed = true;
+      else if (Needed && Stops.isBarrier(I) && std::exchange(Needed, false))
+        Places.insert(I.getNextNode());
+    }
+  }
+  return Places;
+}
+
+/// Where each probe would have a poll to itself, it may as well test its own switch.
+bool gainsFromVersions(const Calls &Waiting, size_t Polls, const LoopInfo &Loops) {
+  return Waiting.size() > Polls || any_of(Waiting, [&](const CallInst *Call) {
+           return !isa<Marker>(Call) || Loops.getLoopFor(Call->getParent());
+         });
+}
+
+/// A value that the probed version uses may have been computed before control came over.
+void mergeValues(Function &F, ArrayRef<BasicBlock *> Plain, const ValueToValueMapTy &Copies) {
+  const DominatorTree Dominators(F);
+  SSAUpdater Merger;
+  for (BasicBlock *Block : Plain) {
+    for (Instruction &I : *Block) {
+      auto *Copy = cast_or_null<Instruction>(Copies.lookup(&I));
+      if (!Copy)
+        continue;
+      SmallVector<Use *, 8> Unserved;
+      for (Use &Mention : Copy->uses())
+        if (!Dominators.dominates(Copy, Mention))
+          Unserved.push_back(&Mention);
+      if (Unserved.empty())
+        continue;
+      Merger.Initialize(I.getType(), I.getName());
+      Merger.AddAvailableValue(Block, &I);
+      Merger.AddAvailableValue(Copy->getParent(), Copy);
+      for (Use *Mention : Unserved)
+        Merger.RewriteUse(*Mention);
+    }
+  }
+}
+
+void addProbedVersion(Function &F, Plan &P, const Calls &Waiting, ArrayRef<Instruction *> Polls) {
+  // The allocas stay in a block that both versions share.
+  F.front().splitBasicBlock(startOf(F.front()));
+  SmallVector<BasicBlock *, 16> AfterPolls;
+  for (Instruction *Place : Polls)
+    AfterPolls.push_back(Place->getParent()->splitBasicBlock(Place));
+
+  const SmallVector<BasicBlock *, 64> Plain(make_pointer_range(drop_begin(F)));
+  SmallVector<BasicBlock *, 64> Probed;
+  ValueToValueMapTy Copies;
+  for (BasicBlock *Block : Plain)
+    Copies[Block] = Probed.emplace_back(CloneBasicBlock(Block, Copies, ".probed", &F));
+  remapInstructionsInBlocks(Probed, Copies);
+
+  for (BasicBlock *Next : AfterPolls) {
+    Instruction *Jump = Next->getSinglePredecessor()->getTerminator();
+    IRBuilder<> Builder(Jump);
+    Builder.CreateCondBr(Builder.CreateIsNotNull(readSwitch(Builder, anySwitch(P))),
+                         cast<BasicBlock>(Copies[Next]), Next, usuallyOff(F.getContext()));
+    Jump->eraseFromParent();
+  }
+  mergeValues(F, Plain, Copies);
+
+  for (CallInst *Call : Waiting) {
+    if (!Call->use_empty())
+      Call->replaceAllUsesWith(Constant::getNullValue(Call->getType()));
+    Call->eraseFromParent();
+  }
+  for (BasicBlock *Block : Plain)
+    SimplifyInstructionsInBlock(Block);
+  removeUnreachableBlocks(F);
+}
+
+/// Puts the call behind a test of its switch, or of its token.
+void addTest(CallInst &Call, Plan &P) {
+  auto *Update = dyn_cast<Marker>(&Call);
+  takeOffStandby(Call);
+  if (Update && readsSwitch(*Update, P))
+    return Call.setOnlyAccessesInaccessibleMemory();
+
+  IRBuilder<> Builder(&Call);
+  Value *Tested = Update ? readSwitch(Builder, switchOf(P.descriptor(Update->descriptor()), P))
+                         : Call.getArgOperand(0);
+  BasicBlock *Head = Call.getParent();
+  guard(Builder, Builder.CreateIsNotNull(Tested));
+  BasicBlock *Rest = Call.getParent();
+  Call.moveBefore(*Builder.GetInsertBlock(), Builder.GetInsertPoint());
+  if (Call.use_empty())
+    return;
+  PHINode *Token = IRBuilder<>(&Rest->front()).CreatePHI(Call.getType(), 2);
+  Call.replaceAllUsesWith(Token);
+  Token->addIncoming(&Call, Call.getParent());
+  Token->addIncoming(Builder.getInt64(0), Head);
+}
+
+} // namespace
+
+bool addVersions(Function &F, Plan &P, Barriers &Stops) {
+  const Calls Waiting = callsOnStandby(F);
+  if (Waiting.empty())
+    return false;
+  hoistStaticAllocas(F.front());
+  if (mayOptimize(F, P) && canHaveTwoVersions(F)) {
+    const DominatorTree Dominators(F);
+    const LoopInfo Loops(Dominators);
+    const auto Polls = placePolls(F, Loops, Stops);
+    if (gainsFromVersions(Waiting, Polls.size(), Loops))
+      addProbedVersion(F, P, Waiting, Polls.getArrayRef());
+  }
+  // From the end, so that each split moves few instructions.
+  const Calls Left = callsOnStandby(F);
+  for (CallInst *Call : reverse(Left))
+    addTest(*Call, P);
+  return true;
+}
+
+} // namespace tally
