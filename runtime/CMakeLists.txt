@@ -19,7 +19,7 @@ set(runtime_sources
   scopes/timer.c
   records/action.c records/counter.c records/event.c records/gauge.c records/group.c records/pulse.c
   modules/call_stack.c modules/current_call.c modules/key_cache.c modules/keyed.c modules/module.c
-  modules/shard.c modules/text_keys.c
+  modules/shard.c modules/switching.c modules/text_keys.c
   dump/dump.c dump/increments.c dump/live.c dump/pre_exec.c dump/reset.c dump/snapshot.c
   life/process.c life/start.c
   entry/api.c entry/callers.c entry/elapsed.c entry/probes.c entry/scopes.c entry/text.c

@@ -36,8 +36,8 @@ int tally_snapshot_take(struct tally_snapshot *snapshot) {
   uint64_t now_ticks = tally_snapshot_settle();
   tally_bytes_copy(header, tally_arena_header(), sizeof *header);
   tally_unlock(TALLY_LOCK_STATE);
-  snapshot->image = (struct tally_image){header, NULL, now_ticks};
   snapshot->moment = tally_moment_now();
+  snapshot->image = (struct tally_image){header, NULL, now_ticks, snapshot->moment.wall_ns};
   return tally_totals_gather(&snapshot->totals, &snapshot->image, &snapshot->pool) ? 0 : ENOMEM;
 }
 

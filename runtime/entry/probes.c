@@ -4,6 +4,7 @@
 #include "modules/key_cache.h"
 #include "modules/keyed.h"
 #include "modules/shard.h"
+#include "modules/switching.h"
 #include "os/os.h"
 #include "records/action.h"
 #include "records/cells.h"
@@ -12,8 +13,11 @@
 #include "scopes/stack.h"
 
 TALLY_EXPORT void __tally_register(struct tally_module *module) {
-  if (!tally_ready_module(module) && tally_ready() && !tally_image_knows_abi(module->table) &&
-      tally_note(TALLY_NOTE_OTHER_ABI) == 1)
+  struct tally_module_state *state = tally_ready_module(module);
+  if (state)
+    tally_switching_add(state);
+  else if (tally_ready() && !tally_image_knows_abi(module->table) &&
+           tally_note(TALLY_NOTE_OTHER_ABI) == 1)
     tally_warn("code that was built for another ABI version of Tally is not counted; rebuild it",
                NULL, 0);
 }
@@ -57,6 +61,10 @@ static __attribute__((noinline)) void find_and_act(struct tally_module *module, 
   if (!state)
     return;
   const struct tally_probe *about = tally_module_probe(state, probe);
+  if (about->op == TALLY_OP_ON || about->op == TALLY_OP_OFF) {
+    tally_switching_fire(state, probe);
+    return;
+  }
   struct tally_label *label = tally_keyed_label(state, probe, key, sp);
   if (label && about->key != TALLY_KEY_NONE && about->op == TALLY_OP_GAUGE)
     tally_gauge_declare(label, about->capacity);

@@ -8,6 +8,7 @@ add_library(tally_image STATIC
   record_text.c
   rows.c
   shape.c
+  switches.c
   totals.c
   tree_text.c
 )

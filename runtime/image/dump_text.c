@@ -1,5 +1,6 @@
 #include "image/dump_text.h"
 
+#include "common/standby_line.h"
 #include "image/record_text.h"
 
 #include <errno.h>
@@ -49,6 +50,21 @@ static void write_notes(struct tally_out *out, const struct tally_totals *totals
                                     (span->has_busy_threads && span->has_busy_threads())));
 }
 
+/* A name that several modules have was on for as long as in the one that was loaded first. */
+static void write_standby(struct tally_out *out, const struct tally_row *row,
+                          const struct tally_dump_span *span) {
+  struct tally_standby_state state = {.bounds = span->writer == TALLY_WRITER_KILLED};
+  uint64_t on_ns = 0, span_ns = tally_count_of(span->stop_ns - span->start_ns);
+  for (const struct tally_row_part *part = row->parts; part; part = part->next) {
+    on_ns = tally_count_of(part->words[0]) > on_ns ? part->words[0] : on_ns;
+    state.is_on |= part->words[1] != 0;
+  }
+  on_ns = span_ns && on_ns > span_ns ? span_ns : on_ns;
+  state.on_ns = on_ns ? (int64_t)on_ns : state.is_on;
+  state.off_ns = (int64_t)tally_count_of(span_ns - on_ns);
+  tally_write_standby(out, row->name, &state);
+}
+
 int tally_dump_text(struct tally_out *out, const struct tally_image *image,
                     const struct tally_totals *totals, const struct tally_dump_span *span,
                     struct tally_pool *pool) {
@@ -59,6 +75,9 @@ int tally_dump_text(struct tally_out *out, const struct tally_image *image,
     write_pre_exec(out, image);
   write_head(out, span, rows.atomic_updates);
   write_notes(out, totals, &rows, span);
+  for (const struct tally_row *row = rows.list; row < rows.list + rows.count; row++)
+    if (row->kind == TALLY_ROW_SWITCH)
+      write_standby(out, row, span);
   struct tally_record_text text = {.line.out = out,
                                    .header = image->header,
                                    .totals = totals,

@@ -12,6 +12,7 @@ struct tally_image {
   const struct tally_image_header *header; /* a copy that stays still */
   char *file;                              /* NULL where addresses are the reader's own */
   uint64_t now_ticks;                      /* open timers are charged up to here; 0 if unknown */
+  uint64_t now_ns;                         /* the same for switches that are on, since 1970 */
 };
 
 /* Starts zeroed. */

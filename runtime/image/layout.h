@@ -80,6 +80,8 @@ enum tally_block_kind {
   /* A global label that is also its own TALLY_BLOCK_COUNT, and the shard of that at `owner`. A
    * program may make millions of counters by name, and this is all that one needs. */
   TALLY_BLOCK_COUNTED_LABEL,
+  /* Its text is a struct tally_requests, which unlike all other blocks does change. */
+  TALLY_BLOCK_REQUESTS,
   TALLY_BLOCK_KINDS,
 };
 

@@ -90,7 +90,7 @@ static const char *fetch_image(const struct source *source, struct reading *read
   char *file = tally_pool_take(&reading->pool, extent);
   if (!file)
     return no_memory;
-  reading->image = (struct tally_image){header, file, ticks_now(reading)};
+  reading->image = (struct tally_image){header, file, ticks_now(reading), 0};
   for (uint64_t i = 0; i < header->segment_count; i++) {
     const struct tally_segment *segment = &header->segments[i];
     if (!fetch(source, file + segment->offset, segment->used, segment->offset))
@@ -119,12 +119,13 @@ static struct tally_dump_span span_of(const struct reading *reading) {
 
 static const char *write_text(struct reading *reading, tally_text_sink *sink, void *context) {
   struct tally_totals totals;
+  struct tally_dump_span span = span_of(reading);
+  reading->image.now_ns = span.stop_ns;
   char *buffer = tally_pool_take(&reading->pool, TEXT_BUFFER_SIZE);
   if (!buffer || !tally_totals_gather(&totals, &reading->image, &reading->pool))
     return no_memory;
   tally_totals_subtract(&totals, tally_image_baseline(&reading->image));
   struct tally_out out = {buffer, buffer, buffer + TEXT_BUFFER_SIZE, sink, context, 0};
-  struct tally_dump_span span = span_of(reading);
   if (tally_dump_text(&out, &reading->image, &totals, &span, &reading->pool) == 0)
     return NULL;
   return out.error ? "the live file's text was not taken" : no_memory;
@@ -154,6 +155,21 @@ const char *tally_live_read_file(int fd, tally_text_sink *sink, void *context) {
   bool running = tally_os_is_claimed(fd);
   return read_source(&(struct source){.fd = fd}, running, sink, context);
 }
+
+bool tally_live_is_running(int fd) {
+  char magic[TALLY_LIVE_MAGIC_SIZE];
+  return tally_live_has_magic(magic, tally_os_read_at(fd, magic, sizeof magic, 0)) &&
+         tally_os_is_claimed(fd);
+}
+
+const char *tally_live_copy(int fd, struct tally_live_copy *copy) {
+  struct reading reading = {.running = false};
+  const char *failure = fetch_image(&(struct source){.fd = fd}, &reading);
+  *copy = (struct tally_live_copy){reading.image, reading.pool};
+  return failure ? failure : tally_check_blocks(&copy->image);
+}
+
+void tally_live_copy_free(struct tally_live_copy *copy) { tally_pool_free(&copy->pool); }
 
 const char *tally_live_read_bytes(const void *bytes, size_t size, tally_text_sink *sink,
                                   void *context) {

@@ -3,8 +3,8 @@
 #ifndef TALLY_IMAGE_LIVE_FILE_H
 #define TALLY_IMAGE_LIVE_FILE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "image/image.h"
+#include "os/pool.h"
 
 /* How many of a file's first bytes tell a live file from a dump. */
 enum { TALLY_LIVE_MAGIC_SIZE = 8 };
@@ -24,5 +24,17 @@ const char *tally_live_read_file(int fd, tally_text_sink *sink, void *context);
 /* Reads a copy, such as one from a pipe, whose writer counts as killed. */
 const char *tally_live_read_bytes(const void *bytes, size_t size, tally_text_sink *sink,
                                   void *context);
+
+/* Whether the open file is a live file whose program still runs. */
+bool tally_live_is_running(int fd);
+
+struct tally_live_copy {
+  struct tally_image image;
+  struct tally_pool pool;
+};
+
+/* Makes a checked copy, which is to be freed even after a failure. Returns NULL, or the cause. */
+const char *tally_live_copy(int fd, struct tally_live_copy *copy);
+void tally_live_copy_free(struct tally_live_copy *copy);
 
 #endif

@@ -226,7 +226,7 @@ bool tally_record_text_write(struct tally_record_text *text, struct tally_pool *
     next_id = row->after_id + (size_t)1;
     if (row->kind == TALLY_ROW_RULE)
       tally_write_entry(text->line.out, "rule", row->name, (int64_t)row->value.low);
-    else if (!row->written)
+    else if (!row->written && row->kind != TALLY_ROW_SWITCH)
       write_row(text, row, buckets);
   }
   write_counted_labels(text, next_id, text->totals->id_count);

@@ -174,6 +174,9 @@ static void add_probe(struct collector *collector, const struct tally_table *tab
   bool nanoseconds = probe->flags & TALLY_PROBE_NANOSECONDS;
   if (nanoseconds && probe->key != TALLY_KEY_NONE)
     add_timed_breakdown(collector, name);
+  if (probe->op == TALLY_OP_SWITCH && tally_image_probe_cells(table, probe) == TALLY_SWITCH_CELLS)
+    add_part(collector, find_row(collector, TALLY_ROW_SWITCH, name, NULL, NULL, 0),
+             cells + probe->slot, 0, 0);
   if (kind == TALLY_NO_KIND || probe->op == TALLY_OP_END || probe->key != TALLY_KEY_NONE || !*name)
     return;
   if ((probe->flags & TALLY_PROBE_OMIT_ZERO) && probe->op == TALLY_OP_COUNT &&

@@ -7,8 +7,8 @@
 #include "image/enumerators.h"
 #include "image/totals.h"
 
-/* A rule is listed once too, so it gets a row, which is of no kind of record. */
-enum { TALLY_ROW_RULE = TALLY_NO_KIND };
+/* Rules and switches are listed once too, so they get rows, which are of no kind of record. */
+enum { TALLY_ROW_RULE = TALLY_NO_KIND, TALLY_ROW_SWITCH };
 
 /* The totals of one of the blocks or probes that feed a row. A counter's are added up at once. */
 struct tally_row_part {
@@ -32,7 +32,7 @@ struct tally_row {
   uint32_t hash;
   uint32_t line;
   uint32_t after_id; /* the last record that came before its first mention */
-  uint8_t kind;      /* enum kind, or TALLY_ROW_RULE */
+  uint8_t kind;      /* enum kind, or one of the two above */
   uint8_t split;
   bool local;       /* `file` is part of the name */
   bool pulse;       /* the samples are ticks */

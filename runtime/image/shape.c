@@ -30,6 +30,7 @@ struct tally_block_shape tally_image_shape(enum tally_block_kind kind) {
   case TALLY_BLOCK_NOTES:
     return (shape){TALLY_NO_KIND, kind, TALLY_FIRST_NOTES, false};
   case TALLY_BLOCK_LABEL:
+  case TALLY_BLOCK_REQUESTS:
   case TALLY_BLOCK_MODULE:
   case TALLY_BLOCK_SHARD:
   case TALLY_BLOCK_PRE_EXEC:
@@ -52,6 +53,8 @@ uint32_t tally_image_probe_cells(const struct tally_table *table, const struct t
     return probe->slot != TALLY_NO_SLOT;
   if (probe->op == TALLY_OP_HIST)
     return tally_image_record_cells(TALLY_BLOCK_HIST, tally_probe_split(table, probe));
+  if (probe->op == TALLY_OP_SWITCH)
+    return TALLY_SWITCH_CELLS;
   return probe->op == TALLY_OP_SUM ? TALLY_SUM_CELLS : probe->op == TALLY_OP_COUNT;
 }
 
@@ -65,6 +68,12 @@ static void mark_hist(uint8_t *rules) {
   rules[TALLY_HIST_MIN] = rules[TALLY_HIST_MAX] = TALLY_RULE_EXTREME;
 }
 
+static void mark_switch(uint8_t *rules, uint8_t *on_count) {
+  *on_count = TALLY_RULE_STATE;
+  rules[TALLY_SWITCH_STATE] = TALLY_RULE_SWITCH;
+  rules[TALLY_SWITCH_SINCE] = TALLY_RULE_SECOND;
+}
+
 void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules) {
   const struct tally_probe *probes = tally_table_array(table, table->probes);
   for (const struct tally_probe *probe = probes; probe < probes + table->probes.count; probe++) {
@@ -74,6 +83,8 @@ void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules) 
       rules[probe->slot] = TALLY_RULE_STATE;
     else if (probe->op == TALLY_OP_HIST)
       mark_hist(rules + probe->slot);
+    else if (probe->op == TALLY_OP_SWITCH)
+      mark_switch(rules + probe->slot, rules + table->cell_count - 1);
     else if (probe->op != TALLY_OP_COUNT)
       mark_sum(rules + probe->slot);
   }
@@ -114,6 +125,7 @@ void tally_image_record_rules(enum tally_block_kind kind, uint8_t *rules) {
   case TALLY_BLOCK_CONTEXT:
   case TALLY_BLOCK_COUNT_SITES:
   case TALLY_BLOCK_HIST_SITES:
+  case TALLY_BLOCK_REQUESTS:
   case TALLY_BLOCK_KINDS:
     break;
   }

@@ -1,6 +1,7 @@
 #include "image/totals.h"
 
 #include "common/atomics.h"
+#include "image/switches.h"
 
 static void add_wide(uint64_t *words, uint64_t low, uint64_t high) {
   words[1] += high + __builtin_add_overflow(words[0], low, &words[0]);
@@ -18,6 +19,12 @@ static uint64_t timer_ticks(struct tally_totals *totals, const uint64_t *cells, 
   return (word + 2 * (now > since ? now : since)) / 2;
 }
 
+static void add_switch(uint64_t *words, const uint64_t *cells, uint64_t now_ns) {
+  uint64_t state = TALLY_ACQUIRE(cells[TALLY_SWITCH_STATE]);
+  words[0] += (state % 2 ? tally_switch_closed(cells, state, now_ns) : state) / 2;
+  words[1] |= state % 2;
+}
+
 static void add_shard(struct tally_totals *totals, const struct tally_image *image,
                       const struct tally_shard_block *shard) {
   const uint64_t *cells = tally_image_cells(image, shard->cells, shard->count);
@@ -30,6 +37,8 @@ static void add_shard(struct tally_totals *totals, const struct tally_image *ima
       add_wide(words + i, cell, TALLY_LOAD(cells[i + 1]) - (cell >> 63));
     else if (rules[i] == TALLY_RULE_TICKS && has_second)
       words[i] += timer_ticks(totals, cells + i, image->now_ticks);
+    else if (rules[i] == TALLY_RULE_SWITCH && has_second)
+      add_switch(words + i, cells + i, image->now_ns);
     else if (rules[i] == TALLY_RULE_EXTREME)
       words[i] = cell > words[i] ? cell : words[i];
     else if (rules[i] != TALLY_RULE_SECOND && cell)
@@ -94,6 +103,7 @@ void tally_totals_subtract(struct tally_totals *totals, const struct tally_basel
       break;
     case TALLY_RULE_ADD:
     case TALLY_RULE_TICKS:
+    case TALLY_RULE_SWITCH:
       *word -= before;
       break;
     case TALLY_RULE_WIDE:

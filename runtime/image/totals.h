@@ -11,10 +11,11 @@
 enum tally_rule {
   TALLY_RULE_ADD,
   TALLY_RULE_WIDE,    /* a sum: with the next word, the total is a number of 128 bits */
-  TALLY_RULE_SECOND,  /* the second word of a sum or a timer, read with the first */
+  TALLY_RULE_SECOND,  /* the second word of a sum, a timer or a switch, read with the first */
   TALLY_RULE_EXTREME, /* the greatest; a reset clears the cells */
   TALLY_RULE_REAL,    /* a double in one shard; a reset clears the cell */
   TALLY_RULE_TICKS,   /* TALLY_TIMER_TICKS; the total is plain ticks */
+  TALLY_RULE_SWITCH,  /* the total is the time on, and the next word says whether it is on */
   TALLY_RULE_LEVEL,   /* TALLY_GAUGE_CHANGE, which a reset leaves alone */
   TALLY_RULE_STATE,   /* a single cell, which a reset does not change */
 };

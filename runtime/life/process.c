@@ -5,6 +5,7 @@
 #include "core/process.h"
 #include "dump/dump.h"
 #include "modules/module.h"
+#include "modules/switching.h"
 #include "records/gauge.h"
 #include "records/pulse.h"
 #include "scopes/frame.h"
@@ -22,6 +23,8 @@ static void start_child(bool unseen) {
   if (shared && unseen)
     tally_note(TALLY_NOTE_UNSEEN_FORK);
   tally_module_drain_all(false);
+  if (!unseen)
+    tally_switching_after_fork();
   tally_thread_after_fork();
   tally_pulse_discard_pending();
   tally_gauge_after_fork();
@@ -77,4 +80,5 @@ static void resume(void) {
   tally_unlock(TALLY_LOCK_OUTPUT);
 }
 
-const struct tally_os_hooks tally_life_hooks = {end, before_exec, resume, in_child};
+const struct tally_os_hooks tally_life_hooks = {end, before_exec, resume,
+                                                tally_switching_before_fork, in_child};

@@ -14,6 +14,7 @@
 #include "modules/call_stack.h"
 #include "modules/current_call.h"
 #include "modules/module.h"
+#include "modules/switching.h"
 #include "records/gauge.h"
 #include "records/pulse.h"
 #include "scopes/clock.h"
@@ -48,6 +49,7 @@ static uintptr_t attach(uintptr_t address) {
   tally_gauge_attach(&shared);
   tally_pulse_attach(&shared);
   tally_module_attach(&shared);
+  tally_switching_attach(&shared);
   tally_call_stack_attach(&shared);
   tally_current_call_attach(&shared);
   tally_arena_attach(&shared);
@@ -75,6 +77,7 @@ static bool create(void) {
   tally_target_create();
   tally_dump_create();
   tally_module_create(tally_dump_is_live());
+  tally_switching_create(tally_dump_is_live());
   tally_log_create();
   tally_os_publish(STATE_NAME, state);
   return true;

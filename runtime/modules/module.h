@@ -22,7 +22,8 @@ struct tally_module_state {
   uint64_t *cells;
   int64_t **recent_shards;
   uint32_t first_total;
-  uint8_t *rules; /* enum tally_rule for each cell; made when it is first needed */
+  uint8_t *rules;     /* enum tally_rule for each cell; made when it is first needed */
+  bool has_switching; /* tally_switching_add has seen it */
   struct tally_probe_labels probes[];
 };
 

@@ -75,7 +75,7 @@ static char owner;
 void tally_libc_add_hooks(const struct tally_os_hooks *hooks, void (*in_parent)(void),
                           bool is_first) {
   (void)is_first; /* the first copy may be unloaded */
-  __register_atfork(NULL, in_parent, hooks->in_child, &owner);
+  __register_atfork(hooks->before_fork, in_parent, hooks->in_child, &owner);
   __cxa_at_quick_exit(hooks->end, &owner);
 }
 

@@ -76,7 +76,7 @@ bool tally_os_after_destructors(void (*function)(void *)) {
 
 void tally_libc_add_hooks(const struct tally_os_hooks *hooks, void (*in_parent)(void),
                           bool is_first) {
-  at_fork(NULL, in_parent, hooks->in_child);
+  at_fork(hooks->before_fork, in_parent, hooks->in_child);
   /* There is room for only 32 of these, and the first copy stays. */
   if (is_first)
     at_quick(hooks->end);

@@ -175,6 +175,7 @@ struct tally_os_hooks {
   void (*end)(void);         /* no destructor will run: _exit, quick_exit, the parent in daemon */
   void (*before_exec)(void); /* or before a function of the program's that may never return */
   void (*resume)(void);      /* the process goes on after either of those */
+  void (*before_fork)(void);
   void (*in_child)(void);
 };
 
