@@ -31,6 +31,7 @@ add_library(tally_profile STATIC
   io/input_list.c
   io/line_cache.c
   io/lines.c
+  io/live_switch.c
   io/log_reader.c
   io/source.c
   profile/algebra.c
@@ -139,6 +140,7 @@ add_executable(tally
   cmd/get.c
   cmd/list.c
   cmd/merge.c
+  cmd/on.c
   cmd/run.c
   cmd/show.c
   cmd/top.c

@@ -18,6 +18,8 @@
   VERB(config)                                                                                     \
   VERB(run)                                                                                        \
   VERB(top)                                                                                        \
+  VERB(on)                                                                                         \
+  VERB(off)                                                                                        \
   VERB(show)                                                                                       \
   VERB(get)                                                                                        \
   VERB(merge)                                                                                      \

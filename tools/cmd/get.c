@@ -1,6 +1,7 @@
 #include "cli/load.h"
 #include "cli/message.h"
 #include "cli/output.h"
+#include "common/name.h"
 #include "profile/name_match.h"
 #include "query/query.h"
 #include "query/short_names.h"
@@ -17,6 +18,9 @@ enum { OPTION_FIELD = OPTION_FIRST_FREE };
 /* The one field that is a list, which it prints as JSON does. */
 static const char buckets_field[] = "buckets";
 
+/* These belong to a name on standby, whatever its kind. */
+static const char on_field[] = "on_ns", off_field[] = "off_ns";
+
 static bool has_field(enum kind kind, const char *field) {
   return !field || kind_field(kind, field) ||
          (kind == KIND_HIST && strcmp(field, buckets_field) == 0);
@@ -25,8 +29,8 @@ static bool has_field(enum kind kind, const char *field) {
 static void check_field(const char *name) {
   if (strcmp(name, "path") == 0 || strcmp(name, "context") == 0)
     cli_fail("get adds up over every %s; 'tally export --format json' lists them", name);
-  const char *choices[MAX_FIELD_NAMES + 2] = {buckets_field};
-  all_field_names(choices + 1);
+  const char *choices[MAX_FIELD_NAMES + 4] = {buckets_field, on_field, off_field};
+  all_field_names(choices + 3);
   cli_parse_choice("--field", name, choices);
 }
 
@@ -124,7 +128,68 @@ static void print_field(const struct profile *totals, const struct record *total
     cli_say("note: this is only a bound, as the dump covers a part of a run");
 }
 
+static int get_time(const struct profile *profile, const char *name, const char *field) {
+  const struct standby *standby = standby_of(&profile->standbys, name);
+  if (!standby) {
+    cli_say("no record on standby is named '%s'", name);
+    return EXIT_FINDING;
+  }
+  struct output output = output_open(NULL);
+  fprintf(output.stream, "%" PRId64 "\n",
+          strcmp(field, on_field) == 0 ? standby->state.on_ns : standby->state.off_ns);
+  output_close(&output);
+  if (standby->state.bounds)
+    cli_say("note: this is only a bound, as a process was killed");
+  return EXIT_DONE;
+}
+
+/* Of the records that the name's total is made of. */
+struct parts {
+  size_t measured, off;
+};
+
+static bool is_part(const struct record *record, const char *name) {
+  size_t length = strlen(name);
+  if (strncmp(record->name, name, length) != 0)
+    return false;
+  struct tally_name_walk walk = tally_name_walk(record->name, record->name_length);
+  bool divides = length == record->name_length;
+  for (size_t end; (end = tally_name_next_separator(&walk)) < record->name_length;) {
+    if (end >= length && (record->name[end] != '/' || record->kind != KIND_COUNT))
+      return false;
+    divides |= end == length;
+  }
+  return divides;
+}
+
+static struct parts count_parts(const struct profile *profile, const char *name) {
+  struct parts parts = {0, 0};
+  for (size_t i = 0; profile->standbys.count && i < profile->record_count; i++) {
+    const struct record *record = profile->records[i];
+    if (!is_part(record, name))
+      continue;
+    bool off = record_was_off(profile, record);
+    parts.off += off;
+    parts.measured += !off;
+  }
+  /* A breakdown has no rows until it has been on. */
+  parts.off +=
+      parts.off + parts.measured == 0 && standby_was_never_on(standby_of(&profile->standbys, name));
+  return parts;
+}
+
 static int get(struct profile *profile, const char *name, const char *field) {
+  if (field && (strcmp(field, on_field) == 0 || strcmp(field, off_field) == 0))
+    return get_time(profile, name, field);
+  struct parts parts =
+      field && strcmp(field, "static") == 0 ? (struct parts){0, 0} : count_parts(profile, name);
+  if (parts.off && !parts.measured) {
+    cli_say("'%s' is on standby and was never switched on, so it has no number", name);
+    return EXIT_FINDING;
+  }
+  if (parts.off)
+    cli_say("note: %zu of its %zu parts were never switched on", parts.off,
+            parts.off + parts.measured);
   struct profile totals = {0};
   const struct record *total = find_total(profile, name, field, &totals);
   if (!total)
@@ -176,7 +241,8 @@ const struct verb verb_get = {
         "  hist    count sum min max buckets\n"
         "  gauge   level max mean capacity full\n"
         "  timer   calls total_ns self_ns\n"
-        "  event   count sum min max",
+        "  event   count sum min max\n"
+        "A record on standby also has on_ns and off_ns.",
     .options = (const struct cli_option[]){{"field", OPTION_FIELD, "F", "which number to print"},
                                            CLI_MATCH_OPTION,
                                            {0}},

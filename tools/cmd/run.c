@@ -11,9 +11,10 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { OPTION_WARMUP = OPTION_FIRST_FREE, OPTION_EVERY, OPTION_BETWEEN, OPTION_ADD };
+enum { OPTION_WARMUP = OPTION_FIRST_FREE, OPTION_EVERY, OPTION_BETWEEN, OPTION_ADD, OPTION_ON };
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 struct request {
@@ -21,7 +22,7 @@ struct request {
   int64_t runs;
   bool quiet, add;
   struct schedule schedule;
-  struct tally_pattern *match;
+  struct tally_pattern *match, *on;
   char **command;
 };
 
@@ -47,6 +48,10 @@ static struct request parse(int argc, char **argv) {
       request.quiet = true;
     } else if (key == OPTION_ADD) {
       request.add = true;
+    } else if (key == OPTION_ON) {
+      cli_parse_pattern("--on", &request.on, optarg);
+      if (setenv("TALLY_ON", optarg, true) != 0)
+        memory_exhausted();
     } else if (key == OPTION_WARMUP) {
       schedule->warmup_ns = cli_parse_duration("--warmup", optarg, 0);
     } else if (key == OPTION_EVERY) {
@@ -99,6 +104,17 @@ static int record_runs(const struct request *request, struct child *child,
   return 0;
 }
 
+static void check_on(const struct tally_pattern *on, const struct standbys *standbys) {
+  for (size_t i = 0; i < standbys->count; i++)
+    if (tally_pattern_matches_record(on, standbys->items[i]->name))
+      return;
+  if (standbys->count)
+    cli_say("--on selects no record on standby; their names are like '%s'",
+            standbys->items[0]->name);
+  else
+    cli_say("--on had nothing to switch: no rule with the clause 'standby' chose a site");
+}
+
 static void show(const struct request *request, struct profile *profile) {
   if (!report_write(stderr, profile, &(struct report_options){.match = request->match}))
     cli_say_unmatched(request->match);
@@ -143,6 +159,8 @@ static int run(int argc, char **argv) {
     output_close(&output);
   else if (output.stream)
     output_abandon(&output);
+  if (recorded && request.on)
+    check_on(request.on, &recording.total.standbys);
   if (recorded && !request.quiet)
     show(&request, &recording.total);
   return child_pass_on_status(&child);
@@ -159,6 +177,7 @@ const struct verb verb_run = {
             {"output", 'o', "PATH", "keep the dump, or a dump for each window, in PATH"},
             {"add", OPTION_ADD, NULL, "merge the runs into PATH, instead of replacing it"},
             {"runs", 'n', "RUNS", "repeat the command, until it fails"},
+            {"on", OPTION_ON, "PATTERN", "start with these records of 'standby' rules switched on"},
             {"warmup", OPTION_WARMUP, "TIME", "leave out the start of each run"},
             {"every", OPTION_EVERY, "TIME", "record windows of this length"},
             {"between", OPTION_BETWEEN, "START END", "record from each START in the output to END"},

@@ -1,6 +1,7 @@
 #include "cli/clock.h"
 #include "cli/load.h"
 #include "cli/message.h"
+#include "io/live_switch.h"
 #include "top/top_screen.h"
 
 #include <stdlib.h>
@@ -51,15 +52,41 @@ static const char *state_of(const struct profile *snapshot) {
 }
 
 /* Folders are listed each time, as processes come and go. */
+static bool list_inputs(const struct request *request, struct input_list *inputs,
+                        struct failure *failure) {
+  bool listed = true;
+  for (int i = 0; listed && i < request->operand_count; i++)
+    listed = input_list_add(inputs, request->operands[i], failure);
+  return listed;
+}
+
+/* Returns what to tell the user, which the caller frees. */
+static char *switch_records(const struct request *request, const char *text, bool on) {
+  struct tally_pattern_error error;
+  struct tally_pattern *pattern = tally_pattern_compile(text, &error);
+  if (!pattern)
+    return memory_format("bad pattern: %s", error.cause);
+  struct input_list inputs = {0};
+  struct switch_result result = {0};
+  struct failure failure;
+  bool done = list_inputs(request, &inputs, &failure) &&
+              live_switch(&inputs, &(struct switch_request){text, pattern, on}, &result, &failure);
+  char *message = done ? memory_format("switched %s %zu of %zu on standby", on ? "on" : "off",
+                                       result.selected, result.names.count)
+                       : memory_copy_text(failure.text);
+  remarks_free(&result.names);
+  input_list_free(&inputs);
+  tally_pattern_free(pattern);
+  return message;
+}
+
 static bool update(struct top_screen *screen, const struct request *request,
                    struct failure *failure) {
   struct input_list inputs = {0};
   struct profile snapshot = {0};
   int64_t now = clock_now();
-  bool read = true;
-  for (int i = 0; read && i < request->operand_count; i++)
-    read = input_list_add(&inputs, request->operands[i], failure);
-  read = read && input_read(&snapshot, &inputs, NULL, failure);
+  bool read =
+      list_inputs(request, &inputs, failure) && input_read(&snapshot, &inputs, NULL, failure);
   screen->state = read ? state_of(&snapshot) : failure->text;
   if (read) {
     profile_filter(&snapshot, request->match);
@@ -88,12 +115,19 @@ static int run(int argc, char **argv) {
     top_screen_draw(&screen);
     if (!top_screen_take_key(&screen, clock_timeout_ms(screen.paused ? NEVER : due)))
       break;
-    if (!screen.paused && clock_now() >= due) {
+    if (screen.entered) {
+      screen.message = switch_records(&request, *screen.pattern ? screen.pattern : "*",
+                                      screen.entered == PROMPT_ON);
+      screen.entered = PROMPT_NONE;
+      update(&screen, &request, &failure); /* the next rates start from here */
+      due = clock_now() + request.every_ns;
+    } else if (!screen.paused && clock_now() >= due) {
       update(&screen, &request, &failure);
       due = clock_now() + request.every_ns;
     }
   }
   top_screen_close();
+  free(screen.message);
   rates_free(&screen.rates);
   return EXIT_DONE;
 }
@@ -104,7 +138,8 @@ const struct verb verb_top = {
     .synopsis = "[OPTION...] FILE...",
     .description =
         "FILE is the live file of a program that runs with TALLY_LIVE=1, or a folder of\n"
-        "them. Keys: r, t and n sort, / filters, p pauses, q quits.",
+        "them. Keys: r, t and n sort, / filters, p pauses, q quits; o and O switch records\n"
+        "of 'standby' rules on and off.",
     .options =
         (const struct cli_option[]){
             {"every", OPTION_EVERY, "TIME", "how often to refresh (default 1s)"},

@@ -65,6 +65,9 @@ static void write_record(FILE *stream, const struct field_columns *columns,
   fprintf(stream, ",%d,%d", record_has_bounds(record), record->overflow);
   write_unless_zero(stream, profile->start_ns);
   write_unless_zero(stream, profile->stop_ns);
+  const struct standby *standby = standby_of(&profile->standbys, record->name);
+  write_number(stream, standby ? number_integer(standby->state.on_ns) : (struct number){0});
+  write_number(stream, standby ? number_integer(standby->state.off_ns) : (struct number){0});
   fputs("\r\n", stream);
 }
 
@@ -81,7 +84,7 @@ static void write_heading(FILE *stream) {
   const char *names[MAX_FIELD_NAMES];
   for (size_t i = 0, count = all_field_names(names); i < count; i++)
     fprintf(stream, ",%s", names[i]);
-  fputs(",buckets,path,context,bounds,overflow,start_ns,stop_ns\r\n", stream);
+  fputs(",buckets,path,context,bounds,overflow,start_ns,stop_ns,on_ns,off_ns\r\n", stream);
 }
 
 static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {

@@ -58,6 +58,13 @@ static json_object *new_record(const struct profile *profile, const struct recor
     json_put(object, "unit", json_object_new_string("ns"));
   if (record_has_bounds(record))
     json_put(object, "bounds", json_object_new_boolean(true));
+  const struct standby *standby = standby_of(&profile->standbys, record->name);
+  if (standby) {
+    json_put(object, "on_ns", json_object_new_int64(standby->state.on_ns));
+    json_put(object, "off_ns", json_object_new_int64(standby->state.off_ns));
+  }
+  if (record_was_off(profile, record))
+    json_put(object, "off", json_object_new_boolean(true));
   if (record->overflow)
     json_put(object, "overflow", json_object_new_boolean(true));
   return object;

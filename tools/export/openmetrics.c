@@ -93,7 +93,7 @@ static void write_family(FILE *stream, const struct profile *profile, const stru
   bool begun = false;
   for (size_t i = 0; i < profile->record_count; i++) {
     const struct record *record = profile->records[i];
-    if (record->kind != family->kind)
+    if (record->kind != family->kind || record_was_off(profile, record))
       continue;
     struct number value = field->read(profile, record);
     if (value.type == NUMBER_NONE)
@@ -148,8 +148,20 @@ static void write_histograms(FILE *stream, const struct profile *profile) {
   if (any)
     write_heading(stream, "tally_samples", "histogram", "A histogram's samples.");
   for (size_t i = 0; i < profile->record_count; i++)
-    if (profile->records[i]->kind == KIND_HIST)
+    if (profile->records[i]->kind == KIND_HIST && !record_was_off(profile, profile->records[i]))
       write_histogram(stream, profile->records[i], top);
+}
+
+static void write_standbys(FILE *stream, const struct standbys *standbys) {
+  static const char name[] = "tally_on_seconds_total";
+  if (standbys->count)
+    write_heading(stream, name, NULL, "For how long a record on standby was switched on.");
+  for (size_t i = 0; i < standbys->count; i++) {
+    fputs(name, stream);
+    write_label(stream, "{name", text_escape(standbys->items[i]->name, ESCAPE_DUMP));
+    double seconds = (double)standbys->items[i]->state.on_ns / 1e9;
+    fprintf(stream, "} %s\n", value_text(number_real(seconds)).text);
+  }
 }
 
 static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
@@ -159,6 +171,7 @@ static bool finish(struct export_job *job, struct profile *profile, struct failu
   write_histograms(job->stream, profile);
   for (size_t i = 0; i < sizeof families / sizeof *families; i++)
     write_family(job->stream, profile, &families[i]);
+  write_standbys(job->stream, &profile->standbys);
   fputs("# EOF\n", job->stream);
   return true;
 }

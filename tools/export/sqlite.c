@@ -38,6 +38,16 @@ static void write_remarks(struct database *database, const char *table,
   }
 }
 
+static void write_standbys(struct database *database, const struct standbys *standbys) {
+  struct row row = database_prepare_insert(database, "standby");
+  for (size_t i = 0; i < standbys->count; i++) {
+    row_text(&row, standbys->items[i]->name);
+    row_integer(&row, standbys->items[i]->state.on_ns);
+    row_integer(&row, standbys->items[i]->state.off_ns);
+    row_insert(&row);
+  }
+}
+
 static void write_summary(struct database *database, const struct profile *profile) {
   struct row row = database_prepare_insert(database, "profile");
   row_integer(&row, SCHEMA_VERSION);
@@ -49,6 +59,7 @@ static void write_summary(struct database *database, const struct profile *profi
   row_insert(&row);
   write_remarks(database, "rules", &profile->rules);
   write_remarks(database, "notes", &profile->notes);
+  write_standbys(database, &profile->standbys);
 }
 
 static int64_t record_id(const struct record *record) {

@@ -2,6 +2,7 @@ CREATE TABLE profile (
   format INTEGER, runs INTEGER, elapsed_ns INTEGER, cpu_ns INTEGER, start_ns INTEGER, stop_ns INTEGER);
 CREATE TABLE rules (text TEXT, matched INTEGER);
 CREATE TABLE notes (key TEXT, count INTEGER);
+CREATE TABLE standby (name TEXT PRIMARY KEY, on_ns INTEGER, off_ns INTEGER);
 
 -- The tables of records, which sqlite.c makes from the table of kinds and fields.
 %s

@@ -94,6 +94,8 @@ static void write_preamble(struct tally_out *out, const struct profile *profile)
     if (profile->notes.items[i]->number)
       tally_write_entry(out, "note", profile->notes.items[i]->text,
                         profile->notes.items[i]->number);
+  for (size_t i = 0; i < profile->standbys.count; i++)
+    tally_write_standby(out, profile->standbys.items[i]->name, &profile->standbys.items[i]->state);
 }
 
 static void write_files(struct writer *writer) {

@@ -160,3 +160,10 @@ int64_t profile_note(const struct profile *profile, const char *key) {
   const struct remark *note = remarks_find(&profile->notes, key);
   return note ? note->number : 0;
 }
+
+/* A timer that was running as it went off goes on, and another rule may feed the same name. */
+bool record_was_off(const struct profile *profile, const struct record *record) {
+  return record->number.value == 0 &&
+         (record->kind != KIND_TIMER || record->timer->total_ns.value == 0) &&
+         standby_was_never_on(standby_of(&profile->standbys, record->name));
+}

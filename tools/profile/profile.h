@@ -66,6 +66,9 @@ void profile_add_note(struct profile *profile, const char *key, int64_t times);
 /* How often the note was made. */
 int64_t profile_note(const struct profile *profile, const char *key);
 
+/* Whether the record is on standby and has no number, as it was never on. */
+bool record_was_off(const struct profile *profile, const struct record *record);
+
 /* Order (order.c). */
 
 /* Sorts records by name, kind, file and context, but for timers, which come last, each followed by

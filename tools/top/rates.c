@@ -27,9 +27,15 @@ void rates_update(struct rates *rates, struct profile *snapshot, int64_t now_ns)
     const struct series *series = rates->latest.series[i];
     int128 change =
         (int128)value_of(series) - value_of(timeline_find(&earlier, series->kind, series->name));
+    const struct standby *standby = standby_of(&snapshot->standbys, series->name);
     rates->rows[i] =
-        (struct rate){series, value_of(series), comparable ? (double)change / seconds : NAN};
+        (struct rate){series, value_of(series), comparable ? (double)change / seconds : NAN,
+                      standby && !standby->state.is_on};
   }
+  rates->on_standby = snapshot->standbys.count;
+  rates->switched_on = 0;
+  for (size_t i = 0; i < snapshot->standbys.count; i++)
+    rates->switched_on += snapshot->standbys.items[i]->state.is_on;
   timeline_free(&earlier);
 }
 

@@ -10,6 +10,7 @@ struct rate {
   const struct series *series;
   int64_t total;
   double per_second; /* NAN until there are two snapshots */
+  bool is_off;       /* it is on standby, and switched off now */
 };
 
 /* Starts as {0}. */
@@ -18,6 +19,7 @@ struct rates {
   size_t count;
   struct timeline latest;
   int64_t latest_ns;
+  size_t on_standby, switched_on; /* how many names are */
 };
 
 /* Takes a snapshot that was made at `now_ns`. */

@@ -47,6 +47,8 @@ static void add_cut(char *text) {
 }
 
 static struct number_text rate_text(const struct rate *rate) {
+  if (rate->is_off && !(rate->per_second > 0))
+    return (struct number_text){"off"};
   if (isnan(rate->per_second))
     return (struct number_text){"-"};
   if (rate->series->kind == KIND_TIMER)
@@ -96,8 +98,13 @@ static size_t draw_rows(struct top_screen *screen) {
 
 static void draw_heading(const struct top_screen *screen, size_t shown) {
   move(0, 0);
-  char *summary = memory_format("%s: %s%s, %zu of %zu rows", screen->title, screen->state,
-                                screen->paused ? " (paused)" : "", shown, screen->rates.count);
+  const struct rates *rates = &screen->rates;
+  char *standby =
+      memory_format(", %zu of %zu on standby are on", rates->switched_on, rates->on_standby);
+  char *summary = memory_format("%s: %s%s, %zu of %zu rows%s", screen->title, screen->state,
+                                screen->paused ? " (paused)" : "", shown, rates->count,
+                                rates->on_standby ? standby : "");
+  free(standby);
   attrset(A_BOLD);
   add_fitted(summary);
   free(summary);
@@ -118,13 +125,20 @@ static void draw_heading(const struct top_screen *screen, size_t shown) {
 
 static void draw_footing(const struct top_screen *screen) {
   move(LINES - 1, 0);
-  if (screen->typing || screen->filter[0]) {
+  if (screen->typing == PROMPT_ON || screen->typing == PROMPT_OFF) {
+    add_cut(memory_format("switch %s (a pattern, or Enter for all): ",
+                          screen->typing == PROMPT_ON ? "on" : "off"));
+    add_fitted(screen->pattern);
+  } else if (screen->message) {
+    add_fitted(screen->message);
+  } else if (screen->typing || screen->filter[0]) {
     add_cut(memory_copy_text(screen->typing ? "filter: " : "Esc clears the filter: "));
     add_fitted(screen->filter);
   } else {
-    add_cut(memory_copy_text("q quit  / filter  sort: r rate, t total, n name  p pause"));
+    add_cut(memory_format("q quit  / filter  sort: r rate, t total, n name  p pause%s",
+                          screen->rates.on_standby ? "  o on  O off" : ""));
   }
-  curs_set(screen->typing);
+  curs_set(screen->typing != PROMPT_NONE);
 }
 
 void top_screen_draw(struct top_screen *screen) {
@@ -134,17 +148,19 @@ void top_screen_draw(struct top_screen *screen) {
   refresh();
 }
 
-static void edit_filter(struct top_screen *screen, int key) {
-  size_t length = strlen(screen->filter);
+static void edit(struct top_screen *screen, int key) {
+  char *text = screen->typing == PROMPT_FILTER ? screen->filter : screen->pattern;
+  size_t length = strlen(text);
   if (key == '\n' || key == KEY_ENTER) {
-    screen->typing = false;
+    screen->entered = screen->typing == PROMPT_FILTER ? PROMPT_NONE : screen->typing;
+    screen->typing = PROMPT_NONE;
   } else if (key == KEY_BACKSPACE || key == KEY_DELETE || key == '\b') {
-    while (length > 0 && (screen->filter[--length] & 0xc0) == 0x80) /* inside a UTF-8 character */
+    while (length > 0 && (text[--length] & 0xc0) == 0x80) /* inside a UTF-8 character */
       ;
-    screen->filter[length] = '\0';
-  } else if (key >= ' ' && key < KEY_MIN && length < TOP_MAX_FILTER) {
-    screen->filter[length] = (char)key;
-    screen->filter[length + 1] = '\0';
+    text[length] = '\0';
+  } else if (key >= ' ' && key < KEY_MIN && length < TOP_MAX_TYPED) {
+    text[length] = (char)key;
+    text[length + 1] = '\0';
   }
   screen->first_row = 0;
 }
@@ -166,7 +182,12 @@ static void obey(struct top_screen *screen, int key) {
     screen->quit = true;
     break;
   case '/':
-    screen->typing = true;
+    screen->typing = PROMPT_FILTER;
+    break;
+  case 'o':
+  case 'O':
+    screen->typing = key == 'o' ? PROMPT_ON : PROMPT_OFF;
+    screen->pattern[0] = '\0';
     break;
   case 'p':
   case ' ':
@@ -205,11 +226,14 @@ bool top_screen_take_key(struct top_screen *screen, int timeout_ms) {
     struct pollfd input = {.fd = STDIN_FILENO};
     return poll(&input, 1, 0) <= 0;
   }
+  free(screen->message);
+  screen->message = NULL;
   if (key == KEY_ESCAPE) {
-    screen->filter[0] = '\0';
-    screen->typing = false;
+    if (screen->typing == PROMPT_NONE || screen->typing == PROMPT_FILTER)
+      screen->filter[0] = '\0';
+    screen->typing = PROMPT_NONE;
   } else if (screen->typing) {
-    edit_filter(screen, key);
+    edit(screen, key);
   } else {
     obey(screen, key);
   }

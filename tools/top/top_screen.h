@@ -4,15 +4,20 @@
 
 #include "top/rates.h"
 
-enum { TOP_MAX_FILTER = 200 };
+enum { TOP_MAX_TYPED = 200 };
+
+enum top_prompt { PROMPT_NONE, PROMPT_FILTER, PROMPT_ON, PROMPT_OFF };
 
 struct top_screen {
   const char *title;
   const char *state; /* of the program, or why it cannot be read */
   struct rates rates;
   enum rate_order order;
-  bool reversed, paused, typing, quit;
-  char filter[TOP_MAX_FILTER + 1];
+  bool reversed, paused, quit;
+  enum top_prompt typing;
+  char filter[TOP_MAX_TYPED + 1], pattern[TOP_MAX_TYPED + 1];
+  enum top_prompt entered; /* what `pattern` was entered for; the caller acts and clears this */
+  char *message;           /* the caller's, which stands at the foot until the next key frees it */
   size_t first_row;
 };
 
