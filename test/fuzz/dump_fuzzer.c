@@ -57,6 +57,10 @@ static void report_on(struct profile *profile, const struct profile *first, size
                               .allow_missing = variant & 2,
                               .totals = variant & 4};
   struct diff diff = diff_profiles(first, profile, &gate);
+  size_t records = 0;
+  for (size_t i = 0; i < diff.pair_count; i++)
+    records += !!diff.pairs[i].records[BEFORE] + !!diff.pairs[i].records[AFTER];
+  require(records == first->record_count + profile->record_count);
   diff_write_text(nowhere, &diff, &gate, 0);
   diff_write_markdown(nowhere, &diff, &gate, 0);
   diff_write_json(nowhere, &diff, 0);

@@ -367,6 +367,17 @@ static void sort_changes(struct diff *diff) {
   free(ranked);
 }
 
+/* One renamed lambda brings along many templates, whose names are longer than its own. */
+static int compare_renames(const void *left, const void *right) {
+  const struct rename *a = *(struct rename *const *)left, *b = *(struct rename *const *)right;
+  if (a->uncertain != b->uncertain)
+    return b->uncertain - a->uncertain;
+  size_t a_length = strlen(a->names[BEFORE]), b_length = strlen(b->names[BEFORE]);
+  if (a_length != b_length)
+    return a_length < b_length ? -1 : 1;
+  return strcmp(a->names[BEFORE], b->names[BEFORE]);
+}
+
 struct diff diff_profiles(const struct profile *before, const struct profile *after,
                           const struct diff_options *options) {
   struct comparison comparison = {.diff = {.profiles = {before, after},
@@ -390,6 +401,8 @@ struct diff diff_profiles(const struct profile *before, const struct profile *af
   for (size_t i = 0; i < diff->change_count; i++)
     judge(&comparison, diff->changes[i]);
   sort_changes(diff);
+  if (diff->rename_count)
+    qsort(diff->renames, diff->rename_count, sizeof(struct rename *), compare_renames);
   check_limits(&comparison);
   describe_leftovers(&comparison);
   remarks_free(&comparison.family_names);

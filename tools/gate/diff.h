@@ -29,7 +29,7 @@ struct diff {
   struct pairing pairing;
   struct pair *pairs; /* those that --match selects, changed or not; a timer after its parent */
   size_t pair_count;
-  struct rename **renames; /* in the names of the pairs that were hit, each once */
+  struct rename **renames; /* in the names of the pairs that were hit; the uncertain first */
   size_t rename_count;
   size_t compared; /* numbers, changed or not */
   size_t failures; /* changes that fail */

@@ -65,8 +65,12 @@ static bool parse_pattern(struct limit *limit, struct failure *failure) {
   return limit->pattern || fail(failure, "bad pattern '%.200s': %s", limit->text, error.cause);
 }
 
-static bool parse_line(struct limits *limits, char *rest, unsigned long line,
+static bool parse_line(struct limits *limits, char *rest, const struct lines *lines,
                        struct failure *failure) {
+  if (lines->holds_nul)
+    return fail(failure, "the line holds a NUL byte; save the file as UTF-8");
+  if (strchr(rest, '\r'))
+    return fail(failure, "the line holds a carriage return; end lines with LF or CRLF");
   char *word = NULL;
   if (!next_word(&rest, &word, failure))
     return false;
@@ -77,8 +81,9 @@ static bool parse_line(struct limits *limits, char *rest, unsigned long line,
   limits->items =
       memory_reserve(limits->items, &limits->capacity, limits->count + 1, sizeof *limits->items);
   struct limit *limit = &limits->items[limits->count++];
-  *limit = (struct limit){
-      .text = pool_copy_text(&limits->pool, word, strlen(word)), .line = line, .min_count = -1};
+  *limit = (struct limit){.text = pool_copy_text(&limits->pool, word, strlen(word)),
+                          .line = lines->number,
+                          .min_count = -1};
   if (!next_word(&rest, &word, failure))
     return false;
   if (!word)
@@ -100,12 +105,9 @@ static bool parse_line(struct limits *limits, char *rest, unsigned long line,
 
 bool limits_read(struct limits *limits, struct lines *lines, struct failure *failure) {
   limits->path = lines->path;
-  for (char *line; (line = lines_next(lines));) {
-    if (lines->holds_nul)
-      fail(failure, "the line holds a NUL byte; save the file as UTF-8");
-    if (lines->holds_nul || !parse_line(limits, line, lines->number, failure))
+  for (char *line; (line = lines_next(lines));)
+    if (!parse_line(limits, line, lines, failure))
       return fail_at(failure, lines->path, lines->number);
-  }
   if (!lines_ended(lines, failure))
     return fail_at(failure, lines->path, lines->number);
   return limits->count || fail(failure, "%s: the file holds no limit", lines->path);

@@ -40,8 +40,10 @@ enum { LEAST_OF_MANY = 5, HALF_MASK = (1 << TALLY_SITE_HASH_BITS) - 1 };
 /* Each list of steps ends in 0. */
 static const unsigned same_name_steps[] = {NO_LAMBDA | NAME | SCOPE, NO_LAMBDA | NAME | SOLE, 0};
 
-/* For a group whose members are told apart by numbers: a function's loops, say, or its lambdas. */
-static const unsigned renumbering_steps[] = {GROUP | CODE,
+/* For a group whose members are told apart by numbers: a function's loops, say, or its lambdas.
+ * Keys come and go with the input, so their places say nothing. */
+static const unsigned renumbering_steps[] = {KEY | NAME | UNCERTAIN,
+                                             GROUP | CODE,
                                              GROUP | PLACE | MANY | UNCERTAIN,
                                              GROUP | PLACE | BODY | UNCERTAIN,
                                              GROUP | PLACE | CONDITION | UNCERTAIN,
@@ -50,7 +52,6 @@ static const unsigned renumbering_steps[] = {GROUP | CODE,
                                              GROUP | PLACE | COUNTS | UNCERTAIN,
                                              GROUP | PLACE | UNCERTAIN,
                                              GROUP | PLACE | HIT | UNCERTAIN,
-                                             KEY | NAME | UNCERTAIN,
                                              0};
 
 /* Here a group is a file. */

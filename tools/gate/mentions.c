@@ -1,128 +1,77 @@
 #include "gate/mentions.h"
 
 #include "common/bytes.h"
-#include "common/name.h"
+#include "profile/name_parts.h"
 #include "support/memory.h"
 
-#include <string.h>
-
-/* Stands at one component of a name. */
-struct cursor {
-  struct tally_name_walk walk;
-  size_t start, end;
-};
-
-static void advance(struct cursor *at) {
-  at->start = at->end + 1;
-  at->end = tally_name_next_separator(&at->walk);
-}
-
-static bool has_part(const struct cursor *at) { return at->walk.name[at->end] == '/'; }
-
-static bool is_word(const struct cursor *at, const char *word) {
-  return at->end - at->start == strlen(word) &&
-         memcmp(at->walk.name + at->start, word, strlen(word)) == 0;
-}
-
-static int point_at(const struct cursor *at) {
-  for (int point = 0; point < TALLY_POINT_KINDS && has_part(at); point++)
-    if (point != TALLY_POINT_MARK && is_word(at, tally_points[point].name))
+int name_point(const struct record *record) {
+  struct name_part part = name_parts(record->name, record->name_length);
+  name_part_next(&part);
+  if ((name_part_is(&part, "time") || name_part_is(&part, "event")) &&
+      part.text[part.length] == '/')
+    name_part_next(&part);
+  if (part.role)
+    return TALLY_POINT_ENTRY;
+  for (int point = 0; point < TALLY_POINT_KINDS && part.text[part.length] == '/'; point++)
+    if (point != TALLY_POINT_MARK && name_part_is(&part, tally_points[point].name))
       return point;
   return OWN_NAME;
 }
 
-/* Leaves the cursor just before what the point names. */
-static int read_point(struct cursor *at, const struct record *record) {
-  *at = (struct cursor){.walk = tally_name_walk(record->name, record->name_length)};
-  at->end = tally_name_next_separator(&at->walk);
-  bool is_timer = is_word(at, "time");
-  if (!has_part(at) || !(is_timer || is_word(at, "event")))
-    return point_at(at);
-  struct cursor next = *at;
-  advance(&next);
-  if (point_at(&next) == OWN_NAME)
-    return is_timer ? TALLY_POINT_ENTRY : OWN_NAME;
-  *at = next;
-  return point_at(at);
-}
-
-int name_point(const struct record *record) { return read_point(&(struct cursor){0}, record); }
-
-static struct mention *add(struct mentions *mentions, size_t start, size_t end) {
+static void add(struct mentions *mentions, struct mention mention) {
   mentions->items = memory_reserve(mentions->items, &mentions->capacity, mentions->count + 1,
                                    sizeof *mentions->items);
-  mentions->items[mentions->count] = (struct mention){.start = start, .end = end};
-  return &mentions->items[mentions->count++];
+  mentions->items[mentions->count++] = mention;
 }
 
-static struct mention *add_next(struct mentions *mentions, struct cursor *at) {
-  advance(at);
-  return add(mentions, at->start, at->end);
+/* The length of the name up to its first colon. */
+static size_t stem_length(const struct record *record) {
+  struct tally_name_walk walk = tally_name_walk(record->name, record->name_length);
+  size_t end = tally_name_next_separator(&walk);
+  while (record->name[end] == '/')
+    end = tally_name_next_separator(&walk);
+  return end;
 }
 
-static void read_number(struct mention *mention, struct cursor *at, uint64_t series) {
-  if (!has_part(at))
-    return;
-  advance(at);
-  int64_t number = 0;
-  if (scan_int64(at->walk.name + at->start, &number) != at->end - at->start || number < 1 ||
-      number > UINT32_MAX)
-    return;
-  mention->number = (uint32_t)number;
-  mention->number_end = at->end;
-  mention->series = series;
-}
-
-static void skip_parts(struct cursor *at) {
-  while (has_part(at))
-    advance(at);
-}
-
-/* Reads up to the name's first colon, and returns the series of its sites. Each callee has its own,
- * and so have the sites that were found after optimisation. */
-static uint64_t read_stem(struct mentions *mentions, struct cursor *at,
-                          const struct record *record) {
-  int point = read_point(at, record);
+/* Each callee's sites are numbered apart, and so are those that were found after optimisation. */
+static uint64_t series_of(const struct record *record, int point, size_t stem) {
   uint64_t series = 2 * (uint64_t)point + (strstr(record->name, ":late") != NULL);
-  if (point == OWN_NAME) {
-    skip_parts(at);
-    add(mentions, 0, at->end)->is_own_name = true;
-    return tally_bytes_hash(series, record->name, at->end);
-  }
-  if (point == TALLY_POINT_LINE || point == TALLY_POINT_OP) {
-    skip_parts(at);
-    return tally_bytes_hash(series, record->name + at->start, at->end - at->start);
-  }
-  struct mention *mention = add_next(mentions, at);
-  mention->is_subject = tally_points[point].naming == TALLY_NAMED_BY_SUBJECT;
-  if (mention->is_subject)
-    series = tally_bytes_hash(series, record->name + at->start, at->end - at->start);
-  if (tally_points[point].naming == TALLY_NAMED_BY_ORDINAL)
-    read_number(mention, at, series);
-  skip_parts(at);
-  return series;
+  bool is_numbered = point != OWN_NAME && tally_points[point].naming == TALLY_NAMED_BY_ORDINAL;
+  return is_numbered ? series : tally_bytes_hash(series, record->name, stem);
+}
+
+/* 0 unless the part is a site's number. */
+static uint32_t number_in(const struct name_part *part) {
+  int64_t number = 0;
+  bool is_number = part->separator == '/' && scan_int64(part->text, &number) == part->length;
+  return is_number && number > 0 && number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
 void mentions_find(struct mentions *mentions, const struct record *record) {
-  struct cursor at;
+  int point = name_point(record);
+  size_t stem = stem_length(record), owner = 0;
   mentions->count = 0;
-  uint64_t series = read_stem(mentions, &at, record);
-  size_t owner = mentions->count ? 0 : SIZE_MAX;
-  while (at.end < record->name_length) {
-    advance(&at);
-    bool by_site = is_word(&at, "by-site");
-    if (has_part(&at) && (by_site || is_word(&at, "by-fn"))) {
-      owner = mentions->count;
-      struct mention *mention = add_next(mentions, &at);
-      if (by_site)
-        read_number(mention, &at, series);
-    } else if (is_word(&at, "by-caller") || is_word(&at, "by-stack") || is_word(&at, "by-target") ||
-               is_word(&at, "by-body")) {
-      while (has_part(&at))
-        add_next(mentions, &at)->is_key = true;
+  if (point == OWN_NAME)
+    add(mentions, (struct mention){.end = stem, .is_own_name = true});
+  bool follows_holder = false;
+  for (struct name_part part = name_parts(record->name, record->name_length); name_part_next(&part);
+       follows_holder = part.role == ROLE_HOLDER) {
+    size_t start = (size_t)(part.text - record->name), end = start + part.length;
+    if (follows_holder && !part.role && number_in(&part)) {
+      struct mention *holder = &mentions->items[mentions->count - 1];
+      holder->number = number_in(&part);
+      holder->number_end = end;
+      holder->series = series_of(record, point, stem);
     }
-    skip_parts(&at);
+    if (!part.role || (point == TALLY_POINT_OP && start < stem))
+      continue;
+    bool is_holder = part.role == ROLE_HOLDER;
+    owner = is_holder ? mentions->count : owner;
+    add(mentions, (struct mention){.start = start,
+                                   .end = end,
+                                   .is_subject = !is_holder && start < stem,
+                                   .is_key = !is_holder && start > stem});
   }
-  if (owner != SIZE_MAX)
+  if (mentions->count && !mentions->items[owner].is_key)
     mentions->items[owner].is_owner = true;
 }

@@ -189,6 +189,7 @@ static bool follow(struct translation *translation, struct entry *entry) {
   if (!new || (old->holder ? old->number == new->number : strcmp(old->name, new->name) == 0))
     return false;
   translation->rename = &entry->rename;
+  entry->rename.is_site = old->holder;
   entry->rename.uncertain = old->uncertain;
   if (!old->holder) {
     entry->rename.names[BEFORE] = old->name;

@@ -8,7 +8,7 @@
 /* Of a function, or of a site as in `loop/parse/2`. */
 struct rename {
   const char *names[SIDES];
-  bool uncertain;
+  bool is_site, uncertain;
   bool listed; /* for whoever lists them once each */
 };
 

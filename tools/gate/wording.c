@@ -44,8 +44,15 @@ char *change_label(struct short_names *names, const struct terminal *terminal,
 }
 
 void rename_labels(struct short_names *names, const struct rename *rename, char *labels[SIDES]) {
-  for (int side = 0; side < SIDES; side++)
-    labels[side] = short_name(names, rename->names[side], strlen(rename->names[side]));
+  /* A function is shortened only as part of a record's name. */
+  const char *point = rename->is_site ? "" : "entry/";
+  for (int side = 0; side < SIDES; side++) {
+    char *name = memory_format("%s%s", point, rename->names[side]);
+    char *shortened = short_name(names, name, strlen(name));
+    labels[side] = memory_copy_text(shortened + strlen(point));
+    free(shortened);
+    free(name);
+  }
 }
 
 static struct number_text mean_text(const struct change *change, double mean) {

@@ -4,16 +4,7 @@
 
 #include "display/terminal.h"
 #include "gate/diff.h"
-#include "query/query.h"
-
-/* Names for people. */
-struct short_names {
-  const struct profile *profiles[SIDES];
-};
-#define short_name(names, name, length) ((void)(names), memory_format("%.*s", (int)(length), name))
-#define short_title(names, record) ((void)(names), record_title(record))
-#define short_context(names, context) ((void)(names), context_text(context))
-#define short_names_free(names) ((void)(names))
+#include "query/short_names.h"
 
 /* The name of a change's record or family, with a timer's path, an event's context and, if that is
  * needed, the file. Paths are shown as by `terminal`. The caller frees it. */
