@@ -18,24 +18,6 @@ static json_object *new_buckets(const struct hist *hist) {
   return buckets;
 }
 
-static json_object *new_path(const struct record *timer) {
-  json_object *path = json_object_new_array();
-  for (; timer; timer = timer->timer->parent)
-    json_object_array_put_idx(path, timer->timer->depth, json_text(timer->name));
-  return path;
-}
-
-static json_object *new_context(const struct context *context) {
-  json_object *pairs = json_object_new_array();
-  for (; context; context = context->parent) {
-    json_object *pair = json_object_new_array_ext(2);
-    json_append(pair, json_text(context->key));
-    json_append(pair, json_text(context->value));
-    json_object_array_put_idx(pairs, context->depth, pair);
-  }
-  return pairs;
-}
-
 static json_object *new_record(const struct profile *profile, const struct record *record) {
   json_object *object = json_object_new_object();
   json_put(object, "kind", json_object_new_string(kind_name(record->kind)));
@@ -49,9 +31,9 @@ static json_object *new_record(const struct profile *profile, const struct recor
   if (record->kind == KIND_HIST)
     json_put(object, "buckets", new_buckets(record->hist));
   else if (record->kind == KIND_TIMER)
-    json_put(object, "path", new_path(record));
+    json_put(object, "path", json_timer_path(record));
   else if (record->kind == KIND_EVENT)
-    json_put(object, "context", new_context(record->event->context));
+    json_put(object, "context", json_context(record->event->context));
   if (record->enumerator)
     json_put(object, "enumerator", json_text(record->enumerator));
   if (record->nanoseconds)
