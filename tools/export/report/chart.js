@@ -75,8 +75,8 @@ export class Chart {
    * Marks `slots[peak]` for good, and lets the pointer and the arrow keys read the others. Each
    * slot is `{from, to, text}`.
    */
-  addSlots(description, slots, peak, peakTitle) {
-    this.addMarker("peak", `${peakTitle}: `)(slots[peak]);
+  addSlots(description, slots, peak) {
+    this.addMarker("peak", "Peak at ")(slots[peak]);
     const read = this.addMarker("readout", "");
     let chosen = peak;
     const choose = (index) => {

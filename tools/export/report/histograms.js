@@ -69,7 +69,7 @@ function histogramChart(histogram, size) {
     const share = ratioText(quotient(count, histogram.count));
     return {from, to, text: `${rangeText(histogram, low, high)}: ${exact(count)} (${share})`};
   });
-  chart.addSlots(`Histogram of ${histogram.name}`, slots, indexOfGreatest(counts), "Most");
+  chart.addSlots(`Histogram of ${histogram.name}`, slots, indexOfGreatest(counts));
   return chart.element;
 }
 

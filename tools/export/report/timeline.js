@@ -125,7 +125,7 @@ function seriesChart(windows, series, size) {
     const span = `${seconds(start)} to ${seconds(stop)}`;
     return {from: start / end, to: stop / end, text: `${span}: ${text(value)}${rate}`};
   });
-  chart.addSlots(`${series.name} over time`, slots, peak.index, "Peak");
+  chart.addSlots(`${series.name} over time`, slots, peak.index);
   return chart.element;
 }
 

@@ -87,7 +87,7 @@ b.check("a histogram has its facts and a readout", async () => {
   await b.evaluate(() => document.querySelector(".view:not([hidden]) .chart").focus());
   await b.press("ArrowRight", "ArrowRight");
   await b.assertTexts("p.readout", ["96..127: 10 (3.23%)"]);
-  await b.assertTexts("p.peak", ["Most: 8..11: 300 (96.77%)"]);
+  await b.assertTexts("p.peak", ["Peak at 8..11: 300 (96.77%)"]);
 });
 
 b.check("the flame graph zooms", async () => {
@@ -145,10 +145,10 @@ b.check("the timeline's peak stays while the pointer reads other windows", async
   const chart = await b.boxOf(".chart");
   await b.page().mouse.move(chart.right - 40, chart.y + 50);
   await b.assertTexts("p.readout", ["2 s to 4 s: 200 (100/s)"]);
-  await b.assertTexts("p.peak", ["Peak: 1 s to 2 s: 300 (300/s)"]);
+  await b.assertTexts("p.peak", ["Peak at 1 s to 2 s: 300 (300/s)"]);
   assert.deepEqual(await b.boxOf("rect.peak"), marked);
   await b.click(".row", "sessions");
-  await b.assertTexts("p.peak", ["Peak: 1 s to 2 s: 9"]);
+  await b.assertTexts("p.peak", ["Peak at 1 s to 2 s: 9"]);
 });
 
 b.check("the table's peak is the marked one, in neither a long nor a short window", async () => {
@@ -170,10 +170,10 @@ b.check("the table's peak is the marked one, in neither a long nor a short windo
     [5000, 5002, 5],
   ];
   await b.open(...spans.map(window));
-  await b.assertTexts("p.peak", ["Peak: 1 s to 2 s: 300 (300/s)"]);
+  await b.assertTexts("p.peak", ["Peak at 1 s to 2 s: 300 (300/s)"]);
   await b.tab("Timeline");
   await b.assertTexts(".row", ["Counters", "hits 300/s"]);
-  await b.assertTexts("p.peak", ["Peak: 1 s to 2 s: 300 (300/s)"]);
+  await b.assertTexts("p.peak", ["Peak at 1 s to 2 s: 300 (300/s)"]);
 });
 
 b.check("a share is 0% or 100% only if it is", async () => {
