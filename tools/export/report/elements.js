@@ -37,6 +37,10 @@ export function keyHandler(actions) {
   };
 }
 
+export function onResize(element, listener) {
+  new ResizeObserver(listener).observe(element);
+}
+
 export function clamp(value, least, most) {
   return Math.max(least, Math.min(most, value));
 }

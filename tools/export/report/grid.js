@@ -1,7 +1,7 @@
 // Draws the headings and rows of a Tree, in as many columns as there is room for.
 
 import {fittedWidth, fittingColumns} from "./columns.js";
-import {clamp, classes, html} from "./elements.js";
+import {clamp, classes, html, onResize} from "./elements.js";
 import {badge} from "./marks.js";
 import {abridged, commonPrefixLength, exact} from "./text.js";
 import {VirtualList} from "./virtual_list.js";
@@ -44,9 +44,11 @@ export class Grid {
       this.head,
       this.list.element,
     );
-    new ResizeObserver(() => {
-      if (this.element.offsetParent && this.width !== this.list.element.clientWidth) this.layOut();
-    }).observe(this.element);
+    onResize(this.element, () => {
+      if (!this.element.offsetParent || this.width === this.list.element.clientWidth) return;
+      this.layOut();
+      if (this.selected) this.list.reveal(this.rows.indexOf(this.selected), true);
+    });
   }
 
   get isTree() {

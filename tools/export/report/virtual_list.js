@@ -1,6 +1,6 @@
 // A scrolling list that keeps in the document only the rows in sight, and those with selected text.
 
-import {clamp, html} from "./elements.js";
+import {clamp, html, onResize} from "./elements.js";
 
 // Browsers cut an element off at some millions of pixels, so a longer list scrolls faster instead.
 const MAX_LIST_HEIGHT = 8e6;
@@ -16,7 +16,7 @@ export class VirtualList {
     this.element = html("div", {class: "list", tabindex: 0, ...attributes}, this.rows);
     this.element.addEventListener("scroll", () => this.draw());
     document.addEventListener("selectionchange", () => this.draw());
-    new ResizeObserver(() => this.draw()).observe(this.element);
+    onResize(this.element, () => this.draw());
   }
 
   get rowHeight() {

@@ -19,7 +19,12 @@ const LAUNCHES = {
       process.getuid() === 0 ? ["--no-sandbox"] : [],
     ),
   },
-  firefox: {browser: "firefox", programs: "firefox-esr firefox"},
+  firefox: {
+    browser: "firefox",
+    programs: "firefox-esr firefox",
+    // Starting spare processes, and switching between them, costs more than the pages do.
+    extraPrefsFirefox: {"dom.ipc.processPrelaunch.enabled": false, "fission.autostart": false},
+  },
 };
 
 let browser;
@@ -31,8 +36,14 @@ before(async () => {
   const {programs, ...options} = LAUNCHES[process.env.BROWSER];
   const found = execFileSync("bash", ["-c", `command -v ${programs}`], {encoding: "utf8"});
   const executablePath = found.split("\n")[0];
-  browser = await puppeteer.launch({...options, executablePath, defaultViewport: DESKTOP});
+  browser = await puppeteer.launch({
+    ...options,
+    executablePath,
+    defaultViewport: DESKTOP,
+    timeout: 0,
+  });
   page = await browser.newPage();
+  page.setDefaultTimeout(0); // lit has the limit
   page.on("pageerror", (error) => complaints.push(error.stack));
   // This also catches any load from the network, which the page's policy refuses aloud.
   page.on("console", (message) => complaints.push(message.text()));
@@ -61,7 +72,7 @@ async function openFrom(verb, ...inputs) {
   const file = path.resolve(`page-${++pageCount}.html`);
   const {status, stderr} = spawnSync("tally", [verb, "--format=html", "-o", file, ...inputs]);
   assert.ok(fs.existsSync(file), String(stderr));
-  await page.goto(pathToFileURL(file).href, {timeout: 0});
+  await page.goto(pathToFileURL(file).href);
   return status;
 }
 
@@ -81,6 +92,11 @@ function drawn() {
 /** The address, once the page has had the time to write it. */
 function address() {
   return evaluate(() => new Promise((done) => setTimeout(() => done(location.href), 160)));
+}
+
+async function reload() {
+  await address();
+  await page.reload();
 }
 
 /** Loads an address afresh, as a person does who was sent it. */
@@ -183,6 +199,7 @@ module.exports = {
   open,
   openFrom,
   press,
+  reload,
   search,
   texts,
   visit,

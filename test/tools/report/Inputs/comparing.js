@@ -91,7 +91,7 @@ b.check(
     assert.ok(!(await b.texts(".frame span")).includes("check"));
     await b.evaluate(() => document.querySelector(".differential select").focus());
     await b.press("ArrowDown");
-    await b.visit(await b.address());
+    await b.reload();
     const share = (await b.boxOf(".frame", "check")).width / (await b.boxOf(".flame")).width;
     assert.equal(Math.round(100 * share), 10);
   },

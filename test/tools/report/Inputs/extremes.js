@@ -15,7 +15,7 @@ b.check("names stay text", async () => {
   }
   await b.press("1", "Home");
   await b.click(".row .name", "say");
-  await b.visit(await b.address());
+  await b.reload();
   await b.assertChosen(`say "hi", it's`);
   assert.equal(await b.evaluate(() => window.broken ?? document.querySelector("img")), null);
 });
@@ -44,6 +44,20 @@ b.check("a phone shows each row's name and main number", async () => {
     await b.press("ArrowUp");
     await b.assertHolds(".row", "time/lex ← time/parse 550 ns");
   });
+});
+
+b.check("the chosen row stays in sight when the window narrows", async () => {
+  await b.open(program);
+  await b.click(".toolbar button", "Open all");
+  await b.click(".row .name", "f65");
+  await b.atWidth(390, async () => {
+    await b.drawn();
+    await b.drawn();
+    await b.assertTexts(".row[aria-selected=true]", ["f65 65"]);
+    await b.press("5");
+  });
+  await b.drawn();
+  await b.atWidth(300, b.drawn);
 });
 
 b.check("names that are cut short still differ", async () => {

@@ -24,7 +24,7 @@ async function place() {
 
 async function assertSurvivesReload() {
   const expected = await place();
-  await b.visit(await b.address());
+  await b.reload();
   assert.deepEqual(await place(), expected);
 }
 
@@ -142,5 +142,21 @@ b.check("selected text stays selected while the list scrolls", async () => {
       await b.drawn();
       assert.equal(await selection(), text);
     }
+  }
+});
+
+b.check("a tab is as it was left", async () => {
+  await b.open(program);
+  await b.click(".toolbar button", "Open all");
+  await b.press("1", "End", "7", "ArrowDown", "ArrowDown");
+  for (const key of "71") {
+    await b.press(key);
+    await b.drawn();
+    const before = await b.texts(":is(.row, .code)");
+    await b.press("5");
+    await b.drawn();
+    await b.press(key);
+    await b.drawn();
+    await b.assertTexts(":is(.row, .code)", before);
   }
 });

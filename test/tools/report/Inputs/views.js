@@ -64,7 +64,7 @@ b.check("the theme is remembered", async () => {
   await b.press("t");
   const other = await background();
   assert.notEqual(other, first);
-  await b.visit(await b.address());
+  await b.reload();
   assert.equal(await background(), other);
   await b.click("#theme", "", "");
   assert.equal(await background(), first);
