@@ -49,6 +49,7 @@ add_library(tally_profile STATIC
   profile/standby.c
   profile/subtract.c
   query/fields.c
+  query/fold.c
   query/name_tree.c
   query/query.c
   query/series.c
@@ -106,11 +107,14 @@ add_library(tally_render STATIC
   gate/page.c
   gate/text.c
   gate/wording.c
+  show/chart.c
+  show/counter_items.c
   show/counters.c
   show/events.c
   show/gauges.c
   show/hists.c
   show/outline.c
+  show/questions.c
   show/report.c
   show/section.c
   show/timers.c

@@ -3,6 +3,7 @@
 #include "dumps.h"
 #include "profile/name_order.h"
 #include "profile/name_sort.h"
+#include "profile/selection.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -60,7 +61,7 @@ static void grouping_does_not_matter(void **state) {
 
 static char *filtered(const char *text, const struct tally_pattern *pattern) {
   struct profile *profile = read_text(text);
-  profile_filter(profile, pattern);
+  profile_filter(profile, &(struct selection){.match = pattern});
   return written(profile);
 }
 

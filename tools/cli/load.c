@@ -49,12 +49,78 @@ void cli_say_unmatched(const struct tally_pattern *pattern) {
   cli_say("--match selects no record: nothing of such a name was instrumented");
 }
 
-bool cli_filter(struct profile *profile, const struct tally_pattern *pattern) {
-  profile_filter(profile, pattern);
-  if (!pattern || profile->record_count)
+bool cli_take_view_option(struct view *view, int key) {
+  static const char *const folds[] = {"templates", "file", NULL};
+  if (key == OPTION_MATCH)
+    cli_parse_match(&view->match, optarg);
+  else if (key == OPTION_SOURCE_FILE)
+    cli_parse_pattern("--file", &view->files, optarg);
+  else if (key == OPTION_FOLD)
+    view->folding.functions =
+        cli_parse_choice("--fold", optarg, folds) ? FOLD_FILES : FOLD_TEMPLATES;
+  else if (key == OPTION_EVENT_KEY && view->folding.event_key)
+    cli_fail("--by is given twice; it takes one key");
+  else if (key == OPTION_EVENT_KEY)
+    view->folding.event_key = optarg;
+  else
+    return false;
+  return true;
+}
+
+void cli_fold(struct profile *profile, const struct view *view) {
+  struct failure failure;
+  if (view->files)
+    profile_infer_files(profile);
+  if (!profile_fold(profile, &view->folding, &failure))
+    cli_fail("--fold: %s", failure.text);
+}
+
+void cli_apply_view(struct profile *profile, const struct view *view) {
+  cli_fold(profile, view);
+  profile_filter(profile, &(struct selection){view->match, view->files, view->wildcards});
+}
+
+void cli_check_event_key(const struct profile *profile, const struct view *view) {
+  enum { MOST_NAMED = 16 };
+  if (!view->folding.event_key)
+    return;
+  struct remarks keys = {0};
+  for (size_t i = 0; i < profile->context_count; i++)
+    remarks_add(&keys, profile->contexts[i]->key);
+  if (keys.count == 0)
+    cli_fail("--by: these dumps have no contexts; a 'context' rule or tally_push opens one");
+  const char *choices[MOST_NAMED + 1] = {0};
+  for (size_t i = 0; i < keys.count && i < MOST_NAMED; i++)
+    choices[i] = keys.items[i]->text;
+  if (!remarks_find(&keys, view->folding.event_key))
+    cli_parse_choice("--by", view->folding.event_key, choices);
+  remarks_free(&keys);
+}
+
+void cli_say_unselected(const struct view *view) {
+  if (!view->files) {
+    cli_say_unmatched(view->match);
+    return;
+  }
+  if (tally_pattern_flaw(view->files))
+    fail_pattern("--file", tally_pattern_flaw(view->files));
+  cli_say("no record%s is of a file that --file selects; records know their files if the program "
+          "is compiled with -g",
+          view->match ? " that --match selects" : "");
+}
+
+bool cli_select(struct profile *profile, const struct view *view) {
+  cli_check_event_key(profile, view);
+  cli_apply_view(profile, view);
+  if (profile->record_count || !(view->match || view->files))
     return true;
-  cli_say_unmatched(pattern);
+  cli_say_unselected(view);
   return false;
+}
+
+void cli_free_view(struct view *view) {
+  tally_pattern_free(view->match);
+  tally_pattern_free(view->files);
 }
 
 static void warn_if_loss(void *state, enum note_level level, const char *sentence) {

@@ -3,10 +3,11 @@
 #include "cli/message.h"
 #include "cli/output.h"
 
-enum { OPTION_FILE = OPTION_FIRST_FREE, OPTION_PREFIX_MAP };
+enum { OPTION_PREFIX_MAP = OPTION_FIRST_FREE };
 
 struct request {
-  struct tally_pattern *match, *files;
+  struct view view;
+  struct tally_pattern *files;
   struct source_options sources;
   size_t context;
 };
@@ -14,12 +15,12 @@ struct request {
 extern const struct verb verb_annotate;
 
 static struct request parse(int argc, char **argv) {
-  struct request request = {.context = SIZE_MAX};
+  struct request request = {.view.wildcards = WILDCARDS_SEE_ALL_SPELLINGS, .context = SIZE_MAX};
   struct failure failure;
   for (int key; (key = cli_next_option(&verb_annotate, argc, argv)) != -1;) {
     if (key == OPTION_MATCH)
-      cli_parse_match(&request.match, optarg);
-    else if (key == OPTION_FILE)
+      cli_parse_match(&request.view.match, optarg);
+    else if (key == OPTION_SOURCE_FILE)
       cli_parse_pattern("--file", &request.files, optarg);
     else if (key == 'C')
       request.context = (size_t)cli_parse_count("--context", optarg);
@@ -56,7 +57,7 @@ static int run(int argc, char **argv) {
   struct request request = parse(argc, argv);
   struct profile profile = cli_load(&verb_annotate, argv + optind, argc - optind, NULL);
   cli_warn_of_losses(&profile);
-  if (!cli_filter(&profile, request.match))
+  if (!cli_select(&profile, &request.view))
     return EXIT_FINDING;
   if (write_files(&request, &profile) > 0)
     return EXIT_DONE;
@@ -75,7 +76,7 @@ const struct verb verb_annotate = {
     .options =
         (const struct cli_option[]){
             {"context", 'C', "N", "only the lines within N of one that has counts"},
-            {"file", OPTION_FILE, "PATTERN", "only the source files that PATTERN selects"},
+            {"file", OPTION_SOURCE_FILE, "PATTERN", "only the source files that PATTERN selects"},
             {"prefix-map", OPTION_PREFIX_MAP, "OLD=NEW",
              "look in NEW for sources that were in OLD"},
             CLI_MATCH_OPTION,

@@ -21,7 +21,7 @@ static const char *const format_names[] = {EXPORT_FORMATS(FORMAT_NAME) NULL};
 
 struct request {
   const struct export_format *format;
-  struct tally_pattern *match;
+  struct view view;
   const char *path;
   struct export_job job;
 };
@@ -32,9 +32,9 @@ static struct request parse(int argc, char **argv) {
   struct failure failure;
   bool each_window = false;
   for (int key; (key = cli_next_option(&verb_export, argc, argv)) != -1;) {
-    if (key == OPTION_MATCH)
-      cli_parse_match(&request.match, optarg);
-    else if (key == OPTION_FORMAT)
+    if (cli_take_view_option(&request.view, key))
+      continue;
+    if (key == OPTION_FORMAT)
       request.format = formats[cli_parse_choice("--format", optarg, format_names)];
     else if (key == 'o')
       request.path = optarg;
@@ -59,7 +59,12 @@ static struct request parse(int argc, char **argv) {
 static bool pass_occurrence(void *state, const struct occurrence *occurrence,
                             struct failure *failure) {
   struct request *request = state;
-  if (request->match && !tally_pattern_matches_record(request->match, occurrence->name))
+  const struct view *view = &request->view;
+  if (cli_view_needs_records(view))
+    cli_fail(
+        "--file, --fold and --by go with sums, and %s has each event of a log; merge the log first",
+        request->format->name);
+  if (view->match && !name_matches(view->match, occurrence->name, view->wildcards))
     return true;
   return request->format->occur(&request->job, occurrence, failure);
 }
@@ -72,8 +77,9 @@ static bool pass_part(void *state, struct profile *part, struct failure *failure
     return true;
   /* The part itself stays whole, since a format may still hold its contexts. */
   struct profile selected = {0};
-  if (request->match) {
-    profile_select(&selected, part, request->match, ~0U);
+  if (request->view.match || cli_view_needs_records(&request->view)) {
+    profile_copy(&selected, part, ~0U);
+    cli_apply_view(&selected, &request->view);
     part = &selected;
   }
   if (is_plotted)
@@ -125,7 +131,7 @@ static int run_export(int argc, char **argv) {
   if ((format->begin && !format->begin(job, &failure)) ||
       !input_read(&profile, &inputs, &hooks, &failure))
     cli_fail("%s", failure.text);
-  bool matched = cli_filter(&profile, request.match);
+  bool matched = cli_select(&profile, &request.view);
   profile_sort(&profile);
   if (format->finish && !format->finish(job, &profile, &failure))
     cli_fail("%s", failure.text);
@@ -140,7 +146,7 @@ static int run_export(int argc, char **argv) {
   timeline_free(&job->windows);
   input_list_free(&inputs);
   profile_free(&profile);
-  tally_pattern_free(request.match);
+  cli_free_view(&request.view);
   return matched ? EXIT_DONE : EXIT_FINDING;
 }
 
@@ -154,6 +160,9 @@ const struct verb verb_export = {
             {"format", OPTION_FORMAT, "F", "one of the formats above"},
             {"output", 'o', "OUT", "where to write (default: standard output)"},
             CLI_MATCH_OPTION,
+            CLI_FILE_OPTION,
+            CLI_FOLD_OPTION,
+            CLI_BY_OPTION,
             {"windows", OPTION_WINDOWS, NULL, "csv: rows for each window, not for their sum"},
             {"prefix-map", OPTION_PREFIX_MAP, "OLD=NEW", "html: sources in OLD are now in NEW"},
             {"no-source", OPTION_NO_SOURCE, NULL, "html: leave the source text out"},

@@ -211,12 +211,10 @@ static int get(struct profile *profile, const char *name, const char *field) {
 }
 
 static int run_get(int argc, char **argv) {
-  struct tally_pattern *match = NULL;
+  struct view view = {0};
   const char *field = NULL;
   for (int key; (key = cli_next_option(&verb_get, argc, argv)) != -1;) {
-    if (key == OPTION_MATCH)
-      cli_parse_match(&match, optarg);
-    else
+    if (!cli_take_view_option(&view, key))
       field = optarg;
   }
   if (field)
@@ -224,16 +222,16 @@ static int run_get(int argc, char **argv) {
   if (optind == argc)
     cli_fail_usage(&verb_get, "no NAME");
   struct profile profile = cli_load(&verb_get, argv + optind + 1, argc - optind - 1, NULL);
-  int status = cli_filter(&profile, match) ? get(&profile, argv[optind], field) : EXIT_FINDING;
+  int status = cli_select(&profile, &view) ? get(&profile, argv[optind], field) : EXIT_FINDING;
   profile_free(&profile);
-  tally_pattern_free(match);
+  cli_free_view(&view);
   return status;
 }
 
 const struct verb verb_get = {
     .name = "get",
     .summary = "print one exact number, for scripts",
-    .synopsis = "NAME FILE... [--field F] [--match PATTERN]",
+    .synopsis = "NAME FILE... [OPTION...]",
     .description =
         "NAME is literal. The number is a total: over a counter's parts, over files, over\n"
         "an event's contexts and over a timer's paths. The fields, the default first:\n"
@@ -245,6 +243,8 @@ const struct verb verb_get = {
         "A record on standby also has on_ns and off_ns.",
     .options = (const struct cli_option[]){{"field", OPTION_FIELD, "F", "which number to print"},
                                            CLI_MATCH_OPTION,
+                                           CLI_FILE_OPTION,
+                                           CLI_FOLD_OPTION,
                                            {0}},
     .examples = "tally get entry/parse_expr all.tally\n"
                 "tally get call/realloc:arg1 all.tally --field max",

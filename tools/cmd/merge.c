@@ -62,15 +62,13 @@ static struct profile read_inputs(const struct input_list *inputs, bool skip_bad
 }
 
 static int run_merge(int argc, char **argv) {
-  struct tally_pattern *match = NULL;
+  struct view view = {0};
   const char *path = NULL;
   bool skip_bad = false;
   for (int key; (key = cli_next_option(&verb_merge, argc, argv)) != -1;) {
-    if (key == OPTION_MATCH)
-      cli_parse_match(&match, optarg);
-    else if (key == OPTION_SKIP_BAD)
+    if (key == OPTION_SKIP_BAD)
       skip_bad = true;
-    else
+    else if (!cli_take_view_option(&view, key))
       path = optarg;
   }
   if (!path)
@@ -80,21 +78,21 @@ static int run_merge(int argc, char **argv) {
   /* Opened first, so that a wrong path is not found after minutes of reading. */
   struct output output = output_open(path);
   struct profile profile = read_inputs(&inputs, skip_bad);
-  bool matched = cli_filter(&profile, match);
+  bool matched = cli_select(&profile, &view);
   dump_write(output.stream, &profile);
   output_close(&output);
   cli_warn_of_losses(&profile);
 
   profile_free(&profile);
   input_list_free(&inputs);
-  tally_pattern_free(match);
+  cli_free_view(&view);
   return matched ? EXIT_DONE : EXIT_FINDING;
 }
 
 const struct verb verb_merge = {
     .name = "merge",
     .summary = "add dumps up into one",
-    .synopsis = "FILE... -o OUT [--match PATTERN] [--skip-bad]",
+    .synopsis = "FILE... -o OUT [OPTION...]",
     .description =
         "A FILE is a dump, a live file, a log, a folder of dumps, - for standard input,\n"
         "or @LIST with a path a line. OUT is replaced only if all goes well.",
@@ -102,6 +100,9 @@ const struct verb verb_merge = {
         (const struct cli_option[]){
             {"output", 'o', "OUT", "where to write; - is standard output"},
             CLI_MATCH_OPTION,
+            CLI_FILE_OPTION,
+            CLI_FOLD_OPTION,
+            CLI_BY_OPTION,
             {"skip-bad", OPTION_SKIP_BAD, NULL, "leave out damaged dumps, and note that in OUT"},
             {0}},
     .examples = "tally merge app.*.tally -o all.tally\n"

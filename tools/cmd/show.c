@@ -15,11 +15,12 @@ enum {
   OPTION_RATE,
   OPTION_FLAT,
   OPTION_SINCE,
+  OPTION_FULL_NAMES,
 };
 
 struct request {
   struct report_options report;
-  struct tally_pattern *match;
+  struct view view;
   char *since;
 };
 
@@ -30,9 +31,9 @@ static enum report_sort parse_sort(const char *text) {
 
 static void take_option(struct request *request, int key) {
   struct report_options *report = &request->report;
-  if (key == OPTION_MATCH)
-    cli_parse_match(&request->match, optarg);
-  else if (key == OPTION_TOP)
+  if (cli_take_view_option(&request->view, key))
+    return;
+  if (key == OPTION_TOP)
     report->top = cli_parse_top(optarg);
   else if (key == OPTION_ALL)
     report->top = SIZE_MAX;
@@ -46,6 +47,7 @@ static void take_option(struct request *request, int key) {
   report->sites |= key == OPTION_STATIC;
   report->rate |= key == OPTION_RATE;
   report->flat |= key == OPTION_FLAT;
+  report->full_names |= key == OPTION_FULL_NAMES;
 }
 
 static void subtract_snapshot(struct profile *profile, char *path) {
@@ -63,7 +65,9 @@ static int run_show(int argc, char **argv) {
   struct request request = {0};
   for (int key; (key = cli_next_option(&verb_show, argc, argv)) != -1;)
     take_option(&request, key);
-  request.report.match = request.match;
+  request.report.match = request.view.match;
+  request.report.files = request.view.files;
+  request.report.event_key = request.view.folding.event_key;
   request.report.since = request.since != NULL;
 
   struct profile profile = cli_load(&verb_show, argv + optind, argc - optind, NULL);
@@ -71,13 +75,15 @@ static int run_show(int argc, char **argv) {
     subtract_snapshot(&profile, request.since);
   if (request.report.rate && profile.elapsed_ns <= 0)
     cli_fail("--rate needs to know the elapsed time, and these dumps cover none");
+  cli_check_event_key(&profile, &request.view);
+  cli_fold(&profile, &request.view);
   struct output output = output_open(NULL);
   bool matched = report_write(output.stream, &profile, &request.report);
   output_close(&output);
   if (!matched)
-    cli_say_unmatched(request.match);
+    cli_say_unselected(&request.view);
   profile_free(&profile);
-  tally_pattern_free(request.match);
+  cli_free_view(&request.view);
   return matched ? EXIT_DONE : EXIT_FINDING;
 }
 
@@ -87,23 +93,28 @@ const struct verb verb_show = {
     .synopsis = "FILE... [OPTION...]",
     .description =
         "A FILE is a dump, a live file, a log, a folder of dumps, - for standard input,\n"
-        "or @LIST with a path a line. A small profile is shown whole, in order of name.\n"
-        "Of a large one, about a screenful of the largest rows is shown.",
+        "or @LIST with a path a line. The largest rows of each rule's answer are shown,\n"
+        "in about a screen.",
     .options =
         (const struct cli_option[]){
             CLI_MATCH_OPTION,
+            CLI_FILE_OPTION,
+            CLI_FOLD_OPTION,
+            CLI_BY_OPTION,
             {"top", OPTION_TOP, "N", "the N largest records of each kind; the rest summed"},
             {"all", OPTION_ALL, NULL, "every row, however many"},
-            {"sort", OPTION_SORT, "KEY", "order by name or by value"},
+            {"sort", OPTION_SORT, "KEY", "order by value (the default) or by name"},
             {"min", OPTION_MIN, "PERCENT", "hide rows below this share of their group, as in 1%"},
             {"zeros", OPTION_ZEROS, NULL, "also what was instrumented but never reached"},
             {"static", OPTION_STATIC, NULL, "add the number of sites, and hits per site"},
             {"rate", OPTION_RATE, NULL, "add counts per second"},
             {"flat", OPTION_FLAT, NULL, "timers by their own time, instead of as a tree"},
             {"since", OPTION_SINCE, "OLD", "subtract an earlier snapshot"},
+            {"full-names", OPTION_FULL_NAMES, NULL, "do not shorten the names of C++ functions"},
             {0}},
     .examples = "tally show all.tally\n"
                 "tally show app.*.tally --match 'call/*' --top 10\n"
+                "tally show all.tally --fold file --file 'src/*'\n"
                 "tally show now.tally --since before.tally --rate",
     .run = run_show,
 };

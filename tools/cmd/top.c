@@ -14,7 +14,7 @@ enum { OPTION_SORT = OPTION_FIRST_FREE, OPTION_EVERY };
 static const int64_t first_interval_ns = 250 * NS_PER_MS;
 
 struct request {
-  struct tally_pattern *match;
+  struct view view;
   enum rate_order order;
   int64_t every_ns;
   char **operands;
@@ -26,14 +26,15 @@ extern const struct verb verb_top;
 static struct request parse(int argc, char **argv) {
   static const char *const orders[] = {
       [ORDER_RATE] = "rate", [ORDER_TOTAL] = "total", [ORDER_NAME] = "name", NULL};
-  struct request request = {.every_ns = NS_PER_SECOND};
+  struct request request = {.view.wildcards = WILDCARDS_SEE_ALL_SPELLINGS,
+                            .every_ns = NS_PER_SECOND};
   for (int key; (key = cli_next_option(&verb_top, argc, argv)) != -1;) {
     if (key == OPTION_SORT)
       request.order = cli_parse_choice("--sort", optarg, orders);
     else if (key == OPTION_EVERY)
       request.every_ns = cli_parse_duration("--every", optarg, 10 * NS_PER_MS);
     else
-      cli_parse_match(&request.match, optarg);
+      cli_take_view_option(&request.view, key);
   }
   request.operands = argv + optind;
   request.operand_count = argc - optind;
@@ -89,7 +90,7 @@ static bool update(struct top_screen *screen, const struct request *request,
       list_inputs(request, &inputs, failure) && input_read(&snapshot, &inputs, NULL, failure);
   screen->state = read ? state_of(&snapshot) : failure->text;
   if (read) {
-    profile_filter(&snapshot, request->match);
+    cli_apply_view(&snapshot, &request->view);
     rates_update(&screen->rates, &snapshot, now);
     rates_sort(&screen->rates, screen->order, screen->reversed);
   }
@@ -145,6 +146,8 @@ const struct verb verb_top = {
             {"every", OPTION_EVERY, "TIME", "how often to refresh (default 1s)"},
             {"sort", OPTION_SORT, "KEY", "rate (the default), total or name"},
             CLI_MATCH_OPTION,
+            CLI_FILE_OPTION,
+            CLI_FOLD_OPTION,
             {0},
         },
     .examples = "TALLY_LIVE=1 TALLY_FILE=server.tally ./server &\n"

@@ -1,5 +1,7 @@
 #include "display/table.h"
 
+#include "common/bytes.h"
+#include "profile/remarks.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -11,7 +13,7 @@ enum {
   GAP = 2,
   WIDEST_BAR = 20,
   NARROWEST_BAR = 8,
-  COMFORTABLE_NAME = 56, /* columns are given up rather than shorten names further */
+  COMFORTABLE_NAME = 64, /* columns are given up rather than shorten names further */
   NARROWEST_NAME = 12,
   WIDEST_PADDING = 80, /* in a file or pipe, a longer name does not widen the other rows */
 };
@@ -25,6 +27,7 @@ struct cell {
 struct table_row {
   struct table_row *next;
   uint32_t indent, dim_length;
+  char *shortened; /* the name, if it had to be */
   struct cell cells[];
 };
 
@@ -46,6 +49,11 @@ static struct table_row *new_row(struct table *table) {
                   sizeof(struct table_row) + table->column_count * sizeof(struct cell));
 }
 
+static void widen_names(struct table *table, size_t width) {
+  if (table->terminal->width || width <= WIDEST_PADDING)
+    table->widths[0] = greater(table->widths[0], width);
+}
+
 void table_named_row(struct table *table, enum style style, size_t indent, const char *name,
                      size_t length, size_t dim_length) {
   struct table_row *row = new_row(table);
@@ -55,7 +63,7 @@ void table_named_row(struct table *table, enum style style, size_t indent, const
   row->indent = (uint32_t)indent;
   row->dim_length = strlen(text) == length ? (uint32_t)dim_length : 0;
   row->cells[0] = (struct cell){.text = text, .style = (uint8_t)style};
-  table->widths[0] = greater(table->widths[0], greater(1, indent + terminal_columns(text)));
+  widen_names(table, indent + terminal_columns(text));
 }
 
 void table_row(struct table *table, enum style style, size_t indent, const char *format, ...) {
@@ -73,7 +81,10 @@ void table_row(struct table *table, enum style style, size_t indent, const char 
 void table_styled(struct table *table, size_t column, enum style style, const char *text) {
   struct cell *cell = &table->last->cells[column];
   *cell = (struct cell){.text = keep_escaped(table, text, strlen(text)), .style = (uint8_t)style};
-  table->widths[column] = greater(table->widths[column], terminal_columns(cell->text));
+  if (column == 0)
+    widen_names(table, terminal_columns(cell->text));
+  else
+    table->widths[column] = greater(table->widths[column], terminal_columns(cell->text));
 }
 
 void table_text(struct table *table, size_t column, const char *text) {
@@ -141,13 +152,17 @@ static void shorten_places(struct table *table, size_t column) {
       row->cells[column].text = without_folders(row->cells[column].text);
 }
 
+static size_t comfortable_name(const struct table *table) {
+  return lesser(COMFORTABLE_NAME, table->terminal->width * 11 / 20);
+}
+
 static void fit(struct table *table) {
   size_t name_width = table->widths[0];
   for (size_t i = 1; i < table->column_count; i++)
     if (table->columns[i].type == COLUMN_PLACE && excess(table))
       shorten_places(table, i);
   narrow(table, COLUMN_BAR, NARROWEST_BAR);
-  narrow(table, COLUMN_NAME, lesser(COMFORTABLE_NAME, table->terminal->width / 2));
+  narrow(table, COLUMN_NAME, comfortable_name(table));
   while (excess(table) && drop_a_column(table))
     continue;
   table->widths[0] = name_width;
@@ -177,16 +192,17 @@ static void put(struct pen *pen, enum style style, const char *text, size_t size
 
 static void put_name(struct pen *pen, const struct table_row *row, size_t width) {
   const struct cell *cell = &row->cells[0];
-  size_t indent = row->indent, dim_length = row->dim_length;
-  if (pen->terminal->width && indent + terminal_columns(cell->text) > width) {
-    indent = lesser(indent, width * 2 / 3);
-    terminal_shorten(pen->terminal, cell->text, width - indent);
-    dim_length = 0;
+  const char *text = row->shortened ? row->shortened : cell->text;
+  size_t dim_length = row->shortened ? 0 : row->dim_length;
+  size_t used = row->indent + terminal_columns(text);
+  pen->spaces = row->indent;
+  put(pen, STYLE_DIM, text, dim_length);
+  put(pen, cell->style, text + dim_length, strlen(text + dim_length));
+  if (pen->terminal->width && used > width) {
+    putc('\n', pen->terminal->stream);
+    used = 0;
   }
-  pen->spaces = indent;
-  put(pen, STYLE_DIM, cell->text, dim_length);
-  put(pen, cell->style, cell->text + dim_length, strlen(cell->text + dim_length));
-  pen->spaces += width - lesser(width, indent + terminal_columns(cell->text));
+  pen->spaces += width - lesser(width, used);
 }
 
 static void put_bar(struct pen *pen, const struct cell *cell, size_t width) {
@@ -229,19 +245,79 @@ static void add_titles(struct table *table) {
   titles->next = table->first;
   table->first = table->last = titles;
   for (size_t i = 0; i < table->column_count; i++)
-    if (table->widths[i] && table->columns[i].title)
+    if ((i == 0 || table->widths[i]) && table->columns[i].title)
       table_styled(table, i, i ? STYLE_DIM : STYLE_BOLD, table->columns[i].title);
+  table->is_laid_out = true;
+}
+
+void tables_align(struct table *const *tables, size_t count) {
+  size_t names = 0, numbers = 0, fitted = SIZE_MAX;
+  for (size_t i = 0; i < count; i++) {
+    if (tables[i]->first)
+      add_titles(tables[i]);
+    names = greater(names, tables[i]->widths[0]);
+    numbers = greater(numbers, tables[i]->widths[1]);
+  }
+  for (size_t i = 0; i < count; i++) {
+    tables[i]->widths[0] = names;
+    tables[i]->widths[1] = tables[i]->widths[1] ? numbers : 0;
+    if (tables[i]->terminal->width)
+      fit(tables[i]);
+    fitted = lesser(fitted, tables[i]->widths[0]);
+  }
+  /* One table with very many numbers does not take the others' names away. */
+  for (size_t i = 0; i < count; i++)
+    tables[i]->widths[0] =
+        lesser(tables[i]->widths[0], greater(fitted, comfortable_name(tables[i])));
+}
+
+void table_follow(struct table *table, const struct table *aligned) {
+  for (size_t i = 0; i < 2; i++)
+    table->widths[i] = greater(table->widths[i], aligned->widths[i]);
+  tables_align(&table, 1);
+  table->widths[0] = lesser(table->widths[0], aligned->widths[0]);
+}
+
+/* The dimmed start of a name repeats a row above, so it may go first if that saves much. */
+static void shorten_name(struct table *table, struct table_row *row, bool drop_start) {
+  size_t dropped = drop_start && row->dim_length > NARROWEST_NAME ? row->dim_length - 1 : 0;
+  char *name = memory_format("%s%s", dropped ? terminal_ellipsis(table->terminal) : "",
+                             row->cells[0].text + dropped);
+  terminal_shorten(table->terminal, name, table->widths[0] - row->indent);
+  row->shortened = pool_copy_text(&table->pool, name, strlen(name));
+  free(name);
+}
+
+/* Names that would become the same stay whole. */
+static void shorten_names(struct table *table, bool drop_starts) {
+  struct remarks meanings = {0}; /* of each shortened name: a hash of the whole, or 0 for several */
+  size_t width = table->widths[0];
+  for (struct table_row *row = table->first; row; row = row->next) {
+    const char *name = row->cells[0].text;
+    if (row->indent + terminal_columns(name) <= width)
+      continue;
+    row->indent = (uint32_t)lesser(row->indent, width * 2 / 3);
+    if (!row->shortened)
+      shorten_name(table, row, drop_starts);
+    int64_t hash = (int64_t)(tally_bytes_hash(0, name, strlen(name)) | 1);
+    struct remark *known = remarks_find(&meanings, row->shortened);
+    remarks_add(&meanings, row->shortened)->number = !known || known->number == hash ? hash : 0;
+  }
+  for (struct table_row *row = table->first; row; row = row->next)
+    if (row->shortened && remarks_find(&meanings, row->shortened)->number == 0)
+      row->shortened = NULL;
+  remarks_free(&meanings);
 }
 
 void table_print(struct table *table) {
-  if (table->first) {
-    add_titles(table);
-    if (table->terminal->width)
-      fit(table);
-    else
-      table->widths[0] = lesser(table->widths[0], WIDEST_PADDING);
-    putc('\n', table->terminal->stream);
+  if (!table->is_laid_out)
+    tables_align(&table, 1);
+  if (table->terminal->width) {
+    shorten_names(table, true);
+    shorten_names(table, false);
   }
+  if (table->first)
+    putc('\n', table->terminal->stream);
   for (const struct table_row *row = table->first; row; row = row->next)
     print_row(table, row);
   pool_free(&table->pool);

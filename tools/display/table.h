@@ -31,6 +31,7 @@ struct table {
 
   struct table_row *first, *last;
   size_t widths[TABLE_MAX_COLUMNS], short_place_width;
+  bool is_laid_out;
   struct pool pool;
 };
 
@@ -48,6 +49,12 @@ void table_styled(struct table *table, size_t column, enum style style, const ch
 void table_bar(struct table *table, size_t column, enum style style, double share);
 /* Does nothing if `file` is NULL. */
 void table_place(struct table *table, size_t column, const char *file, uint32_t line);
+
+/* Once they have all their rows, makes the names of the tables, and their first numbers, take the
+ * same columns. */
+void tables_align(struct table *const *tables, size_t count);
+/* The same for a table that is printed after those, as far as it can without changing them. */
+void table_follow(struct table *table, const struct table *aligned);
 
 /* Prints a blank line, the titles and the rows, unless there are none. Frees the table. */
 void table_print(struct table *table);

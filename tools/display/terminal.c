@@ -102,11 +102,16 @@ void terminal_paragraph(const struct terminal *terminal, enum style style, const
   free(escaped);
 }
 
-/* An ellipsis takes three bytes, whether it is "..." or the UTF-8 character. */
-enum { ELLIPSIS_SIZE = 3 };
+const char *terminal_ellipsis(const struct terminal *terminal) {
+  return terminal->unicode ? "\xE2\x80\xA6" : "*";
+}
 
-static const char *ellipsis(const struct terminal *terminal) {
-  return terminal->unicode ? "\xE2\x80\xA6" : "...";
+static ptrdiff_t ellipsis_size(const struct terminal *terminal) {
+  return (ptrdiff_t)strlen(terminal_ellipsis(terminal));
+}
+
+static char *put_ellipsis(const struct terminal *terminal, char *out) {
+  return mempcpy(out, terminal_ellipsis(terminal), (size_t)ellipsis_size(terminal));
 }
 
 /* A bracket that follows a word opens arguments; `a/(b)` and `operator<` do not. */
@@ -132,7 +137,7 @@ static char *closing_bracket(char *opening, const char pair[2]) {
 /* Empties the argument lists that lie inside `kept` others, until `excess` columns are saved. */
 static void elide_arguments(const struct terminal *terminal, char *name, const char pair[2],
                             size_t kept, size_t excess) {
-  size_t depth = 0, saved = 0, mark = terminal_columns(ellipsis(terminal));
+  size_t depth = 0, saved = 0, mark = terminal_columns(terminal_ellipsis(terminal));
   char *out = name, *next = name;
   while (*next && saved < excess) {
     char *bracket = out;
@@ -143,12 +148,12 @@ static void elide_arguments(const struct terminal *terminal, char *name, const c
     char *end = closing_bracket(next - 1, pair);
     if (!end)
       break;
-    if (end - next > ELLIPSIS_SIZE) {
+    if (end - next > ellipsis_size(terminal)) {
       *end = '\0';
       size_t columns = terminal_columns(next);
       saved += columns > mark ? columns - mark : 0;
       *end = pair[1];
-      out = mempcpy(out, ellipsis(terminal), ELLIPSIS_SIZE);
+      out = put_ellipsis(terminal, out);
       next = end;
     }
   }
@@ -162,29 +167,29 @@ static void elide_qualifiers(const struct terminal *terminal, char *name, size_t
     return;
   while (start > name && start[-1] != '/' && start[-1] != ':')
     start--;
-  size_t mark = terminal_columns(ellipsis(terminal));
+  size_t mark = terminal_columns(terminal_ellipsis(terminal));
   const char *end = start + strcspn(start, "<(/");
   for (char *next = start; next < end && !(cut && (size_t)(cut - start) >= excess + mark); next++)
     if (next[0] == ':' && next[1] == ':')
       cut = next;
-  if (cut && cut - start >= ELLIPSIS_SIZE)
-    memmove(mempcpy(start, ellipsis(terminal), ELLIPSIS_SIZE), cut, strlen(cut) + 1);
+  if (cut && cut - start >= ellipsis_size(terminal))
+    memmove(put_ellipsis(terminal, start), cut, strlen(cut) + 1);
 }
 
 /* The end of a name tells it from its neighbours, so more of that is kept. */
 static void elide_middle(const struct terminal *terminal, char *name, size_t columns) {
-  size_t mark = terminal_columns(ellipsis(terminal)), left = terminal_columns(name);
+  size_t mark = terminal_columns(terminal_ellipsis(terminal)), left = terminal_columns(name);
   size_t room = columns > mark ? columns - mark : 0, used = 0;
   const char *head_end = name;
   while (used + 1 < room / 3)
     used += step(&head_end);
   left -= used;
   const char *tail = head_end;
-  while (*tail && (used + left > room || tail - head_end < ELLIPSIS_SIZE))
+  while (*tail && (used + left > room || tail - head_end < ellipsis_size(terminal)))
     left -= step(&tail);
   char *out = name + (head_end - name);
-  if (columns >= mark && tail - head_end >= ELLIPSIS_SIZE)
-    out = mempcpy(out, ellipsis(terminal), ELLIPSIS_SIZE);
+  if (columns >= mark && tail - head_end >= ellipsis_size(terminal))
+    out = put_ellipsis(terminal, out);
   memmove(out, tail, strlen(tail) + 1);
 }
 

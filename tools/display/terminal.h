@@ -32,6 +32,9 @@ void terminal_paragraph(const struct terminal *terminal, enum style style, const
 /* The columns that escaped text (see support/text.h) takes. */
 size_t terminal_columns(const char *text);
 
+/* What stands for text that is left out. Patterns take it as a wildcard. */
+const char *terminal_ellipsis(const struct terminal *terminal);
+
 /* Shortens an escaped name, in place, to at most `columns`. Template arguments and parameters give
  * way to an ellipsis first, the innermost before the outer, then namespaces, and last the middle.
  */

@@ -1,7 +1,6 @@
 /* Merging, sealing and filtering. Filtering commutes with merging: see fold_timer. */
-#include "profile/name_match.h"
-#include "profile/profile.h"
 #include "profile/record_map.h"
+#include "profile/selection.h"
 
 static int64_t add_meta(int64_t a, int64_t b) { return add_saturating(a, b, &(bool){false}); }
 
@@ -23,7 +22,7 @@ void profile_merge_meta(struct profile *into, const struct profile *from) {
 static void merge_standbys(struct profile *into, const struct profile *from,
                            const struct tally_pattern *pattern) {
   for (size_t i = 0; i < from->standbys.count; i++)
-    if (!pattern || tally_pattern_matches_record(pattern, from->standbys.items[i]->name))
+    if (!pattern || name_matches(pattern, from->standbys.items[i]->name, WILDCARDS_SEE_FULL_NAMES))
       standbys_add(&into->standbys, from->standbys.items[i]);
 }
 
@@ -118,16 +117,17 @@ static void keep_record(struct record_map *map, const struct record *record) {
 }
 
 void profile_select(struct profile *into, const struct profile *from,
-                    const struct tally_pattern *pattern, unsigned kinds) {
+                    const struct selection *selection, unsigned kinds) {
   profile_merge_meta(into, from);
-  merge_standbys(into, from, pattern);
+  if (!selection->files)
+    merge_standbys(into, from, selection->match);
   into->window = from->window;
   struct record_map map = record_map_begin(into, from);
   for (size_t i = 0; i < from->record_count; i++) {
     const struct record *record = from->records[i];
     if (!(kinds >> record->kind & 1))
       continue;
-    if (!pattern || name_matches(pattern, record->name, WILDCARDS_SEE_FULL_NAMES)) {
+    if (selection_has(selection, record)) {
       keep_record(&map, record);
       keep_standby(into, from, record->name);
     } else if (record->kind == KIND_TIMER) {
@@ -137,11 +137,15 @@ void profile_select(struct profile *into, const struct profile *from,
   record_map_end(&map);
 }
 
-void profile_filter(struct profile *profile, const struct tally_pattern *pattern) {
-  if (!pattern)
+void profile_copy(struct profile *into, const struct profile *from, unsigned kinds) {
+  profile_select(into, from, &(struct selection){0}, kinds);
+}
+
+void profile_filter(struct profile *profile, const struct selection *selection) {
+  if (!selection_restricts(selection))
     return;
   struct profile kept = {0};
-  profile_select(&kept, profile, pattern, ~0U);
+  profile_select(&kept, profile, selection, ~0U);
   profile_free(profile);
   *profile = kept;
 }

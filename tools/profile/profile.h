@@ -97,11 +97,7 @@ void profile_settle(struct profile *profile);
 /* Declares the profile to be all the processes of exactly one run, which then owns every count. */
 void profile_seal(struct profile *profile);
 
-/* Drops the records that `pattern` does not select. A dropped timer's time goes to its nearest
- * kept ancestor, under which its kept descendants then hang. A NULL pattern keeps all. */
-void profile_filter(struct profile *profile, const struct tally_pattern *pattern);
-/* The same into the empty `into`, for the kinds whose bit (1 << kind) is set. */
-void profile_select(struct profile *into, const struct profile *from,
-                    const struct tally_pattern *pattern, unsigned kinds);
+/* Copies into the empty `into` all but the records, and those of the kinds whose bit is set. */
+void profile_copy(struct profile *into, const struct profile *from, unsigned kinds);
 
 #endif

@@ -1,6 +1,7 @@
 #include "query/name_tree.h"
 
 #include "common/name.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,12 +82,15 @@ static void attach(struct name_node *node, struct record **record) {
   node->sites = add_saturating(node->sites, record_sites(*record), &(bool){false});
 }
 
-struct name_tree name_tree_build(struct profile *profile) {
+struct name_tree name_tree_build(struct profile *profile) { return name_tree_of(profile, ~0U); }
+
+struct name_tree name_tree_of(struct profile *profile, unsigned kinds) {
   profile_sort(profile);
   struct builder builder = {0};
   for (size_t i = 0, end = profile_first_timer(profile); i < end; i++) {
     struct record **record = &profile->records[i];
-    attach(enter_name(&builder, (*record)->name, (*record)->name_length), record);
+    if (kinds >> (*record)->kind & 1)
+      attach(enter_name(&builder, (*record)->name, (*record)->name_length), record);
   }
   close_to(&builder, 0);
 
@@ -102,4 +106,14 @@ struct name_tree name_tree_build(struct profile *profile) {
 void name_tree_free(struct name_tree *tree) {
   free(tree->nodes);
   *tree = (struct name_tree){0};
+}
+
+bool name_node_ends_in(const struct name_node *node, const char *component) {
+  size_t length = node->length - node->component;
+  return length == strlen(component) &&
+         memcmp(node->name + node->component, component, length) == 0;
+}
+
+bool is_breakdown(const struct name_node *node) {
+  return node->separator == ':' && starts_with(node->name + node->component, "by-");
 }

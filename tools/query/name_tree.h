@@ -35,6 +35,13 @@ struct name_tree {
 
 /* Sorts the profile. */
 struct name_tree name_tree_build(struct profile *profile);
+/* The same, of the kinds whose bit (1 << kind) is set. */
+struct name_tree name_tree_of(struct profile *profile, unsigned kinds);
 void name_tree_free(struct name_tree *tree);
+
+/* Is this its last component? */
+bool name_node_ends_in(const struct name_node *node, const char *component);
+/* Is it a NAME:by-KEY? */
+bool is_breakdown(const struct name_node *node);
 
 #endif

@@ -5,19 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool ends_in(const struct name_node *node, const char *component) {
-  size_t length = node->length - node->component;
-  return length == strlen(component) &&
-         memcmp(node->name + node->component, component, length) == 0;
-}
-
 bool is_stack_root(const struct name_node *node) {
-  if (node->separator != ':' || !node->counted || !ends_in(node, "by-stack"))
+  if (node->separator != ':' || !node->counted || !name_node_ends_in(node, "by-stack"))
     return false;
   /* A parameter's rows are one level deep, and each is a number or `other`. */
   for (const struct name_node *below = node + 1; below < node + node->size; below++)
-    if (below->size > 1 || !(ends_in(below, "other") || below->component == below->length ||
-                             strchr("-0123456789", below->name[below->component])))
+    if (below->size > 1 ||
+        !(name_node_ends_in(below, "other") || below->component == below->length ||
+          strchr("-0123456789", below->name[below->component])))
       return true;
   return false;
 }

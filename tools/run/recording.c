@@ -79,7 +79,7 @@ static void take_spread(struct profile *window, struct profile *run) {
 /* Most records stand still in most windows. Only a run's last window lists them, as zeros. */
 static void drop_idle_records(struct profile *window) {
   struct profile busy = {0};
-  profile_select(&busy, window, NULL, 1U << KIND_GAUGE | 1U << KIND_TIMER);
+  profile_copy(&busy, window, 1U << KIND_GAUGE | 1U << KIND_TIMER);
   struct record_map map = record_map_begin(&busy, window);
   struct failure impossible; /* each record is added to an empty one */
   for (size_t i = 0; i < window->record_count; i++) {

@@ -1,14 +1,25 @@
-/* The tree of names, with totals and a ratio to each ancestor. */
+/* The tree of names, with totals and ratios to the rows above. */
+#include "common/name.h"
 #include "query/stacks.h"
-#include "show/section.h"
+#include "show/counter_items.h"
+#include "support/text.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A deeper row gives its ratios to the outermost ancestors and to its parent. */
 enum { RATIOS = 8 };
-enum { NAME, TOTAL, RATE, SITES, PER_SITE, RATIO, BAR = RATIO + RATIOS, PLACE, COLUMNS };
+enum {
+  NAME,
+  TOTAL,
+  RATE,
+  SITES,
+  PER_SITE,
+  RATIO,
+  BAR = RATIO + RATIOS,
+  LAST_COLUMNS,
+  COLUMNS = LAST_COLUMNS + 2
+};
 
 static const struct column columns[COLUMNS] = {
     [NAME] = {"Counters", COLUMN_NAME, 0},
@@ -25,220 +36,250 @@ static const struct column columns[COLUMNS] = {
     {NULL, COLUMN_NUMBER, 5},
     {NULL, COLUMN_NUMBER, 6},
     [BAR] = {NULL, COLUMN_BAR, 8},
-    [PLACE] = {NULL, COLUMN_PLACE, 7},
+    SECTION_LAST_COLUMNS,
 };
 
-/* A row shows a node of the name tree or, where several files count under its name, one of them. */
-enum { ITEM_NODE, ITEM_FILE };
+/* A row of several frames has only the last, as far as they fit in so many bytes. */
+enum { PATH_IN_A_ROW = 44 };
 
 struct counters {
-  struct report *report;
-  struct outline outline;
-  struct table table;
-  bool sum_overflowed, record_overflowed;
-  /* Inside NAME:by-stack: that node, then the frames above the next one that have had a row. */
-  const struct name_node *frames[NAME_TREE_MAX_DEPTH];
-  size_t frame_count;
+  struct section section;
+  struct name_tree tree;
+  /* The rows that the next is beneath, and the first of them that each one's parts have a ratio to.
+   */
+  struct above {
+    const struct name_node *node;
+    size_t first_whole;
+    bool in_stack;
+  } above[NAME_TREE_MAX_DEPTH];
+  bool sum_overflowed, has_cases;
 };
 
-/* Under --static, counters without hits are ranked by their sites, behind all that have hits. */
-static double weight_of(const struct report *report, int64_t value, int64_t sites) {
-  return value || !report->options.sites ? fabs((double)value) : 1e-9 * (double)sites;
+/* What a row says, whether it is of a node, a file or the rest. */
+struct amount {
+  int128 value;
+  bool overflow, nanoseconds;
+};
+
+static long double denominator(const struct name_node *node) {
+  return is_saturated(node->total, node->overflow) ? 0 : node->total;
 }
 
-/* Sorting puts a name's counters before its other records. */
-static uint32_t counters_of(const struct name_node *node) {
-  uint32_t count = 0;
-  while (count < node->record_count && node->records[count]->kind == KIND_COUNT)
-    count++;
-  return count;
+/* A sum, a condition and a breakdown are about the row before them, and nothing further out. */
+static bool is_about_parent_alone(const struct name_node *node) {
+  const char *component = node->name + node->component;
+  return node->separator == ':' &&
+         (is_breakdown(node) || starts_with(component, "#") || starts_with(component, "(if "));
 }
 
-static uint32_t add_node(struct counters *counters, const struct name_node *node, uint32_t parent) {
-  struct report *report = counters->report;
-  uint32_t count = counters_of(node);
-  uint32_t number = outline_add(&counters->outline,
-                                (struct item){.source = node,
-                                              .value = node->total,
-                                              .weight = weight_of(report, node->total, node->sites),
-                                              .own = -1,
-                                              .parent = parent,
-                                              .is_ratio = node->separator == ':'});
-  counters->outline.items[number].repeats_child = node->parent && count == 0 && node->size > 1 &&
-                                                  node[1].size == node->size - 1 &&
-                                                  node[1].separator == '/' && !is_stack_root(node);
-  for (uint32_t i = 0; i < count; i++) {
-    const struct record *record = node->records[i];
-    int64_t value = record->number.value;
-    struct item file = section_item(record, value, section_wants(report, record, value == 0));
-    counters->record_overflowed |= record->overflow;
-    if (file.wanted) {
-      counters->outline.items[number].wanted = true;
-      counters->outline.items[number].own = weight_of(report, node->own, node->sites);
-    }
-    file.parent = number;
-    file.type = ITEM_FILE;
-    file.own = -1;
-    if (count > 1)
-      outline_add(&counters->outline, file);
-  }
-  return number;
+/* The first of the rows above that the node has a ratio to. Its parent may have had no row. */
+static size_t first_whole(const struct counters *counters, const struct name_node *node,
+                          size_t depth) {
+  const struct above *above = &counters->above[depth - 1];
+  for (; node != above->node; node = node->parent)
+    if (is_about_parent_alone(node))
+      return depth - 1;
+  return above->first_whole;
 }
 
-static double denominator(const struct name_node *node) {
-  return is_saturated(node->total, node->overflow) ? 0 : (double)node->total;
-}
-
-static void add_ratios(struct table *table, const struct name_node *parent, int128 value,
-                       bool overflow, bool nanoseconds) {
-  for (const struct name_node *above = parent; above; above = above->parent) {
-    if (above != parent && above->depth >= RATIOS - 1)
+/* Leaves out a ratio that would only repeat the one before. Returns the next free column. */
+static size_t add_ratios(struct counters *counters, size_t first, size_t end,
+                         struct amount amount) {
+  size_t column = RATIO;
+  for (size_t i = first; i < end; i++) {
+    const struct name_node *node = counters->above[i].node;
+    const struct name_node *outer = i > first ? counters->above[i - 1].node : NULL;
+    if (outer && outer->total == node->total && outer->nanoseconds == node->nanoseconds)
       continue;
-    double whole = is_saturated(value, overflow) ? 0 : denominator(above);
-    size_t column = RATIO + (above->depth < RATIOS ? above->depth : RATIOS - 1);
-    bool is_mean_time = nanoseconds && !above->nanoseconds && whole != 0;
-    table_text(
-        table, column,
-        (is_mean_time ? duration_text((double)value / whole) : ratio_text((double)value, whole))
-            .text);
+    long double whole = is_saturated(amount.value, amount.overflow) ? 0 : denominator(node);
+    bool is_mean_time = amount.nanoseconds && !node->nanoseconds && whole != 0;
+    column -= column == RATIO + RATIOS;
+    table_text(&counters->section.table, column++,
+               (is_mean_time ? duration_text((double)(amount.value / whole))
+                             : ratio_text(amount.value, whole))
+                   .text);
   }
+  return column;
 }
 
 /* A part's bar is its share of the whole that it adds to. */
 static void add_bar(struct table *table, const struct name_node *parent, bool is_ratio,
                     int128 value) {
   const struct name_node *whole = parent;
-  while (!is_ratio && whole && whole->separator == '/')
+  while (!is_ratio && whole->separator == '/')
     whole = whole->parent;
-  if (whole && denominator(whole) > 0 && value <= whole->total)
-    table_bar(table, BAR, is_ratio ? STYLE_GREEN : STYLE_CYAN, (double)value / denominator(whole));
+  if (denominator(whole) > 0 && value <= whole->total)
+    table_bar(table, BAR, is_ratio ? STYLE_GREEN : STYLE_CYAN,
+              (double)(value / denominator(whole)));
 }
 
-static void add_numbers(struct counters *counters, const struct name_node *parent, bool is_ratio,
-                        int128 value, bool overflow, bool nanoseconds) {
-  section_amount(&counters->table, TOTAL, value, overflow, nanoseconds);
-  section_rate(counters->report, &counters->table, RATE, value, overflow);
-  add_ratios(&counters->table, parent, value, overflow, nanoseconds);
-  add_bar(&counters->table, parent, is_ratio, value);
+/* `node` is the row's own, or else the one that it is a part of. Returns the column after its
+ * ratios. */
+static size_t add_numbers(struct counters *counters, const struct name_node *node, bool is_own,
+                          size_t depth, struct amount amount, const struct record *record) {
+  struct section *section = &counters->section;
+  if (section_is_off(section->report, record) && amount.value == 0) {
+    table_text(&section->table, TOTAL, "off");
+    return RATIO;
+  }
+  section_amount(&section->table, TOTAL, amount.value, amount.overflow, amount.nanoseconds);
+  section_rate(section, RATE, amount.value, amount.overflow, record);
+  if (depth == 0)
+    return RATIO;
+  add_bar(&section->table, is_own ? node->parent : node, is_own && node->separator == ':',
+          amount.value);
+  size_t first = first_whole(counters, node, depth);
+  /* A frame has one ratio, to all the stacks. */
+  return add_ratios(counters, first, counters->above[depth - 1].in_stack ? first + 1 : depth,
+                    amount);
 }
 
-static void add_sites(struct counters *counters, int64_t value, bool overflow, int64_t sites) {
-  if (!counters->report->options.sites)
+static void add_sites(struct section *section, int64_t value, bool overflow, int64_t sites) {
+  if (!section->report->options.sites)
     return;
-  table_text(&counters->table, SITES, integer_text(sites).text);
+  table_text(&section->table, SITES, integer_text(sites).text);
   bool known = sites && !is_saturated(value, overflow);
-  table_text(&counters->table, PER_SITE,
+  table_text(&section->table, PER_SITE,
              known ? decimal_text((double)value / (double)sites).text : "-");
 }
 
-static void add_node_row(struct counters *counters, const struct name_node *node) {
-  struct table *table = &counters->table;
-  char *title = counters_of(node) == 1 ? record_title(node->records[0])
-                                       : memory_format("%.*s", (int)node->length, node->name);
-  table_named_row(table, node->parent || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD, 0, title,
-                  strlen(title), node->component);
+/* A frame stands beneath its caller, after any frames between them that have no row. */
+static void start_frame_row(struct section *section, size_t depth, const char *path) {
+  size_t length = strlen(path), start = 0;
+  struct tally_name_walk walk = tally_name_walk(path, length);
+  for (size_t end;
+       length - start > PATH_IN_A_ROW && (end = tally_name_next_separator(&walk)) < length;)
+    start = end;
+  table_row(&section->table, STYLE_PLAIN, section_indent(depth), "%s%s",
+            start ? terminal_ellipsis(section->table.terminal) : "", path + start);
+}
+
+static void start_node_row(struct counters *counters, const struct name_node *node, size_t depth) {
+  struct section *section = &counters->section;
+  struct short_names *names = &section->report->names;
+  const struct above *above = depth ? &counters->above[depth - 1] : NULL;
+  char *title = node->record_count == 1 ? short_title(names, node->records[0])
+                                        : short_name(names, node->name, node->length);
+  char *prefix = short_name(names, node->name, above ? above->node->length : 0);
+  if (above && above->in_stack)
+    start_frame_row(section, depth, title + strlen(prefix) + 1);
+  else
+    table_named_row(&section->table, depth || node->size == 1 ? STYLE_PLAIN : STYLE_BOLD,
+                    section_indent(depth), title, strlen(title), depth ? strlen(prefix) + 1 : 0);
+  free(prefix);
   free(title);
+}
+
+/* Where its outcomes have no rows, a branch says how often it held. */
+static void describe_branch(struct section *section, const struct name_node *node, size_t column) {
+  for (const struct name_node *way = node + 1; way < node + node->size; way += way->size) {
+    if (!name_node_ends_in(way, "true") || !way->record_count)
+      continue;
+    char *text = memory_format("%s true", share_text(way->total, denominator(node)).text);
+    if (denominator(node) > 0)
+      table_text(&section->table, column, text);
+    free(text);
+    section_describe(section, way->records[0]);
+  }
+}
+
+static void add_node_row(struct counters *counters, const struct item *item, size_t depth) {
+  struct section *section = &counters->section;
+  const struct name_node *node = item->source;
+  const struct record *record = node->record_count == 1 ? node->records[0] : NULL;
+  start_node_row(counters, node, depth);
+  counters->above[depth] = (struct above){
+      .node = node,
+      .first_whole = !depth || is_breakdown(node) ? depth : first_whole(counters, node, depth),
+      .in_stack = is_stack_root(node) || (depth && counters->above[depth - 1].in_stack)};
   counters->sum_overflowed |= node->overflow;
   if (!node->counted) {
-    table_text(table, TOTAL, "-");
+    table_text(&section->table, TOTAL, "-");
     return;
   }
-  add_numbers(counters, node->parent, node->separator == ':', node->total, node->overflow,
-              node->nanoseconds);
-  add_sites(counters, node->total, node->overflow, node->sites);
-  if (counters_of(node) == 1)
-    table_place(table, PLACE, node->records[0]->file, node->records[0]->line);
+  size_t column =
+      add_numbers(counters, node, true, depth,
+                  (struct amount){node->total, node->overflow, node->nanoseconds}, record);
+  add_sites(section, node->total, node->overflow, node->sites);
+  if (item->type == ITEM_BRANCH && section->cut.quota)
+    describe_branch(section, node, column);
+  if (!record)
+    return;
+  section_describe(section, record);
+  if (!is_switch_case(record))
+    return;
+  counters->has_cases = true;
+  if (node->total == 0 && !section_is_off(section->report, record))
+    table_styled(&section->table, column > RATIO ? column - 1 : column, STYLE_DIM, "never chosen");
 }
 
-static void add_file_row(struct counters *counters, const struct name_node *node,
-                         const struct record *record) {
-  struct table *table = &counters->table;
+static void add_file_row(struct counters *counters, const struct item *item, size_t depth) {
+  struct section *section = &counters->section;
+  const struct record *record = item->source;
   if (record->file)
-    table_row(table, STYLE_PLAIN, 2, "in %s", terminal_path(table->terminal, record->file));
+    table_row(&section->table, STYLE_PLAIN, section_indent(depth), "in %s",
+              terminal_path(section->table.terminal, record->file));
   else
-    table_row(table, STYLE_PLAIN, 2, "elsewhere");
-  add_numbers(counters, node, false, record->number.value, record->overflow, record->nanoseconds);
-  add_sites(counters, record->number.value, record->overflow, record_sites(record));
-  table_place(table, PLACE, record->file, record->line);
+    table_row(&section->table, STYLE_PLAIN, section_indent(depth), "elsewhere");
+  add_numbers(counters, counters->above[depth - 1].node, false, depth,
+              (struct amount){item->value, record->overflow, record->nanoseconds}, record);
+  add_sites(section, item->value, record->overflow, record_sites(record));
+  section_describe(section, record);
 }
 
-static bool is_beneath(const struct name_node *node, const struct name_node *above) {
-  return node > above && node < above + above->size;
+static void add_row(void *state, const struct item *item, size_t depth) {
+  (item->type == ITEM_FILE ? add_file_row : add_node_row)(state, item, depth);
 }
 
-/* Forgets the rows that the node is not beneath. Returns whether it is a frame of a stack. */
-static bool find_frames_above(struct counters *counters, const struct name_node *node) {
-  while (counters->frame_count && !is_beneath(node, counters->frames[counters->frame_count - 1]))
-    counters->frame_count--;
-  return counters->frame_count;
-}
-
-/* A frame has one ratio, to all the stacks. */
-static void add_frame_numbers(struct counters *counters, int128 value, bool overflow) {
-  const struct name_node *root = counters->frames[0];
-  add_numbers(counters,
-              &(struct name_node){.total = root->total,
-                                  .overflow = root->overflow,
-                                  .nanoseconds = root->nanoseconds},
-              false, value, overflow, root->nanoseconds);
-}
-
-/* Whole names would be too long to read, so frames are indented beneath their callers. A frame that
- * had no row, as it has one callee and nothing else, stands before that callee's name. */
-static void add_frame_row(struct counters *counters, const struct name_node *node) {
-  uint32_t start = counters->frames[counters->frame_count - 1]->length + 1;
-  table_named_row(&counters->table, STYLE_PLAIN, counters->frame_count, node->name + start,
-                  node->length - start, node->component - start);
-  add_frame_numbers(counters, node->total, node->overflow);
-  counters->frames[counters->frame_count++] = node;
-}
-
-static void add_row(void *state, const struct item *item) {
+static void add_rest(void *state, const struct outline_rest *rest, size_t depth) {
   struct counters *counters = state;
-  if (item->type == ITEM_FILE) {
-    add_file_row(counters, counters->outline.items[item->parent].source, item->source);
-  } else if (find_frames_above(counters, item->source)) {
-    add_frame_row(counters, item->source);
-  } else {
-    add_node_row(counters, item->source);
-    if (is_stack_root(item->source))
-      counters->frames[counters->frame_count++] = item->source;
-  }
-}
-
-static void add_rest(void *state, const struct outline_rest *rest) {
-  struct counters *counters = state;
+  struct section *section = state;
   const struct name_node *parent = rest->parent ? rest->parent->source : NULL;
-  if (parent && !rest->is_ratio && find_frames_above(counters, parent + 1)) {
-    section_rest_row(&counters->table, counters->frame_count, rest);
-    add_frame_numbers(counters, rest->sum, parent->overflow);
-    return;
-  }
-  if (parent)
-    table_row(&counters->table, STYLE_DIM, 0, "%.*s%c(%zu more)", (int)parent->length, parent->name,
+  if (!parent || counters->above[depth - 1].in_stack) {
+    section_rest_row(section, depth, rest);
+  } else {
+    char *name = short_name(&section->report->names, parent->name, parent->length);
+    table_row(&section->table, STYLE_DIM, section_indent(depth), "%s%c(%zu more)", name,
               rest->is_ratio ? ':' : '/', rest->count);
-  else
-    section_rest_row(&counters->table, 0, rest);
-  if (!rest->is_ratio)
-    add_numbers(counters, parent, false, rest->sum, parent ? parent->overflow : true,
-                parent && parent->nanoseconds);
+    free(name);
+  }
+  /* The totals of different trees are in different units. */
+  if (!rest->is_ratio && (parent || !rest->has_trees))
+    add_numbers(
+        counters, parent, false, depth,
+        (struct amount){rest->sum, !parent || parent->overflow, parent && parent->nanoseconds},
+        NULL);
 }
 
-void report_counters(struct report *report) {
-  struct counters counters = {
-      .report = report,
-      .outline.mixed_units = true,
-      .table = {.terminal = &report->terminal, .columns = columns, .column_count = COLUMNS}};
-  struct name_tree tree = name_tree_build(report->profile);
-  uint32_t path[NAME_TREE_MAX_DEPTH] = {0};
-  for (size_t i = 0; i < tree.count; i++) {
-    const struct name_node *node = &tree.nodes[i];
-    path[node->depth] =
-        add_node(&counters, node, node->depth ? path[node->depth - 1] : OUTLINE_TOP);
-  }
-  section_walk(report, &counters.outline, &(struct outline_visitor){&counters, add_row, add_rest});
-  table_print(&counters.table);
-  if (counters.sum_overflowed && !counters.record_overflowed)
-    SECTION_FOOTNOTE(report, "A sum of parts passed 64 bits, and is saturated.");
-  name_tree_free(&tree);
+static void open_counters(void *state) {
+  struct counters *counters = state;
+  struct section *section = state;
+  section->table.columns = columns;
+  section->table.column_count = COLUMNS;
+  section->outline.mixed_units = true;
+  counters->tree = name_tree_of(section->report->profile, 1U << KIND_COUNT);
+  counter_items_add(section, &counters->tree);
 }
+
+static bool any_counter_overflowed(const struct profile *profile) {
+  for (size_t i = 0; i < profile->record_count; i++)
+    if (profile->records[i]->kind == KIND_COUNT && profile->records[i]->overflow)
+      return true;
+  return false;
+}
+
+static void close_counters(void *state) {
+  struct counters *counters = state;
+  const struct report *report = counters->section.report;
+  if (counters->sum_overflowed && !any_counter_overflowed(report->profile))
+    SECTION_FOOTNOTE(report, "A sum of parts passed 64 bits, and is saturated.");
+  if (counters->has_cases)
+    SECTION_FOOTNOTE(report,
+                     "Cases count a switch's choices, and not entries by goto or fall-through.");
+  name_tree_free(&counters->tree);
+}
+
+const struct section_type counters_section = {.size = sizeof(struct counters),
+                                              .open = open_counters,
+                                              .visitor = {add_row, add_rest},
+                                              .close = close_counters};

@@ -1,209 +1,264 @@
 #include "show/outline.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-/* Up to so many top items are all shown, however much their sizes differ. */
-enum { FEW_ROOTS = 12 };
-
-struct ranked {
-  double key;
-  uint32_t item;
-  bool is_ratio;
-};
+enum { UNRANKED = UINT8_MAX, LISTS = MAX_QUESTIONS + FIRST_LIST + OTHER_LISTS };
 
 /* Item 0 is the parent of the top items, and is never shown. */
 uint32_t outline_add(struct outline *outline, struct item item) {
   outline->items =
       memory_reserve(outline->items, &outline->capacity, outline->count + 2, sizeof item);
-  if (outline->count == 0)
-    outline->items[outline->count++] = (struct item){.size = 1, .shown = true};
   item.size = 1;
+  item.rank = item.first = item.second = UNRANKED;
+  if (outline->count == 0)
+    outline->items[outline->count++] =
+        (struct item){.size = 1, .first = UNRANKED, .second = UNRANKED, .eligible = true};
   outline->items[outline->count] = item;
   return (uint32_t)outline->count++;
 }
 
-/* Spreads `wanted` and sizes upwards. Returns how many are wanted. */
-static size_t gather(struct outline *outline) {
-  size_t wanted = 0;
+/* Spreads `wanted` and sizes upwards. */
+static void gather(struct outline *outline) {
   for (size_t i = outline->count - 1; i > 0; i--) {
-    const struct item *item = &outline->items[i];
-    struct item *parent = &outline->items[item->parent];
+    struct item *item = &outline->items[i], *parent = &outline->items[item->parent];
     parent->size += item->size;
     parent->wanted |= item->wanted;
-    wanted += item->wanted;
-    if (!item->is_ratio && item->weight > parent->largest_part)
-      parent->largest_part = item->weight;
+    item->eligible = item->wanted;
+    outline->wanted_rows += item->wanted && item->row != ROW_NEVER;
+    if (item->wanted && item->is_ratio)
+      parent->row = ROW_ALWAYS;
     if (item->parent == OUTLINE_TOP)
       parent->weight += item->weight;
   }
-  return wanted;
 }
 
-static double fraction(double part, double whole) { return part < whole ? part / whole : part > 0; }
-
-/* `share` is of the whole that an item is part of, for --min. `score` is how much it matters, and
- * never exceeds its parent's. */
-static void weigh(struct outline *outline, double min_share) {
-  struct item *items = outline->items;
-  size_t roots = 0;
-  for (size_t i = 1; i < outline->count; i += items[i].size)
-    roots += items[i].wanted;
-  items[0].eligible = true;
-  items[0].share = items[0].score = 1;
+/* Rules out what is less than `least` of the whole that it is part of. */
+static void apply_minimum(struct outline *outline, double least) {
+  double *shares = memory_new(outline->count, sizeof *shares);
+  shares[0] = 1;
   for (size_t i = 1; i < outline->count; i++) {
-    struct item *item = &items[i];
-    const struct item *parent = &items[item->parent];
-    double part = fraction(item->weight, parent->weight);
-    item->share = item->is_ratio ? 1 : parent->share * part;
-    /* Top items are not comparable, so the largest part of each gets its parent's full score. */
-    bool in_group = outline->mixed_units && parent->parent == OUTLINE_TOP;
-    double prominence = in_group ? fraction(item->weight, parent->largest_part) : part;
-    item->score = parent->score * (item->is_ratio ? 0.5 : prominence);
-    if (item->parent == OUTLINE_TOP && outline->mixed_units) {
-      item->share = item->size > 1 ? 1 : part;
-      item->score = roots <= FEW_ROOTS ? 1 : sqrt(part);
-    }
+    struct item *item = &outline->items[i];
+    const struct item *parent = &outline->items[item->parent];
+    double part = item->weight < parent->weight ? item->weight / parent->weight : item->weight > 0;
+    bool is_whole =
+        item->is_ratio || (item->parent == OUTLINE_TOP && outline->mixed_units && item->size > 1);
+    shares[i] = is_whole ? 1 : shares[item->parent] * part;
     /* Allows for rounding, so that a share of exactly the minimum stays. */
-    item->eligible = item->wanted && parent->eligible && item->share * (1 + 1e-12) >= min_share;
+    item->eligible &= parent->eligible && shares[i] * (1 + 1e-12) >= least;
   }
+  free(shares);
 }
+
+struct ranked {
+  double key;
+  uint32_t item;
+};
 
 static int compare_ranked(const void *left, const void *right) {
   const struct ranked *a = left, *b = right;
-  if (a->is_ratio != b->is_ratio)
-    return a->is_ratio - b->is_ratio;
   if (a->key != b->key)
     return a->key < b->key ? 1 : -1;
   return a->item < b->item ? -1 : 1;
 }
 
-/* The first `limit` in order of score or of `own`. `best` has room for twice as many, and
- * is cut back whenever it fills, so the time is linear in the items. */
-static size_t rank(const struct outline *outline, bool by_own, size_t limit, struct ranked *best) {
-  size_t count = 0;
-  double bar = -1;
+/* The largest `limit` of what it is offered. It holds up to twice as many, and is cut back whenever
+ * it fills, so the time is linear in the items. */
+struct list {
+  struct ranked *best;
+  size_t count, capacity;
+  bool overflowed; /* then `bar` is what an item must exceed */
+  double bar;
+};
+
+static void trim(struct list *list, size_t limit) {
+  if (list->count)
+    qsort(list->best, list->count, sizeof *list->best, compare_ranked);
+  if (list->count <= limit)
+    return;
+  list->count = limit;
+  list->overflowed = true;
+  list->bar = list->best[limit - 1].key;
+}
+
+static void offer(struct list *list, size_t limit, struct ranked ranked) {
+  if (list->overflowed && ranked.key <= list->bar)
+    return;
+  list->best = memory_reserve(list->best, &list->capacity, list->count + 1, sizeof ranked);
+  list->best[list->count++] = ranked;
+  if (list->count / 2 >= limit)
+    trim(list, limit);
+}
+
+static uint8_t least(uint8_t a, uint8_t b) { return a < b ? a : b; }
+static uint8_t greatest(uint8_t a, uint8_t b) { return a > b ? a : b; }
+
+/* The rows that a list gets for each of the quota. A long one needs more to say anything. */
+static size_t step_of(const struct outline *outline, const struct list *list) {
+  enum { SHORT_LIST = 6 };
+  return list->overflowed ? 4 : (size_t)1 + (list->count > SHORT_LIST) + outline->is_call_tree;
+}
+
+static void rank_lists(struct outline *outline) {
+  size_t limit = 2 * (size_t)MAX_QUOTA;
+  struct list lists[LISTS] = {0};
   for (uint32_t i = 1; i < outline->count; i++) {
     const struct item *item = &outline->items[i];
-    double key = by_own ? item->own : item->score;
-    if (item->eligible && key >= 0 && key > bar)
-      best[count++] = (struct ranked){.key = key, .item = i};
-    if (count < 2 * limit && i + 1 < outline->count)
+    if (!item->eligible)
       continue;
-    qsort(best, count, sizeof *best, compare_ranked);
-    if (count >= limit) {
-      count = limit;
-      bar = best[limit - 1].key;
-    }
+    struct ranked ranked = {item->weight, i};
+    for (uint64_t questions = item->questions; questions; questions &= questions - 1)
+      offer(&lists[__builtin_ctzll(questions)], limit, ranked);
+    if (item->list != NO_LIST)
+      offer(&lists[MAX_QUESTIONS + item->list], limit, ranked);
   }
-  return count;
-}
-
-static void show_largest(struct outline *outline, size_t top) {
-  struct ranked *best = memory_new(2 * top, sizeof *best);
-  for (size_t i = rank(outline, true, top, best); i-- > 0;)
-    for (struct item *item = &outline->items[best[i].item]; !item->shown;
-         item = &outline->items[item->parent])
-      item->shown = true;
-  free(best);
-}
-
-/* Shows a lone hidden child, since the row "(1 more)" would take as much room. */
-static void show_lone_rest(struct item *parent) {
-  struct item *last = NULL;
-  size_t hidden = 0;
-  for (struct item *child = parent + 1; child < parent + parent->size; child += child->size)
-    if (child->wanted && !child->shown) {
-      last = child;
-      hidden++;
+  for (struct list *list = lists; list < lists + LISTS; list++) {
+    trim(list, limit);
+    size_t step = step_of(outline, list);
+    for (size_t i = 0; i < list->count; i++) {
+      struct item *item = &outline->items[list->best[i].item];
+      item->rank = least(item->rank, (uint8_t)(1 + i / step));
     }
-  if (hidden == 1)
-    last->shown = last->eligible;
+    free(list->best);
+  }
 }
 
-/* Shows the items with the highest scores. The first child of an item counts as two rows, as a row
- * "(N more)" is likely to follow. */
-static void show_screenful(struct outline *outline, size_t budget) {
-  struct ranked *best = memory_new(4 * budget, sizeof *best);
-  size_t count = rank(outline, false, 2 * budget, best);
-  for (size_t i = 0, rows = 0; i < count && rows < budget; i++) {
-    struct item *item = &outline->items[best[i].item], *parent = &outline->items[item->parent];
-    rows += !item->repeats_child + (!parent->has_shown_child && parent->size > item->size + 1);
-    item->shown = parent->has_shown_child = true;
+/* Under --top there is one list, and all that it keeps have the first rank. */
+static void rank_top(struct outline *outline, size_t top) {
+  struct list list = {0};
+  for (uint32_t i = 1; i < outline->count; i++)
+    if (outline->items[i].eligible && outline->items[i].own >= 0)
+      offer(&list, top, (struct ranked){outline->items[i].own, i});
+  trim(&list, top);
+  for (size_t i = 0; i < list.count; i++)
+    outline->items[list.best[i].item].rank = 1;
+  outline->exceeds_top = list.overflowed;
+  free(list.best);
+}
+
+/* The least quota under which the item has a row. */
+static unsigned row_rank(const struct item *item) {
+  if (item->row == ROW_ALWAYS)
+    return item->rank;
+  return item->row == ROW_IF_FORK ? item->second : UNRANKED;
+}
+
+static void count_rows(struct outline *outline, const struct item *item) {
+  for (unsigned quota = row_rank(item); item != outline->items && quota <= MAX_QUOTA; quota++)
+    outline->rows[quota]++;
+  bool has_own_rest = item->row == ROW_ALWAYS || item->is_ratio;
+  for (unsigned quota = item->first; has_own_rest && quota < item->last && quota <= MAX_QUOTA;
+       quota++)
+    outline->rests[quota]++;
+}
+
+static void spread_ranks(struct outline *outline) {
+  for (size_t i = outline->count - 1; i > 0; i--) {
+    struct item *item = &outline->items[i], *parent = &outline->items[item->parent];
+    if (!item->wanted)
+      continue;
+    item->rank = least(item->rank, item->first);
+    parent->second = least(parent->second, greatest(parent->first, item->rank));
+    parent->first = least(parent->first, item->rank);
+    if (!item->is_ratio)
+      parent->last = greatest(parent->last, item->row == ROW_ALWAYS ? item->rank : item->last);
+    outline->whole_rows += item->eligible && item->row != ROW_NEVER;
+    count_rows(outline, item);
   }
-  for (size_t i = 0; i < outline->count; i++)
-    if (outline->items[i].has_shown_child)
-      show_lone_rest(&outline->items[i]);
-  free(best);
+  count_rows(outline, outline->items);
+}
+
+void outline_rank(struct outline *outline, const struct report_options *options) {
+  if (outline->count == 0)
+    return;
+  gather(outline);
+  if (options->min_share > 0)
+    apply_minimum(outline, options->min_share);
+  if (!options->top)
+    rank_lists(outline);
+  else if (options->top != SIZE_MAX)
+    rank_top(outline, options->top);
+  spread_ranks(outline);
+}
+
+size_t outline_rows(const struct outline *outline, struct cut cut) {
+  if (cut.quota == 0)
+    return outline->whole_rows;
+  return outline->rows[cut.quota] + (cut.no_rests ? 0 : outline->rests[cut.quota]);
 }
 
 struct walk {
-  const struct outline *outline;
+  const struct item *items;
+  struct cut cut;
+  enum report_sort sort;
   const struct outline_visitor *visitor;
-  bool by_value, terse;
+  void *state;
+  size_t rows;
 };
 
-static void visit_children(const struct walk *walk, uint32_t parent);
-
-static void visit_kind(const struct walk *walk, const struct ranked *children, size_t count,
-                       const struct outline_rest *rest) {
-  for (size_t i = 0; i < count; i++) {
-    if (children[i].is_ratio != rest->is_ratio)
-      continue;
-    const struct item *item = &walk->outline->items[children[i].item];
-    if (!walk->terse || !item->repeats_child || !item[1].shown)
-      walk->visitor->row(walk->visitor->state, item);
-    visit_children(walk, children[i].item);
-  }
-  /* A row whose children are all hidden is their sum already. */
-  if (rest->count && (count || !rest->parent))
-    walk->visitor->rest(walk->visitor->state, rest);
+static bool is_shown(const struct walk *walk, const struct item *item) {
+  return walk->cut.quota ? item->rank <= walk->cut.quota : item->eligible;
 }
 
-static void visit_children(const struct walk *walk, uint32_t parent) {
-  const struct item *items = walk->outline->items, *above = parent ? &items[parent] : NULL;
-  struct outline_rest rests[] = {{.parent = above}, {.parent = above, .is_ratio = true}};
-  struct ranked *children = NULL;
-  size_t count = 0, capacity = 0;
+static bool has_row(const struct walk *walk, const struct item *item) {
+  return walk->cut.quota ? row_rank(item) <= walk->cut.quota : item->row != ROW_NEVER;
+}
+
+/* Do its children stand among its siblings, shown or not? */
+static bool dissolves(const struct walk *walk, const struct item *item) {
+  if (item->is_ratio || item->row == ROW_ALWAYS ||
+      (item->row == ROW_IF_FORK && !is_shown(walk, item)))
+    return false;
+  return !has_row(walk, item);
+}
+
+struct siblings {
+  struct list shown;
+  struct outline_rest rest;
+};
+
+static void collect(const struct walk *walk, uint32_t parent, struct siblings *siblings) {
+  const struct item *items = walk->items;
   for (uint32_t i = parent + 1; i < parent + items[parent].size; i += items[i].size) {
-    if (items[i].shown) {
-      children = memory_reserve(children, &capacity, count + 1, sizeof *children);
-      children[count++] = (struct ranked){items[i].weight, i, items[i].is_ratio};
-    } else if (items[i].wanted) {
-      rests[items[i].is_ratio].count++;
-      rests[items[i].is_ratio].sum += items[i].value;
+    if (!items[i].wanted || items[i].is_ratio != siblings->rest.is_ratio)
+      continue;
+    if (dissolves(walk, &items[i])) {
+      collect(walk, i, siblings);
+    } else if (is_shown(walk, &items[i])) {
+      offer(&siblings->shown, SIZE_MAX, (struct ranked){items[i].weight, i});
+    } else {
+      siblings->rest.count++;
+      siblings->rest.has_trees |= items[i].size > 1 || parent != OUTLINE_TOP;
+      siblings->rest.sum += items[i].value;
     }
   }
-  if (count && walk->by_value)
-    qsort(children, count, sizeof *children, compare_ranked);
-  visit_kind(walk, children, count, &rests[0]);
-  visit_kind(walk, children, count, &rests[1]);
-  free(children);
 }
 
-size_t outline_walk(struct outline *outline, const struct report_options *options, size_t budget,
-                    const struct outline_visitor *visitor) {
+static void visit_children(struct walk *walk, uint32_t parent, size_t depth, bool ratios) {
+  struct siblings siblings = {
+      .rest = {.parent = parent ? &walk->items[parent] : NULL, .is_ratio = ratios}};
+  collect(walk, parent, &siblings);
+  if (walk->sort != SORT_NAME)
+    trim(&siblings.shown, SIZE_MAX);
+  for (size_t i = 0; i < siblings.shown.count; i++) {
+    uint32_t child = siblings.shown.best[i].item;
+    bool row = has_row(walk, &walk->items[child]);
+    if (row)
+      walk->visitor->row(walk->state, &walk->items[child], depth);
+    walk->rows += row;
+    visit_children(walk, child, depth + row, false);
+    visit_children(walk, child, depth + row, true);
+  }
+  /* A row whose children are all hidden is their sum already. */
+  if (siblings.rest.count && !walk->cut.no_rests && (siblings.shown.count || !parent))
+    walk->visitor->rest(walk->state, &siblings.rest, depth);
+  free(siblings.shown.best);
+}
+
+size_t outline_walk(const struct outline *outline, struct cut cut, enum report_sort sort,
+                    const struct outline_visitor *visitor, void *state) {
   if (outline->count == 0)
     return 0;
-  size_t hidden = gather(outline);
-  weigh(outline, options->min_share);
-  size_t eligible = 0;
-  for (size_t i = 1; i < outline->count; i++)
-    eligible += outline->items[i].eligible;
-
-  bool cut = eligible > (options->top ? options->top : budget);
-  if (cut && options->top)
-    show_largest(outline, options->top);
-  else if (cut)
-    show_screenful(outline, budget);
-  for (size_t i = 1; i < outline->count; i++) {
-    outline->items[i].shown |= !cut && outline->items[i].eligible;
-    hidden -= outline->items[i].shown;
-  }
-
-  bool usual = cut || outline->by_value;
-  struct walk walk = {outline, visitor, options->sort ? options->sort == SORT_VALUE : usual, cut};
-  visit_children(&walk, OUTLINE_TOP);
-  free(outline->items);
-  return hidden;
+  struct walk walk = {outline->items, cut, sort, visitor, state, 0};
+  visit_children(&walk, OUTLINE_TOP, 0, false);
+  return outline->wanted_rows - walk.rows;
 }

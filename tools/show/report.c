@@ -5,29 +5,76 @@
 #include "show/section.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { SCREENFUL = 38, LEAST_BUDGET = 16 };
+static const struct section_type *const types[] = {
+    &counters_section, &hists_section, &gauges_section, &timers_section, &events_section};
+enum { SECTIONS = sizeof types / sizeof(struct section_type *) };
+_Static_assert((int)KINDS == SECTIONS,
+               "a kind has no section here, in html.c and in openmetrics.c");
 
-/* Shares a screenful among the kinds of record, unless there are few records. */
-static size_t budget_of(struct report *report) {
-  unsigned kinds = 0;
-  size_t rows = 0;
-  for (size_t i = 0; i < report->profile->record_count; i++) {
-    const struct record *record = report->profile->records[i];
-    if (rows > REPORT_SMALL_ROWS && kinds >> record->kind & 1)
-      continue;
-    bool zero = record->number.value == 0 && record->kind == KIND_COUNT;
-    if (section_wants(report, record, zero)) {
-      kinds |= 1U << record->kind;
-      rows++;
-    }
+/* In lines. A report that is a little longer than a screen is better whole, and so is a list that
+ * somebody asked for with an option. Many answers may run over, to get a few rows each. */
+enum { SCREEN = 46, TALL_SCREEN = 64, WHOLE_LIST = 200, SMALL_QUOTA = 2 };
+
+static size_t lines_of(struct section *const *sections, struct cut cut) {
+  enum { HEAD_AND_FOOT = 4, AROUND_A_TABLE = 3 };
+  size_t lines = HEAD_AND_FOOT;
+  for (size_t i = 0; i < SECTIONS; i++) {
+    size_t rows = outline_rows(&sections[i]->outline, cut);
+    lines += rows ? rows + AROUND_A_TABLE : 0;
+    lines += types[i]->further_lines ? types[i]->further_lines(sections[i], cut) : 0;
   }
-  report->zeros = 0;
-  if (rows <= REPORT_SMALL_ROWS)
-    return SIZE_MAX;
-  size_t share = SCREENFUL / (size_t)__builtin_popcount(kinds);
-  return share > LEAST_BUDGET ? share : LEAST_BUDGET;
+  return lines;
+}
+
+static struct cut fit_to_screen(struct section *const *sections,
+                                const struct report_options *options) {
+  bool is_list = options->match || options->zeros || options->sites || options->min_share;
+  if (lines_of(sections, (struct cut){0}) <= (is_list ? WHOLE_LIST : TALL_SCREEN))
+    return (struct cut){0};
+  for (struct cut cut = {.quota = MAX_QUOTA}; cut.quota >= SMALL_QUOTA; cut.quota--)
+    if (lines_of(sections, cut) <= (cut.quota > SMALL_QUOTA ? SCREEN : TALL_SCREEN))
+      return cut;
+  struct cut cut = {.quota = SMALL_QUOTA, .no_rests = true};
+  while (cut.quota > 1 && lines_of(sections, cut) > TALL_SCREEN)
+    cut.quota--;
+  return cut;
+}
+
+static void fill_tables(struct report *report, struct section **sections) {
+  for (size_t i = 0; i < SECTIONS; i++) {
+    struct section *section = sections[i] = memory_new(1, types[i]->size);
+    section->report = report;
+    section->table.terminal = &report->terminal;
+    types[i]->open(section);
+    outline_rank(&section->outline, &report->options);
+  }
+  struct cut cut =
+      report->options.top ? (struct cut){0} : fit_to_screen(sections, &report->options);
+  for (size_t i = 0; i < SECTIONS; i++) {
+    struct section *section = sections[i];
+    section->cut = section->outline.exceeds_top ? (struct cut){.quota = 1} : cut;
+    section->hidden = outline_walk(&section->outline, section->cut, report->options.sort,
+                                   &types[i]->visitor, section);
+    report->hidden += section->hidden;
+  }
+}
+
+static void print_sections(struct report *report) {
+  struct section *sections[SECTIONS];
+  struct table *tables[SECTIONS];
+  fill_tables(report, sections);
+  for (size_t i = 0; i < SECTIONS; i++)
+    tables[i] = &sections[i]->table;
+  tables_align(tables, SECTIONS);
+  for (size_t i = 0; i < SECTIONS; i++) {
+    table_print(tables[i]);
+    types[i]->close(sections[i]);
+    free(sections[i]->outline.items);
+    free(sections[i]);
+  }
 }
 
 /* Is it what `set stats` writes? Then there is nothing to show but sites. */
@@ -84,15 +131,31 @@ static void print_note(void *state, enum note_level level, const char *sentence)
                      level == NOTE_LOSS ? "warning: " : "note: ", "%s", sentence);
 }
 
+static void print_unchosen_and_off(const struct report *report) {
+  if (report->unchosen)
+    SECTION_FOOTNOTE(report, "%zu %s never chosen; --zeros lists %s.", report->unchosen,
+                     report->unchosen == 1 ? "case of a switch was" : "cases of switches were",
+                     report->unchosen == 1 ? "it" : "them");
+  if (report->off)
+    SECTION_FOOTNOTE(report, "%zu record%s off; 'tally on' or 'tally run --on' switches %s on.",
+                     report->off, report->off == 1 ? " was" : "s were",
+                     report->off == 1 ? "it" : "them");
+  if (report->any_partly_on)
+    SECTION_FOOTNOTE(report, "A row with a time under 'on for' was off otherwise. Its rate allows "
+                             "for that, but totals and ratios do not.");
+}
+
 static void print_foot(const struct report *report) {
   struct foot foot = {.report = report};
-  if (report->hidden || report->zeros || !report->profile->record_count)
+  if (report->hidden || report->zeros || report->unchosen || report->off || report->any_partly_on ||
+      !report->profile->record_count)
     begin_foot(&foot);
   if (!report->profile->record_count)
     SECTION_FOOTNOTE(report, "There are no records: nothing was instrumented.");
   if (report->hidden)
-    SECTION_FOOTNOTE(report, "%zu more row%s not shown; --all shows every row%s.", report->hidden,
-                     report->hidden == 1 ? " is" : "s are",
+    SECTION_FOOTNOTE(report,
+                     "%zu more row%s not shown; --match picks some, and --all shows every row%s.",
+                     report->hidden, report->hidden == 1 ? " is" : "s are",
                      report->options.min_share > 0 ? " that --min leaves" : "");
   if (report->zeros)
     SECTION_FOOTNOTE(
@@ -101,6 +164,7 @@ static void print_foot(const struct report *report) {
         report->zeros, report->zeros == 1 ? " is" : "s are", report->zeros == 1 ? "it" : "them");
   if (report->zeros && !report->options.sites && has_static_rule(report->profile))
     SECTION_FOOTNOTE(report, "A 'static' rule counts sites and no hits; --static shows them.");
+  print_unchosen_and_off(report);
   notes_describe(report->profile, print_note, &foot);
 }
 
@@ -110,15 +174,15 @@ bool report_write(FILE *stream, struct profile *profile, const struct report_opt
   bool static_only = is_static_only(profile);
   report.options.sites |= static_only;
   report.options.rate &= profile->elapsed_ns > 0;
-  report.budget = budget_of(&report);
+  report.selection =
+      (struct selection){options->match, options->files, WILDCARDS_SEE_ALL_SPELLINGS};
+  report.names.profiles[0] = options->full_names ? NULL : profile;
+  questions_read(&report.questions, profile);
 
   print_head(&report, static_only);
-  report_counters(&report);
-  report_hists(&report);
-  report_gauges(&report);
-  report_timers(&report);
-  report_events(&report);
-  _Static_assert(KINDS == 5, "a kind has no section here, in html.c and in openmetrics.c");
+  print_sections(&report);
   print_foot(&report);
-  return report.matched || !options->match;
+  questions_free(&report.questions);
+  short_names_free(&report.names);
+  return report.matched || !selection_restricts(&report.selection);
 }

@@ -1,45 +1,91 @@
 #include "show/section.h"
 
-#include "profile/name_match.h"
+#include "profile/name_parts.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool section_selects(struct report *report, const struct record *record) {
-  const struct tally_pattern *match = report->options.match;
-  bool selected = !match || name_matches(match, record->name, WILDCARDS_SEE_ALL_SPELLINGS);
-  report->matched |= selected;
-  return selected;
-}
-
-bool section_wants(struct report *report, const struct record *record, bool zero) {
-  if (!section_selects(report, record))
+bool is_switch_case(const struct record *record) {
+  if (record->kind != KIND_COUNT || !starts_with(record->name, "switch/"))
     return false;
-  bool wanted = !zero || report->options.zeros || (report->options.sites && record_sites(record));
-  report->zeros += !wanted;
-  return wanted;
+  struct name_part part = name_parts(record->name, record->name_length);
+  size_t count = 0;
+  while (name_part_next(&part) && part.separator != ':')
+    count++;
+  return count == 4 && part.separator != ':';
 }
 
-struct item section_item(const struct record *record, int64_t value, bool wanted) {
+static const struct standby *switch_of(const struct report *report, const struct record *record) {
+  return record ? standby_of(&report->profile->standbys, record->name) : NULL;
+}
+
+bool section_is_off(const struct report *report, const struct record *record) {
+  return standby_was_never_on(switch_of(report, record)) && record->number.value == 0;
+}
+
+static bool wants(struct report *report, const struct record *record, bool zero,
+                  uint64_t questions) {
+  const struct report_options *options = &report->options;
+  bool off = section_is_off(report, record);
+  if (!(zero || off) || options->zeros || (options->sites && record_sites(record)) ||
+      (!off && questions & report->questions.zero))
+    return true;
+  ++*(off ? &report->off : is_switch_case(record) ? &report->unchosen : &report->zeros);
+  return false;
+}
+
+struct item section_item(struct report *report, const struct record *record, int64_t value,
+                         bool zero) {
   double weight = fabs((double)value);
-  return (struct item){
-      .source = record, .value = value, .weight = weight, .own = weight, .wanted = wanted};
+  struct item item = {.source = record, .value = value, .weight = weight, .own = weight};
+  if (!selection_has(&report->selection, record))
+    return item;
+  report->matched = true;
+  struct answers answers = questions_answered(&report->questions, record);
+  item.questions = answers.questions;
+  item.list = answers.questions || answers.is_incidental ? NO_LIST : FIRST_LIST;
+  item.wanted = wants(report, record, zero, answers.questions);
+  return item;
 }
 
-void section_walk(struct report *report, struct outline *outline,
-                  const struct outline_visitor *visitor) {
-  report->hidden += outline_walk(outline, &report->options, report->budget, visitor);
+size_t section_indent(size_t depth) {
+  enum { WIDE_LEVELS = 8 };
+  if (depth <= WIDE_LEVELS)
+    return 2 * depth;
+  return WIDE_LEVELS + (depth < INDENTED_LEVELS ? depth : INDENTED_LEVELS);
 }
 
-void section_row(struct table *table, size_t indent, const struct record *record) {
-  char *title = record_title(record);
-  table_named_row(table, STYLE_PLAIN, indent, title, strlen(title), 0);
+void section_describe(struct section *section, const struct record *record) {
+  struct table *table = &section->table;
+  table_place(table, table->column_count - 1, record->file, record->line);
+  const struct standby *standby = switch_of(section->report, record);
+  if (!standby || standby_was_never_on(standby) || standby->state.off_ns == 0)
+    return;
+  double share = standby_share(standby);
+  int64_t elapsed_ns = section->report->profile->elapsed_ns;
+  char *text = memory_format(
+      "%s%s (%s)", standby->state.bounds ? ">=" : "",
+      duration_text(elapsed_ns ? share * (double)elapsed_ns : (double)standby->state.on_ns).text,
+      share_text(share, 1).text);
+  table_styled(table, table->column_count - 2, STYLE_YELLOW, text);
+  free(text);
+  section->report->any_partly_on = true;
+}
+
+void section_row(struct section *section, size_t depth, const struct record *record) {
+  char *title = short_title(&section->report->names, record);
+  if (depth <= INDENTED_LEVELS)
+    table_named_row(&section->table, STYLE_PLAIN, section_indent(depth), title, strlen(title), 0);
+  else
+    table_row(&section->table, STYLE_PLAIN, section_indent(depth), "[%zu] %s", depth, title);
   free(title);
+  section_describe(section, record);
 }
 
-void section_rest_row(struct table *table, size_t indent, const struct outline_rest *rest) {
-  table_row(table, STYLE_DIM, indent, "(%zu more)", rest->count);
+void section_rest_row(struct section *section, size_t depth, const struct outline_rest *rest) {
+  table_row(&section->table, STYLE_DIM, section_indent(depth), "(%zu more)", rest->count);
 }
 
 bool is_saturated(int128 value, bool overflow) {
@@ -58,12 +104,14 @@ void section_amount(struct table *table, size_t column, int128 value, bool overf
     table_text(table, column, amount_text(number_integer(value), nanoseconds).text);
 }
 
-void section_rate(const struct report *report, struct table *table, size_t column, int128 value,
-                  bool overflow) {
-  if (!report->options.rate || is_saturated(value, overflow))
+void section_rate(struct section *section, size_t column, int128 value, bool overflow,
+                  const struct record *record) {
+  const struct report *report = section->report;
+  const struct standby *standby = report->options.rate ? switch_of(report, record) : NULL;
+  if (!report->options.rate || is_saturated(value, overflow) || standby_was_never_on(standby))
     return;
-  double rate = (double)value * 1e9 / (double)report->profile->elapsed_ns;
-  table_text(table, column, decimal_text(rate).text);
+  double on_ns = (double)report->profile->elapsed_ns * (standby ? standby_share(standby) : 1);
+  table_text(&section->table, column, decimal_text((double)value * 1e9 / on_ns).text);
 }
 
 void section_extreme(struct table *table, size_t column, const char *sign, bool bound,

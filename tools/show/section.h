@@ -4,48 +4,79 @@
 
 #include "display/quantity.h"
 #include "display/table.h"
+#include "profile/selection.h"
+#include "query/short_names.h"
 #include "show/outline.h"
 
 struct report {
   struct profile *profile; /* sorted */
   struct report_options options;
+  struct selection selection;
   struct terminal terminal;
-  size_t budget; /* rows for each section; SIZE_MAX for a small profile */
+  struct short_names names;
+  struct questions questions;
 
   /* What the sections met, for the foot of the report. */
-  bool matched;
-  size_t hidden, zeros;
+  bool matched, any_partly_on;
+  size_t hidden, zeros, unchosen, off;
 };
 
-void report_counters(struct report *report);
-void report_hists(struct report *report);
-void report_gauges(struct report *report);
-void report_timers(struct report *report);
-void report_events(struct report *report);
+/* Each section's state begins with this. */
+struct section {
+  struct report *report;
+  struct outline outline;
+  struct cut cut;
+  size_t hidden;
+  struct table table; /* its last two columns are SECTION_LAST_COLUMNS */
+};
 
-/* Does --match select it? */
-bool section_selects(struct report *report, const struct record *record);
-/* Should the record get a row? One that is refused only for being `zero` is counted in `zeros`. */
-bool section_wants(struct report *report, const struct record *record, bool zero);
+#define SECTION_LAST_COLUMNS {"on for", COLUMN_NUMBER, 0}, {NULL, COLUMN_PLACE, 7}
 
-/* A record's item, at the top of an outline. */
-struct item section_item(const struct record *record, int64_t value, bool wanted);
-void section_walk(struct report *report, struct outline *outline,
-                  const struct outline_visitor *visitor);
+/* All outlines are made before any row, so that they can share the screen, and all rows before any
+ * is printed, so that the tables line up. The hooks are listed in the order of their calls. */
+struct section_type {
+  size_t size;
+  void (*open)(void *section); /* fills the outline, and gives the table its columns */
+  size_t (*further_lines)(const void *section, struct cut cut); /* after the table; may be NULL */
+  struct outline_visitor visitor;
+  void (*close)(void *section); /* prints what follows the table */
+};
 
-/* Starts the row of a record, or of the hidden rest. */
-void section_row(struct table *table, size_t indent, const struct record *record);
-void section_rest_row(struct table *table, size_t indent, const struct outline_rest *rest);
+extern const struct section_type counters_section, hists_section, gauges_section, timers_section,
+    events_section;
+
+/* A record's item, at the top of an outline. It is wanted if the options select it, unless it is
+ * `zero` and nobody asked for that; the foot of the report then counts it. */
+struct item section_item(struct report *report, const struct record *record, int64_t value,
+                         bool zero);
+
+/* Is it the counter of a case or label of a switch? */
+bool is_switch_case(const struct record *record);
+
+/* The indentation of a row beneath so many others. Past the last level that has one of its own,
+ * rows should say their depth. */
+enum { INDENTED_LEVELS = 24 };
+size_t section_indent(size_t depth);
+
+/* Starts the row of a record, with its location and time on, or the row of the hidden rest. */
+void section_row(struct section *section, size_t depth, const struct record *record);
+void section_rest_row(struct section *section, size_t depth, const struct outline_rest *rest);
+/* Fills the last two cells of the last row. */
+void section_describe(struct section *section, const struct record *record);
 
 /* Has this total overflowed? `overflow` is its record's flag, which may be about another total. */
 bool is_saturated(int128 value, bool overflow);
-/* Each fills a cell of the last row. A rate is only given under --rate. */
+/* Is the number 0 only because the record was never switched on? `record` may be NULL. */
+bool section_is_off(const struct report *report, const struct record *record);
+
+/* Each fills a cell of the last row. */
 void section_total(struct table *table, size_t column, int128 value, bool overflow);
 /* The same, but as a duration if it is in nanoseconds. */
 void section_amount(struct table *table, size_t column, int128 value, bool overflow,
                     bool nanoseconds);
-void section_rate(const struct report *report, struct table *table, size_t column, int128 value,
-                  bool overflow);
+/* Only under --rate. It is for the time that the record was on, if there is one. */
+void section_rate(struct section *section, size_t column, int128 value, bool overflow,
+                  const struct record *record);
 /* Marks with `sign`, "<=" or ">=", a number that is only a bound. */
 void section_extreme(struct table *table, size_t column, const char *sign, bool bound,
                      struct number number, bool nanoseconds);
@@ -53,5 +84,9 @@ void section_extreme(struct table *table, size_t column, const char *sign, bool 
 /* Explains something in the table above, with a format and its arguments. */
 #define SECTION_FOOTNOTE(report, ...)                                                              \
   terminal_paragraph(&(report)->terminal, STYLE_DIM, "", __VA_ARGS__)
+
+/* The same for a hint about an option, which a crowded report has no room for. */
+#define SECTION_HINT(section, text)                                                                \
+  ((section)->cut.no_rests ? (void)0 : SECTION_FOOTNOTE((section)->report, text))
 
 #endif

@@ -1,6 +1,7 @@
 #include "top/rates.h"
 
 #include "profile/name_order.h"
+#include "query/short_names.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +9,24 @@
 
 static int64_t value_of(const struct series *series) {
   return series ? series->points[0].value : 0;
+}
+
+static void add_titles(struct rates *rates, struct profile *snapshot) {
+  struct short_names names = {.profiles = {snapshot}};
+  struct remarks enumerated = {0}; /* the index of a record of each name that has an enumerator */
+  for (size_t i = 0; i < snapshot->record_count; i++)
+    if (snapshot->records[i]->enumerator)
+      remarks_add(&enumerated, snapshot->records[i]->name)->number = (int64_t)i;
+  for (size_t i = 0; i < rates->count; i++) {
+    const char *name = rates->rows[i].series->name;
+    const struct remark *known = remarks_find(&enumerated, name);
+    char *title = known ? short_title(&names, snapshot->records[known->number])
+                        : short_name(&names, name, strlen(name));
+    rates->rows[i].title = pool_copy_text(&rates->latest.pool, title, strlen(title));
+    free(title);
+  }
+  remarks_free(&enumerated);
+  short_names_free(&names);
 }
 
 void rates_update(struct rates *rates, struct profile *snapshot, int64_t now_ns) {
@@ -29,9 +48,10 @@ void rates_update(struct rates *rates, struct profile *snapshot, int64_t now_ns)
         (int128)value_of(series) - value_of(timeline_find(&earlier, series->kind, series->name));
     const struct standby *standby = standby_of(&snapshot->standbys, series->name);
     rates->rows[i] =
-        (struct rate){series, value_of(series), comparable ? (double)change / seconds : NAN,
+        (struct rate){series, NULL, value_of(series), comparable ? (double)change / seconds : NAN,
                       standby && !standby->state.is_on};
   }
+  add_titles(rates, snapshot);
   rates->on_standby = snapshot->standbys.count;
   rates->switched_on = 0;
   for (size_t i = 0; i < snapshot->standbys.count; i++)

@@ -8,6 +8,7 @@ enum rate_order { ORDER_RATE, ORDER_TOTAL, ORDER_NAME };
 
 struct rate {
   const struct series *series;
+  const char *title; /* its name as reports show it */
   int64_t total;
   double per_second; /* NAN until there are two snapshots */
   bool is_off;       /* it is on standby, and switched off now */

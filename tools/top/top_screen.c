@@ -65,12 +65,12 @@ static void draw_row(int line, const struct rate *rate) {
   move(line, 0);
   attrset(rate->per_second == 0 ? A_DIM : A_NORMAL);
   add_cut(memory_format(ROW_FORMAT, rate_text(rate).text, total.text, kind_name(kind)));
-  add_fitted(rate->series->name);
+  add_fitted(rate->title);
   attrset(A_NORMAL);
 }
 
 static bool is_shown(const struct top_screen *screen, const struct rate *rate) {
-  return strcasestr(rate->series->name, screen->filter) ||
+  return strcasestr(rate->title, screen->filter) ||
          strcmp(kind_name(rate->series->kind), screen->filter) == 0;
 }
 
