@@ -4,6 +4,7 @@
 #include "common/bytes.h"
 #include "os/os.h"
 
+#include <errno.h>
 #include <link.h>
 #include <sys/auxv.h>
 
@@ -186,7 +187,9 @@ tally_function *tally_loader_in_library(const char *soname, const char *name) {
 }
 
 tally_function *tally_loader_in_vdso(const char *name) {
+  int saved = errno; /* it is set if there is no such code */
   const ElfW(Ehdr) *header = (const void *)tally_loader_auxiliary(AT_SYSINFO_EHDR);
+  errno = saved;
   if (!header)
     return NULL;
   struct link_map vdso = file_of(segments_at((uintptr_t)header + header->e_phoff, header->e_phnum));
