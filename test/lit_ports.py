@@ -13,7 +13,9 @@ import subprocess
 
 # What some ports lack. A test asks with `REQUIRES: FEATURE`, or for a part with `if has FEATURE`.
 FEATURES = {
-    "own-target",  # its libraries are installed, and its runtime is the command's own
+    "own-target",  # it is no port at all
+    "libc-is-whole",  # threads are no library of their own, which would call the program's mmap
+    "shared-runtime",  # unlike libtally.a, libtally.so needs the glibc that it was built with
     "sanitizers",
     "c++",
     "glibc",
@@ -37,8 +39,9 @@ class Port:
 
 
 def emulated(target, emulator, machine, features):
-    return Port({"c++", "glibc", "glibc-2.34", *features}, [f"--target={target}", "-fuse-ld=lld"],
-                target, emulator=emulator, machine=machine)
+    return Port({"c++", "glibc", "glibc-2.34", "libc-is-whole", "shared-runtime", *features},
+                [f"--target={target}", "-fuse-ld=lld"], target,
+                emulator=emulator, machine=machine)
 
 
 def old_glibc(prefix):
@@ -56,7 +59,7 @@ def musl(target):
              f"-B/usr/lib/{target}", f"-L/usr/lib/{target}",
              # Debian's musl comes without the kernel's headers.
              "-idirafter/usr/include/x86_64-linux-gnu", "-idirafter/usr/include"]
-    return Port({"64-bit", "kernel"}, flags, target)
+    return Port({"64-bit", "kernel", "libc-is-whole", "shared-runtime"}, flags, target)
 
 
 def all_ports(build):

@@ -3,7 +3,8 @@
 // RUN: run() { TALLY_FILE=$1.tally ./p $1 && %records $2 $1*.tally | %exactly $3 %s; }
 //
 // With TALLY_DISABLE, nothing is left to link and no variable becomes unused.
-// RUN: for compiler in gcc %clang 'g++ -xc++' '%clangxx -xc++'; do \
+// RUN: compilers=(gcc %clang); if has c++; then compilers+=('g++ -xc++' '%clangxx -xc++'); fi
+// RUN: for compiler in "${compilers[@]}"; do \
 // RUN:   $compiler -DTALLY_DISABLE -Wall -Wextra -pedantic -Werror -I%build/include \
 // RUN:     %S/Inputs/disabled.c -o disabled && ./disabled && \
 // RUN:   $compiler -Wall -Wextra -pedantic -Werror -I%build/include -c %S/Inputs/disabled.c \

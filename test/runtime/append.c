@@ -26,8 +26,10 @@
 // RUN: echo notes > all.tally && ./p.atomic once 2>&1 | FileCheck %s
 // RUN: test $(cat all.tally) = notes && test $(tally get entry/work all.*.tally) = 20
 // CHECK: tally: warning: writing a file of its own, as this is no dump: {{.*}}all.tally
-// RUN: cp whole all.tally && prlimit --fsize=$((size + 50)) ./p.atomic once 2>&1 | grep 'cannot write'
-// RUN: cmp whole all.tally
+// RUN: if has kernel; then
+// RUN:   cp whole all.tally && prlimit --fsize=$((size + 50)) ./p.atomic once 2>&1 | grep 'cannot write'
+// RUN:   cmp whole all.tally
+// RUN: fi
 
 #include "work.h"
 

@@ -1,5 +1,5 @@
 // Programs that are each process 1 of a container, and share a folder.
-// REQUIRES: root
+// REQUIRES: root, kernel
 // RUN: rm -rf %t && mkdir %t && cd %t && %modes cc p %s
 //
 // None takes another's dump for its own from before an exec, whichever /proc it sees.

@@ -13,12 +13,16 @@
 //
 // The search of PATH is libc's: a script without #!, a file that may not be run, an empty entry.
 // RUN: mkdir a b && echo 'exit 9' > a/script && echo 'exit $1' > b/script && chmod +x b/script
-// RUN: %each --work 10 --status 7 --env PATH=/none::%t/a:%t/b p script
+// RUN: if has glibc; then %each --work 10 --status 7 --env PATH=/none::%t/a:%t/b p script; fi
 // RUN: %each --work 10 --status 13 --env PATH=%t/a:/none p script
 // RUN: %each --work 10 --status 2 --env PATH=/none p script
 //
 // RUN: %modes cc static %s -static
 // RUN: %each --work 65 --files 1 static execv
+// RUN: %each --work 10 --files 1 static other
+// RUN: if has glibc; then %each --work 10 --status 7 --env PATH=/none::%t/a:%t/b static script; fi
+// RUN: %each --work 10 --status 13 --env PATH=%t/a:/none static script
+// RUN: %each --work 10 --status 2 --env PATH=/none static script
 
 #include "work.h"
 

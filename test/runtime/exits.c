@@ -14,14 +14,17 @@
 // RUN: %each --work 0 --only plain --files 0 --status -9 p kill
 //
 // A call before libc has started is dropped and noted.
-// RUN: %modes cc early %s -DEARLY && %each --work 1111 --status 3 --note too-early early return
+// RUN: note=--may-note; if has glibc-2.34; then note=--note; fi
+// RUN: %modes cc early %s -DEARLY && %each --work 1111 --status 3 $note too-early early return
 //
 // RUN: %modes cc static %s -static
 // RUN: %each --work 1111 --status 3 static return
 // RUN: %each --work 11 --status 3 static _exit
-// RUN: %modes cc asan %s -fsanitize=address,undefined
-// RUN: %each --work 1111 --status 3 asan return
-// RUN: %each --work 11 --status 3 asan _exit
+// RUN: if has sanitizers; then
+// RUN:   %modes cc asan %s -fsanitize=address,undefined
+// RUN:   %each --work 1111 --status 3 asan return
+// RUN:   %each --work 11 --status 3 asan _exit
+// RUN: fi
 
 #include "work.h"
 

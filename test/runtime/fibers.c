@@ -1,4 +1,5 @@
 // Timers cannot follow a switch of stacks. Calls stay exact, and the dump says that times are not.
+// REQUIRES: glibc
 // RUN: rm -rf %t && mkdir %t && cd %t && env RULES='time turn' %modes cc p %s
 // RUN: %each --work 200 --note cut-short p
 // RUN: env TALLY_FILE=out.tally ./p.atomic && test $(tally get time/turn out.tally) = 200

@@ -5,10 +5,13 @@
 // RUN: %each --work 115 --files 1 --only plain --env TALLY_FILE=all.tally --env TALLY_APPEND=1 p fork
 // RUN: %each --work 115 --files 2 p child-_exit
 // RUN: %each --work 118 --files 3 p grandchild
-// RUN: %each --work 115 --files 2 p daemon
-// RUN: %each --work 115 --files 1 p vfork
-// RUN: %each --work 115 --files 2 --may-note unseen-fork p raw
-// RUN: %each --work 115 --files 2 --may-note unseen-fork p clone
+// RUN: forks=2; if has glibc; then forks=1; fi
+// RUN: %each --work 115 --files $((1 + forks)) p daemon
+// RUN: if has kernel; then
+// RUN:   %each --work 115 --files 1 p vfork
+// RUN:   %each --work 115 --files 2 --may-note unseen-fork p raw
+// RUN:   %each --work 115 --files 2 --may-note unseen-fork p clone
+// RUN: fi
 // RUN: %each --work 15 --level 115 --files 2 p reset
 // RUN: %each --work 122 --files 2 p threads
 
@@ -18,6 +21,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 static void *seven(void *unused) {
   work_times(7);
@@ -37,6 +41,12 @@ static pid_t clone_on_small_stack(void) {
   return clone(work_and_exec, stack + 3 * page, SIGCHLD, NULL);
 }
 
+#if defined(__GLIBC__) && __GLIBC_MINOR__ < 34
+static pid_t raw_fork(void) { return (pid_t)syscall(SYS_fork); }
+#else
+static pid_t raw_fork(void) { return _Fork(); }
+#endif
+
 int main(int argc, char **argv) {
   pid_t child = 0;
   work_times(100);
@@ -54,7 +64,7 @@ int main(int argc, char **argv) {
     work_times(15);
     return 0;
   }
-  CASE("raw") child = _Fork();
+  CASE("raw") child = raw_fork();
   else CASE("clone") child = clone_on_small_stack();
   else child = fork();
   if (child > 0) {

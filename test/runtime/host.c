@@ -5,11 +5,15 @@
 // RUN: %each --work 20 p no-descriptors
 // RUN: %each --work 20 p environment
 // RUN: %each --work 20 --env TALLY_EVENTS=events.log p untouched
-// RUN: %each --work 20 --under 'prlimit --as=67108864' p nothing
-// RUN: %each --work 20 --only plain --note no-memory p no-memory
+// RUN: if has kernel; then
+// RUN:   %each --work 20 --under 'prlimit --as=67108864' p nothing
+// RUN:   %each --work 20 --only plain --note no-memory p no-memory
+// RUN: fi
 //
 // A full disk or a bad folder: one warning, the usual status, and no file.
-// RUN: %each --work 0 --files 0 --warnings 1 --under 'prlimit --fsize=100' p nothing
+// RUN: if has kernel; then
+// RUN:   %each --work 0 --files 0 --warnings 1 --under 'prlimit --fsize=100' p nothing
+// RUN: fi
 // RUN: %each --work 0 --files 0 --warnings 1 --env TALLY_FILE=/proc/none/out.tally p nothing
 // RUN: %each --work 0 --files 0 --warnings 1 --only plain --env TALLY_FILE=/dev/full p nothing
 // RUN: %each --work 0 --files 0 --only plain --warnings 1 --env TALLY_FILE=/dev/fd/9 p broken-pipe
@@ -71,7 +75,8 @@ int main(int argc, char **argv) {
   CASE("environment") clearenv();
   CASE("untouched") use_everything();
   CASE("descriptors") {
-    closefrom(0);
+    for (int fd = 0; fd < 1024; fd++)
+      close(fd);
     make_names(5000);
   }
   CASE("no-descriptors") {

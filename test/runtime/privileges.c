@@ -1,4 +1,4 @@
-// REQUIRES: root
+// REQUIRES: root, kernel
 // RUN: rm -rf %t && mkdir %t && cd %t && %modes cc p %s
 //
 // A set-ID program writes no file, whatever its environment says.

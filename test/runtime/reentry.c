@@ -1,7 +1,7 @@
 // Probes inside the program's own malloc and string functions, and in signal handlers, neither
 // recurse nor deadlock, and the runtime's own work is not counted as the program's.
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: env RULES='count strlen,memcpy,write' %modes cc p %s -fno-builtin
+// RUN: env RULES='count strlen,memcpy,write' %modes cc p %s -fno-builtin -D__NO_STRING_INLINES
 // RUN: %each --work 1000 p malloc
 // RUN: %each --work 1000 --env TALLY_EVENTS=events.log p malloc
 // RUN: env TALLY_FILE=own.tally ./p.sharded malloc
@@ -23,7 +23,17 @@
 #include <sys/syscall.h>
 #include <sys/time.h>
 
+#ifdef __GLIBC__
 void *__libc_malloc(size_t size);
+#else
+/* musl has no second name for its own, and needs the others replaced along with malloc. */
+static void *__libc_malloc(size_t size) {
+  static _Alignas(16) char heap[1 << 24];
+  static atomic_size_t used;
+  return heap + atomic_fetch_add(&used, size / 16 * 16 + 16);
+}
+void free(void *block) {}
+#endif
 
 static pthread_mutex_t heap_lock = PTHREAD_MUTEX_INITIALIZER;
 static volatile int counting_allocations;

@@ -1,3 +1,4 @@
+// REQUIRES: kernel
 // RUN: rm -rf %t && mkdir %t && cd %t && %modes cc library.so %s -Dmain=unused -shared -fPIC
 // RUN: %modes cc p %s -Wl,--no-as-needed %t/library.so.sharded
 //

@@ -10,12 +10,14 @@
 // Under ThreadSanitizer: with the runtime that users get, and with one whose own accesses are
 // checked. There the sanitizer would run handlers inside the runtime's locks, so that one gets no
 // signals.
-// RUN: check_races() { %modes cc p %s -fsanitize=thread "$@"; \
-// RUN:   %modes cc library.so %s -DLIBRARY -shared -fPIC -fsanitize=thread; \
-// RUN:   %each --work $total --may-note in-flight --under 'setarch -R' --env TALLY_EVENTS=events.log \
-// RUN:     --env TSAN_OPTIONS=atexit_sleep_ms=0:report_signal_unsafe=0 p 4; }
-// RUN: check_races
-// RUN: TALLY_RUNTIME=%build/test/libtally_tsan.a check_races -DSIGNAL=0
+// RUN: if has sanitizers; then
+// RUN:   check_races() { %modes cc p %s -fsanitize=thread "$@"; \
+// RUN:     %modes cc library.so %s -DLIBRARY -shared -fPIC -fsanitize=thread; \
+// RUN:     %each --work $total --may-note in-flight --under 'setarch -R' --env TALLY_EVENTS=events.log \
+// RUN:       --env TSAN_OPTIONS=atexit_sleep_ms=0:report_signal_unsafe=0 p 4; }
+// RUN:   check_races
+// RUN:   TALLY_RUNTIME=%build/test/libtally_tsan.a check_races -DSIGNAL=0
+// RUN: fi
 
 #include "work.h"
 

@@ -1,9 +1,10 @@
+// REQUIRES: c++
 // RUN: rm -rf %t && mkdir %t && cd %t && %modes c++ p %s
 // RUN: %each --work 80000 p together
 // RUN: %each --work 28 p destructors
 // RUN: %each --work 40 p unfinished
 // RUN: %each --work 10 p cancelled
-// RUN: %each --work 10000 --only live p many
+// RUN: if has kernel; then %each --work 10000 --only live p many; fi
 
 #include "work.h"
 

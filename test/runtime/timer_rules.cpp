@@ -1,4 +1,5 @@
 // Timers from rules, left by exceptions, by longjmp and by suspending.
+// REQUIRES: c++
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: env TALLY_RUNTIME=%fake_clock RULES='time one,two,three,outer,then,task' %modes c++ p %s -std=c++20
 // RUN: run() { for mode in atomic sharded; do TALLY_FILE=$1.tally ./p.$mode $1 && \

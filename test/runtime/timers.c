@@ -1,5 +1,5 @@
 // Exact trees against a fake clock, through the C API.
-// RUN: rm -rf %t && mkdir %t && cd %t && %with_fake_clock %s -o p
+// RUN: rm -rf %t && mkdir %t && cd %t && %with_fake_clock %s -funwind-tables -o p
 // Each case runs on the general path, and then on the fast one that most processors take.
 // RUN: once() { rm -f $1*.tally; TALLY_FILE=$1.tally ./p $1; %records timer $1*.tally | %exactly $2 %s; }
 // RUN: run() { NO_COUNTER=1 once $1 $2; once $1 $2; }
@@ -95,6 +95,7 @@ static void recursion(void) {
 }
 
 // This file's setjmp is not bracketed by the pass, so the next timer finds out from the stack.
+// Without -funwind-tables, a function that never returns takes no stack on 32-bit Arm.
 // RUN: run longjmp LONGJMP && not grep ^note longjmp.tally
 // LONGJMP: outer calls:1 total_ns:3000005 self_ns:0
 // LONGJMP: outer>one calls:1000000 total_ns:3000000 self_ns:1000000
@@ -201,7 +202,7 @@ static void deep(void) {
 }
 
 // The real clock gives the same paths and calls.
-// RUN: %with_api %s -DREAL_CLOCK -o real && calls() { %records timer $1 | grep -v calls:0 | cut -d' ' -f1,2; }
+// RUN: %with_api %s -funwind-tables -DREAL_CLOCK -o real && calls() { %records timer $1 | grep -v calls:0 | cut -d' ' -f1,2; }
 // RUN: for case in tree threads recursion longjmp overlap unmatched; do TALLY_FILE=real.out ./real $case && \
 // RUN:   diff <(calls $case.tally) <(calls real.out) && \
 // RUN:   diff <(sed -n /^note/p $case.tally) <(sed -n /^note/p real.out) || exit 1; done

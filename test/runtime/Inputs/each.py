@@ -49,7 +49,8 @@ def problems(options, mode, live, folder):
                             stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     if result.returncode != options.status:
         yield f"status {result.returncode}: {result.stderr.decode()}"
-    if len(result.stderr.splitlines()) != options.warnings:
+    warnings = [line for line in result.stderr.splitlines() if not line.startswith(b"qemu: ")]
+    if len(warnings) != options.warnings:
         yield f"standard error: {result.stderr.decode()}"
     found = glob.glob("**", root_dir=folder, recursive=True, include_hidden=True)
     files = [os.path.join(folder, name) for name in found if name.endswith(".tally")]

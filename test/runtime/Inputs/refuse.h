@@ -8,6 +8,10 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
+#ifndef SECCOMP_RET_KILL_PROCESS
+#define SECCOMP_RET_KILL_PROCESS 0x80000000U
+#endif
+
 /* From now on, the system call `number` gets the verdict `matching`, and all others `others`. */
 static inline void filter_calls(unsigned number, unsigned matching, unsigned others) {
   struct sock_filter steps[] = {
