@@ -237,9 +237,12 @@ static void add_module(struct collector *collector, const struct tally_module_bl
     collector->rules_hash = table->rules_hash;
   }
   const struct tally_rule_use *rules = tally_table_array(table, table->rules);
-  for (uint32_t i = 0; i < table->rules.count; i++)
-    find_row(collector, TALLY_ROW_RULE, tally_table_string(table, rules[i].text), NULL, NULL, 0)
-        ->value.low |= rules[i].matched != 0;
+  for (uint32_t i = 0; i < table->rules.count; i++) {
+    const char *text = tally_table_string(table, rules[i].text);
+    struct tally_row *row = find_row(collector, TALLY_ROW_RULE, text, NULL, NULL, 0);
+    row->value.low |= rules[i].matched != 0;
+    row->listed |= table->rules_hash != 0;
+  }
 
   const uint64_t *cells = collector->totals->words + module->first_total;
   const uint8_t *cell_rules = collector->totals->rules + module->first_total;
@@ -320,5 +323,7 @@ bool tally_rows_collect(struct tally_rows *rows, const struct tally_image *image
       add_record(&collector, (const void *)block);
   }
   add_counted_labels(&collector);
+  for (size_t i = 0; collector.rules_hash && i < rows->count; i++)
+    rows->mixed_rules |= rows->list[i].kind == TALLY_ROW_RULE && !rows->list[i].listed;
   return !collector.out_of_memory && tally_enumerators_collect(&rows->enumerators, image, pool);
 }

@@ -37,6 +37,7 @@ struct tally_row {
   bool local;       /* `file` is part of the name */
   bool pulse;       /* the samples are ticks */
   bool split_clash; /* an earlier histogram of this name has a split that cannot merge */
+  bool listed;      /* the rule is in a table that lists all the rules */
   bool nanoseconds;
   bool written;
 };

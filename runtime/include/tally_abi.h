@@ -138,7 +138,7 @@ struct tally_table {
   uint32_t abi_version; /* first in every version */
   uint32_t size;
   uint64_t identity;   /* a hash of all the rest: the same for a library that is loaded again */
-  uint64_t rules_hash; /* of the rules and settings; 0 without any */
+  uint64_t rules_hash; /* of the rules and settings; 0 unless `rules` lists them all */
   uint32_t update;     /* enum tally_update */
   uint32_t buckets;    /* `set buckets` */
   uint32_t cell_count;
