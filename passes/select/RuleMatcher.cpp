@@ -30,9 +30,12 @@ AllSpellings::AllSpellings(Symbols &Names, const Symbol &Name, bool WithLinked)
 
 RuleMatcher::RuleMatcher(const RuleSet &Rules, Symbols &Names, Phase When)
     : Rules(Rules), Names(Names) {
-  for (const tally_rule &Rule : Rules.all())
-    if (Rules.isActive(Rule) && runsIn(Rule, When))
-      tally_matcher_add(Matcher.get(), &Rule, &Rule - Rules.all().begin());
+  for (const tally_rule &Rule : Rules.all()) {
+    if (!Rules.isActive(Rule) || !runsIn(Rule, When))
+      continue;
+    tally_matcher_add(Matcher.get(), &Rule, &Rule - Rules.all().begin());
+    IsNamed[Rule.point] |= When == Phase::Source && Rule.point != TALLY_POINT_OP;
+  }
 }
 
 bool RuleMatcher::wantsAny() const {
@@ -54,6 +57,11 @@ SmallVector<const tally_rule *, 4> RuleMatcher::match(const Site &At, Place Wher
   SmallVector<const tally_rule *, 4> Found;
   for (const uint32_t Id : ArrayRef<uint32_t>(Ids.items, Ids.count))
     Found.push_back(&Rules.all()[Id]);
+  // Whether an exclusion has matched must not depend on the points that other files' rules ask for.
+  if (At.Point != TALLY_POINT_MARK && all_of(Found, [&](const tally_rule *Rule) {
+        return Rule->action == TALLY_ACTION_EXCLUDE;
+      }))
+    erase_if(Found, [&](const tally_rule *Rule) { return Rule->point != At.Point; });
   return Found;
 }
 

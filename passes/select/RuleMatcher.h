@@ -23,8 +23,8 @@ class RuleMatcher {
 public:
   RuleMatcher(const RuleSet &Rules, Symbols &Names, Phase When);
 
-  /// Whether any rule, other than an exclusion, could choose such a site.
-  bool wants(tally_point Point) const { return tally_matcher_wants(Matcher.get(), Point); }
+  /// Whether any rule could choose such a site, or an exclusion names its point.
+  bool wants(tally_point Point) const { return IsNamed[Point] || tally_matcher_wants(Matcher.get(), Point); }
   bool wantsAny() const;
 
   /// Exclusions too, in the order written.
@@ -33,6 +33,7 @@ public:
 private:
   const RuleSet &Rules;
   Symbols &Names;
+  bool IsNamed[TALLY_POINT_KINDS] = {};
   std::unique_ptr<tally_matcher, decltype(&tally_matcher_free)> Matcher{tally_matcher_create(),
                                                                         tally_matcher_free};
 };
