@@ -105,6 +105,7 @@ const struct verb verb_ask = {
             {"warmup", OPTION_FOR_RUN, "TIME", "leave out the start of each run"},
             {"every", OPTION_FOR_RUN + 1, "TIME", "record windows of this length"},
             {"match", OPTION_FOR_RUN + 2, "PATTERN", "show only the records that PATTERN selects"},
+            {"on", OPTION_FOR_RUN + 3, "PATTERN", "start with these 'standby' records switched on"},
             {0},
         },
     .examples = "tally ask 'hist arg0 at call:malloc by caller' -- ./app input\n"

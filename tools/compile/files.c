@@ -110,12 +110,12 @@ const char *path_folder(const char *path) {
 }
 
 const char *path_absolute(const char *path) {
-  char *folder = realpath(path_folder(path), NULL);
-  if (!folder)
-    return path[0] == '/' ? path : memory_format("%s/%s", path_absolute("."), path);
-  if (strcmp(path, ".") == 0)
-    return folder;
-  char *whole = memory_format("%s/%s", folder[1] ? folder : "", basename(path));
+  const char *name = basename(path);
+  bool is_folder = !*name || is_among(name, " . .. ");
+  char *folder = realpath(is_folder ? path : path_folder(path), NULL);
+  if (!folder || is_folder)
+    return folder ? folder : path;
+  char *whole = memory_format("%s/%s", folder[1] ? folder : "", name);
   free(folder);
   return whole;
 }

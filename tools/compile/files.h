@@ -36,7 +36,7 @@ void file_backdate(const char *path);
 /* A hash of a regular file's size and time, which tells one version from the next; else 0. */
 uint64_t file_stamp(const char *path);
 
-/* Starts from the present folder, and resolves the folders of a file that need not exist. */
+/* Resolves the folder of a file that need not exist. Without that folder, it returns `path`. */
 const char *path_absolute(const char *path);
 const char *path_folder(const char *path);
 /* Whether `path` is `folder` or lies below it. */

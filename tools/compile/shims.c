@@ -111,7 +111,7 @@ static char *toolchain_settings(const char *folder, bool keeps_compilers) {
  * wrapper. */
 static void put_ccache_lines(FILE *out) {
   fputs("if [ \"$CCACHE_DISABLE\" = tally ]; then unset CCACHE_DISABLE; fi\n"
-        "if [ \"$CCACHE_PREFIX\" = " AFTER_CCACHE " ]; then unset CCACHE_PREFIX; fi\n"
+        "case $CCACHE_PREFIX in *" AFTER_CCACHE ") unset CCACHE_PREFIX; esac\n"
         "if [ \"$TALLY_AFTER_CCACHE\" ] && command -v ccache >/dev/null; then\n"
         "  set -- --launcher=ccache \"$@\"\n"
         "fi\n",
@@ -227,7 +227,8 @@ void shims_enter(const char *folder, uint64_t command) {
   if (getenv("CCACHE_DISABLE"))
     return;
   set_environment("CCACHE_DISABLE", "tally");
-  set_environment("CCACHE_PREFIX", environment("CCACHE_PREFIX", AFTER_CCACHE));
+  set_environment("CCACHE_PREFIX",
+                  environment("CCACHE_PREFIX", memory_format("%s" AFTER_CCACHE, prefix)));
 }
 
 void shims_clear_log(const char *folder) { file_write(in_folder(folder, LOG), "", 0); }

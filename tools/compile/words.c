@@ -3,6 +3,7 @@
 #include "common/bytes.h"
 #include "support/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void words_append(struct words *words, const char *const *items, size_t count) {
@@ -18,6 +19,20 @@ bool words_contain(const struct words *words, const char *word) {
     if (strcmp(words->items[i], word) == 0)
       return true;
   return false;
+}
+
+static int compare(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void words_sort(struct words *words) {
+  if (words->count > 0)
+    qsort((void *)words->items, words->count, sizeof *words->items, compare);
+}
+
+bool sorted_words_contain(const struct words *words, const char *word) {
+  return words->count > 0 && bsearch((const void *)&word, (const void *)words->items, words->count,
+                                     sizeof word, compare);
 }
 
 uint64_t words_hash(const struct words *words) {

@@ -21,6 +21,8 @@ void words_append(struct words *words, const char *const *items, size_t count);
                sizeof(const char *[]){__VA_ARGS__} / sizeof(const char *))
 
 bool words_contain(const struct words *words, const char *word);
+void words_sort(struct words *words);
+bool sorted_words_contain(const struct words *words, const char *word);
 uint64_t words_hash(const struct words *words);
 
 /* Appends the words of `text`, which it overwrites, by the rules of clang's response files: white

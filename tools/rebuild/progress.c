@@ -77,7 +77,7 @@ bool progress_run(struct progress *progress, const struct command *command) {
   close(progress->child.signals);
   sigprocmask(SIG_SETMASK, &progress->child.given_mask, NULL);
   if (output >= 0 && lseek(output, 0, SEEK_SET) == 0)
-    progress->output = file_read_descriptor(output, NULL);
+    WORDS_ADD(&progress->outputs, file_read_descriptor(output, NULL));
   return progress->child.status == 0;
 }
 
@@ -101,10 +101,11 @@ static void show_own_messages(const char *output) {
 }
 
 void progress_show_output(struct progress *progress) {
-  if (progress->output && progress->child.status != 0)
-    fputs(progress->output, stderr);
-  else if (progress->output)
-    show_own_messages(progress->output);
-  free(progress->output);
-  progress->output = NULL;
+  for (size_t i = 0; i < progress->outputs.count && progress->child.interruptions == 0; i++) {
+    if (progress->child.status != 0)
+      fputs(progress->outputs.items[i], stderr);
+    else
+      show_own_messages(progress->outputs.items[i]);
+  }
+  progress->outputs.count = 0;
 }

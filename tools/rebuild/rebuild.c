@@ -93,9 +93,8 @@ static bool run(struct progress *progress, const struct command *command, bool r
 }
 
 /* The command that should have a second look at an artifact, or 0. */
-static uint64_t second_look(const struct rebuild *request, const struct artifact *artifact,
-                            uint64_t began) {
-  if (artifact->key != 0 || artifact->began >= began || !artifact_has_sources(artifact))
+static uint64_t second_look(const struct rebuild *request, const struct artifact *artifact) {
+  if (artifact->key != 0 || !artifact_has_sources(artifact))
     return 0;
   bool goes_to_maker = request->command.is_remembered && artifact->command != 0;
   uint64_t command = goes_to_maker ? artifact->command : request->command.id;
@@ -124,18 +123,22 @@ static bool run_makers(const struct rebuild *request, struct progress *progress,
   return run(progress, &request->command, true);
 }
 
-/* The sources get their own times back, unless the build fails or they are edited meanwhile. */
+/* A source that this build has `compiled` is left alone, as it would only be compiled twice. The
+ * others get their own times back, unless the build fails or they are edited meanwhile. */
 static bool run_with_new_sources(const struct rebuild *request, struct progress *progress,
-                                 const struct artifacts *left) {
+                                 const struct artifacts *left, const struct words *compiled) {
   struct renewed_source *sources = memory_new(left->count, sizeof *sources);
   for (size_t i = 0; i < left->count; i++) {
     const char *path = left->items[i].sources.items[0];
     sources[i] = (struct renewed_source){path, file_time(path), 0};
   }
   int64_t now = clock_now();
-  for (size_t i = 0; i < left->count; i++)
-    if (file_set_time(sources[i].path, now))
+  for (size_t i = 0; i < left->count; i++) {
+    bool needs_time = (left->items[i].traits & ARTIFACT_MOVED) ||
+                      !sorted_words_contain(compiled, sources[i].path);
+    if (needs_time && file_set_time(sources[i].path, now))
       sources[i].new_time = file_time(sources[i].path);
+  }
   bool succeeded = run_makers(request, progress, left);
   for (size_t i = 0; succeeded && i < left->count; i++)
     if (file_time(sources[i].path) == sources[i].new_time)
@@ -147,12 +150,18 @@ static bool run_with_new_sources(const struct rebuild *request, struct progress 
 static void run_second_round(const struct rebuild *request, struct progress *progress,
                              uint64_t began) {
   struct artifacts left = stale_settle(request->folder, began);
+  struct words compiled = {0};
   size_t count = 0;
-  for (size_t i = 0; i < left.count; i++)
-    if ((left.items[i].left_by = second_look(request, &left.items[i], began)))
-      left.items[count++] = left.items[i];
+  for (size_t i = 0; i < left.count; i++) {
+    struct artifact artifact = left.items[i];
+    if (artifact.began >= began)
+      words_append(&compiled, artifact.sources.items, artifact.sources.count);
+    else if ((artifact.left_by = second_look(request, &artifact)))
+      left.items[count++] = artifact;
+  }
   left.count = count;
-  if (count == 0 || !run_with_new_sources(request, progress, &left))
+  words_sort(&compiled);
+  if (count == 0 || !run_with_new_sources(request, progress, &left, &compiled))
     return;
   const char *example = NULL;
   count = 0;
@@ -216,7 +225,8 @@ static void remember_if_it_builds(const struct rebuild *request,
 int rebuild_run(const struct rebuild *request) {
   const char *folder = request->folder;
   const struct command *command = &request->command;
-  struct progress progress = {folder, request->quiet, prepare(request), {0}, NULL};
+  struct progress progress = {
+      .folder = folder, .quiet = request->quiet, .expected = prepare(request)};
   bool is_new_command = command_recall(folder, command->id).arguments.count == 0;
   /* The first command is remembered at once, in case this process is killed. */
   remember_if_it_builds(request, &(struct artifacts){0});

@@ -13,15 +13,6 @@
   "@(*.@([chCHlymS]|cc|hh|[chit]pp|[ch]xx|[ch]++|tcc|mm|cu|cppm|inc|inl|def|in|yy|ll|proto|rs|mk|" \
   "am|ac|cmake|toml)|*[Mm]akefile*|CMakeLists.txt|CMakeCache.txt|meson.build|build.ninja)"
 
-static int compare_paths(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void sort_paths(struct words *paths) {
-  if (paths->count > 0)
-    qsort((void *)paths->items, paths->count, sizeof *paths->items, compare_paths);
-}
-
 /* Hidden folders are passed over, but for libtool's. */
 static void add_files(struct words *found, const char *root, const char *pattern) {
   FTS *tree = fts_open((char *[]){(char *)root, NULL},
@@ -38,20 +29,25 @@ static void add_files(struct words *found, const char *root, const char *pattern
     fts_close(tree);
 }
 
+/* Whether a search of a folder above `root` comes by it. */
+static bool is_covered(const struct words *roots, const char *root) {
+  char *above = memory_copy_text(root);
+  bool found = false;
+  for (char *slash; !found && (slash = strrchr(above, '/')) && slash[1] != '.';) {
+    *slash = '\0';
+    found = sorted_words_contain(roots, above);
+  }
+  free(above);
+  return found;
+}
+
 static struct words find_files(struct words *roots, const char *pattern) {
   struct words found = {0};
-  sort_paths(roots);
-  const char *searched = NULL;
-  for (size_t i = 0; i < roots->count; i++) {
-    if (searched && path_is_within(roots->items[i], searched) &&
-        !strstr(roots->items[i] + strlen(searched), "/."))
-      continue;
-    if (i > 0 && strcmp(roots->items[i], roots->items[i - 1]) == 0)
-      continue;
-    add_files(&found, roots->items[i], pattern);
-    if (!searched || !path_is_within(roots->items[i], searched))
-      searched = roots->items[i];
-  }
+  words_sort(roots);
+  for (size_t i = 0; i < roots->count; i++)
+    if ((i == 0 || strcmp(roots->items[i], roots->items[i - 1]) != 0) &&
+        !is_covered(roots, roots->items[i]))
+      add_files(&found, roots->items[i], pattern);
   return found;
 }
 
@@ -86,6 +82,6 @@ struct words scan_products(const struct artifacts *artifacts, const char *patter
     if (time > after && time < before)
       WORDS_ADD(&chosen, files.items[i]);
   }
-  sort_paths(&chosen);
+  words_sort(&chosen);
   return chosen;
 }
