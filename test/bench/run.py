@@ -25,7 +25,8 @@ from harness.report import Report  # noqa: E402
 from harness.settings import SOURCES, Settings  # noqa: E402
 from harness.workloads import CONTENDERS, USUAL_CONTENDERS, WORKLOADS  # noqa: E402
 from sections import (callers, compile_time, footprint, gate, instructions,  # noqa: E402
-                      large_switch, listing, many_rules, merging, probes, reading, run_time, size, values)
+                      large_switch, listing, many_rules, merging, probes, questions, reading,
+                      run_time, size, values)
 
 SECTIONS = {
     # First, because the later sections use the objects that it makes.
@@ -38,6 +39,7 @@ SECTIONS = {
     "callers": callers.measure,
     "large-switch": large_switch.measure,
     "many-rules": many_rules.measure,
+    "questions": questions.measure,
     "listing": listing.measure,
     "merging": merging.measure,
     "footprint": footprint.measure,
