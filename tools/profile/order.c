@@ -105,9 +105,11 @@ static void arrange_timers(struct profile *profile) {
 }
 
 static bool is_ordered(struct record **records, size_t count) {
-  for (size_t i = 1; i < count; i++)
+  for (size_t i = 1; i < count; i++) {
+    records_prefetch(records, i, count);
     if (compare_records(&records[i - 1], &records[i]) > 0)
       return false;
+  }
   return true;
 }
 

@@ -83,6 +83,15 @@ struct record {
   uint32_t index; /* in profile->records */
 };
 
+/* Sorted records lie scattered in memory, each with its name after it. A loop over very many calls
+ * this for each `i`, so that it does not wait for them one by one. */
+static inline void records_prefetch(struct record *const *records, size_t i, size_t count) {
+  enum { AHEAD = 12, CACHE_LINE = 64 };
+  for (size_t at = 0; i + AHEAD < count && at < sizeof(struct record) + CACHE_LINE;
+       at += CACHE_LINE)
+    __builtin_prefetch((const char *)records[i + AHEAD] + at);
+}
+
 /* A row of the table in common/records.h, and where a record keeps that field. */
 struct record_field {
   const char *key;

@@ -89,6 +89,7 @@ struct name_tree name_tree_of(struct profile *profile, unsigned kinds) {
   struct builder builder = {0};
   for (size_t i = 0, end = profile_first_timer(profile); i < end; i++) {
     struct record **record = &profile->records[i];
+    records_prefetch(profile->records, i, end);
     if (kinds >> (*record)->kind & 1)
       attach(enter_name(&builder, (*record)->name, (*record)->name_length), record);
   }

@@ -60,9 +60,11 @@ static double weight_of(const struct report *report, int64_t value, int64_t site
 /* A branch is ranked as one, and not by its outcomes. */
 static void add_records(struct section *section, const struct name_node *node,
                         const struct level *level) {
+  const struct profile *profile = section->report->profile;
   struct outline *outline = &section->outline;
   for (uint32_t i = 0; i < node->record_count; i++) {
     const struct record *record = node->records[i];
+    records_prefetch(profile->records, record->index, profile->record_count);
     struct item file =
         section_item(section->report, record, record->number.value, record->number.value == 0);
     struct item *item = &outline->items[level->item], *parent = &outline->items[item->parent];
