@@ -4,6 +4,10 @@
 
 #include "common/name.h"
 #include "display/quantity.h"
+#include "profile/name_parts.h"
+#include "query/query.h"
+#include "query/short_names.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,6 +36,8 @@ struct hit {
 
 struct line_builder {
   struct pool *pool;
+  struct short_names *names;
+  const struct profile *profile;
   const char *remarks[MAX_REMARKS + 1];
   size_t remark_count; /* with those that did not fit */
   struct hit *hits;
@@ -103,9 +109,8 @@ static void add_branch(struct line_builder *line, const struct site *if_false,
   if (total == 0)
     add_remark(line, memory_copy_text("branch not reached"));
   else
-    add_remark(line,
-               memory_format("%s true of %" PRId64,
-                             share_text((double)value_of(if_true), (double)total).text, total));
+    add_remark(line, memory_format("%s true of %" PRId64, share_text(value_of(if_true), total).text,
+                                   total));
 }
 
 static int compare_busiest_first(const void *a, const void *b) {
@@ -116,6 +121,15 @@ static int compare_busiest_first(const void *a, const void *b) {
   return x->index < y->index ? -1 : 1;
 }
 
+static char *describe_case(const struct site *site) {
+  const char *enumerator = site->record->enumerator;
+  return memory_format("%s%s%s%s: %s", site->outcome.text, enumerator ? " (" : "",
+                       enumerator ? enumerator : "", enumerator ? ")" : "",
+                       value_of(site) ? integer_text(value_of(site)).text : "never chosen");
+}
+
+/* The labels of a computed goto stand on their own lines, which a plain goto or the code above may
+ * also enter. So how often one was chosen is not how often its line ran. */
 static void add_switch(struct line_builder *line, struct site *cases, size_t count) {
   qsort(cases, count, sizeof *cases, compare_busiest_first);
   size_t shown = count <= SHOWN_CASES + 1 ? count : SHOWN_CASES;
@@ -124,40 +138,120 @@ static void add_switch(struct line_builder *line, struct site *cases, size_t cou
   for (size_t i = 0; i < count; i++) {
     total = sum(total, value_of(&cases[i]));
     if (i < shown)
-      add_remark(line, memory_format("%s: %" PRId64, cases[i].outcome.text, value_of(&cases[i])));
+      add_remark(line, describe_case(&cases[i]));
     else
       rest = sum(rest, value_of(&cases[i]));
   }
   if (shown < count)
     add_remark(line, memory_format("%zu more cases: %" PRId64, count - shown, rest));
-  add_hit(line, cases->function, total);
+  if (starts_with(cases->outcome.text, "case=") || is(cases->outcome, "default"))
+    add_hit(line, cases->function, total);
 }
 
-static char *describe_histogram(const struct site *site) {
+/* A line is in only one function, so `:by-fn/FUNCTION` would say nothing. */
+static char *title_of(struct line_builder *line, const struct record *record) {
+  const char *key = strstr(record->name, ":by-fn/");
+  return key ? short_name(line->names, record->name, (size_t)(key - record->name))
+             : short_title(line->names, record);
+}
+
+static char *describe_histogram(const struct site *site, const char *title) {
   const struct record *record = site->record;
   if (record->number.value == 0)
-    return memory_format("%s: no samples", record->name);
+    return memory_format("%s: no samples", title);
   struct number_text mean = average_text(
       (double)record->hist->sum.value / (double)record->number.value, record->nanoseconds);
   const char *ratio = strrchr(record->name, ':');
   if (is(site->point, "loop") && ratio && strcmp(ratio, ":trips") == 0)
     return memory_format("%s trips a visit, at most %" PRId64, mean.text, record->hist->max);
-  return memory_format("%s: mean %s, at most %s", record->name, mean.text,
+  return memory_format("%s: mean %s, at most %s", title, mean.text,
                        amount_text(number_integer(record->hist->max), record->nanoseconds).text);
 }
 
-static char *describe(const struct site *site) {
+static char *describe(const struct site *site, const char *title) {
   const struct record *record = site->record;
   if (record->overflow)
-    return memory_format("%s: overflowed", record->name);
+    return memory_format("%s: overflowed", title);
   if (record->kind == KIND_HIST)
-    return describe_histogram(site);
+    return describe_histogram(site, title);
   if (record->kind == KIND_GAUGE)
-    return memory_format("%s: at most %" PRId64, record->name, record->gauge->max);
-  return memory_format("%s: %s", record->name,
-                       amount_text(number_integer(record->number.value),
-                                   record->nanoseconds && record->kind == KIND_COUNT)
-                           .text);
+    return memory_format("%s: at most %" PRId64, title, record->gauge->max);
+  return memory_format("%s: %s", title,
+                       amount_text(number_integer(record->number.value), record->nanoseconds).text);
+}
+
+static bool is_recursive(const struct record *timer) {
+  for (const struct record *outer = timer->timer->parent; outer; outer = outer->timer->parent)
+    if (outer->file == timer->file && strcmp(outer->name, timer->name) == 0)
+      return true;
+  return false;
+}
+
+/* Starts a remark with the record's name, unless that only says which function the line starts. */
+static char *label_of(struct line_builder *line, const struct record *record) {
+  for (struct name_part part = name_parts(record->name, record->name_length);
+       name_part_next(&part);)
+    if (part.role == ROLE_HOLDER && !part.text[part.length] &&
+        !starts_with(record->name, "event/exit/"))
+      return memory_copy_text("");
+  char *title = title_of(line, record);
+  char *label = memory_format("%s: ", title);
+  free(title);
+  return label;
+}
+
+static void add_timer(struct line_builder *line, const struct site *site,
+                      const struct record *total, const char *label) {
+  int64_t calls = total->number.value, total_ns = total->timer->total_ns.value;
+  int64_t self_ns = total->timer->self_ns.value;
+  if (!*label)
+    add_hit(line, site->function, calls);
+  add_remark(line,
+             memory_format("%s%s in %" PRId64 " %s%s", label, duration_text((double)total_ns).text,
+                           calls, starts_with(total->name, "time/loop/") ? "visit" : "call",
+                           calls == 1 ? "" : "s"));
+  if (self_ns != total_ns)
+    add_remark(line, memory_format("%s of it self time", duration_text((double)self_ns).text));
+}
+
+static void add_event(struct line_builder *line, const struct record *total, const char *label) {
+  int64_t count = total->number.value;
+  add_remark(line, memory_format("%s%" PRId64 " event%s", label, count, count == 1 ? "" : "s"));
+  struct number sum = kind_field(KIND_EVENT, "sum")->read(NULL, total);
+  if (count && number_as_double(sum) != 0)
+    add_remark(line,
+               memory_format(
+                   "sum %s, mean %s", amount_text(sum, total->nanoseconds).text,
+                   average_text(number_as_double(sum) / (double)count, total->nanoseconds).text));
+}
+
+/* A timer or an event has a record for each path or context. Adds up those of the first site's
+ * name, and returns how many they are. */
+static size_t add_paths(struct line_builder *line, const struct site *sites, size_t count) {
+  const struct record *first = sites->record;
+  union any_details details;
+  memset(&details, 0, sizeof details);
+  struct record total = {.name = first->name, .kind = first->kind, .details = &details};
+  size_t paths = 0;
+  for (; paths < count && sites[paths].record->kind == first->kind &&
+         strcmp(sites[paths].record->name, first->name) == 0;
+       paths++) {
+    const struct record *record = sites[paths].record;
+    record_add(&total, record, NULL);
+    if (record->kind == KIND_TIMER && is_recursive(record) && !total.overflow)
+      total.timer->total_ns.value -= record->timer->total_ns.value;
+  }
+  if (record_sites(&total) > 1)
+    return paths;
+  char *label = label_of(line, first);
+  if (total.overflow)
+    add_remark(line, memory_format("%soverflowed", label));
+  else if (total.kind == KIND_TIMER)
+    add_timer(line, sites, &total, label);
+  else
+    add_event(line, &total, label);
+  free(label);
+  return paths;
 }
 
 /* `call/F:by-site/FUNCTION/N` is one call. Its label is its name up to the colon. */
@@ -171,13 +265,16 @@ static bool add_call_site(struct line_builder *line, const struct site *site) {
   if (!ordinal)
     return false;
   add_hit(line, (struct piece){function, (int)(ordinal - function)}, value_of(site));
-  add_remark(line, memory_format("%.*s: %" PRId64, (int)(rest - site->point.text), site->point.text,
-                                 value_of(site)));
+  char *callee = short_name(line->names, site->point.text, (size_t)(rest - site->point.text));
+  add_remark(line, memory_format("%s: %" PRId64, callee, value_of(site)));
+  free(callee);
   return true;
 }
 
 /* Adds the first of the sites, with any that belong to it. Returns how many that took. */
 static size_t add_site(struct line_builder *line, struct site *sites, size_t count) {
+  if (sites->record->kind == KIND_TIMER || sites->record->kind == KIND_EVENT)
+    return add_paths(line, sites, count);
   struct piece point = sites->point;
   bool known = sites->function.text && !sites->record->overflow;
   bool plain = known && sites->plain;
@@ -206,7 +303,9 @@ static size_t add_site(struct line_builder *line, struct site *sites, size_t cou
       return 1;
     if (plain && is(point, "call"))
       add_hit(line, (struct piece){"", 0}, value_of(sites));
-    add_remark(line, describe(sites));
+    char *title = title_of(line, sites->record);
+    add_remark(line, describe(sites, title));
+    free(title);
   }
   return 1;
 }
@@ -236,11 +335,36 @@ static int64_t line_hits(struct line_builder *line) {
   return of_calls > of_functions ? of_calls : of_functions;
 }
 
+/* Drops the sites that were never switched on, and returns how many are left. Lowers `*least_on` to
+ * the share of the time for which each of those was on. */
+static size_t keep_measured(const struct line_builder *line, struct site *sites, size_t count,
+                            double *least_on) {
+  size_t kept = 0;
+  for (size_t i = 0; i < count; i++) {
+    const struct standby *standby = standby_of(&line->profile->standbys, sites[i].record->name);
+    if (record_was_off(line->profile, sites[i].record))
+      continue;
+    if (standby && standby_share(standby) < *least_on)
+      *least_on = standby_share(standby);
+    sites[kept++] = sites[i];
+  }
+  return kept;
+}
+
 static struct line_mark mark_line(struct line_builder *line, struct site *sites, size_t count) {
-  *line = (struct line_builder){
-      .pool = line->pool, .hits = line->hits, .hit_capacity = line->hit_capacity};
-  for (size_t i = 0; i < count;)
-    i += add_site(line, sites + i, count - i);
+  *line = (struct line_builder){.pool = line->pool,
+                                .names = line->names,
+                                .profile = line->profile,
+                                .hits = line->hits,
+                                .hit_capacity = line->hit_capacity};
+  double least_on = 1;
+  size_t measured = keep_measured(line, sites, count, &least_on);
+  for (size_t i = 0; i < measured;)
+    i += add_site(line, sites + i, measured - i);
+  if (measured == 0)
+    add_remark(line, memory_copy_text("off"));
+  else if (least_on < 1)
+    add_remark(line, memory_format("on for %s of the time", share_text(least_on, 1).text));
   if (line->remark_count > MAX_REMARKS) {
     char *text = memory_format("and %zu more", line->remark_count - MAX_REMARKS);
     line->remarks[MAX_REMARKS] = pool_copy_text(line->pool, text, strlen(text));
@@ -266,6 +390,9 @@ static int compare_locations(const void *a, const void *b) {
     return strcmp(x->file, y->file);
   if (x->line != y->line)
     return x->line < y->line ? -1 : 1;
+  /* Timers come in the order of their tree, in which those of one name are apart. */
+  if (x->kind == KIND_TIMER && y->kind == KIND_TIMER && strcmp(x->name, y->name) != 0)
+    return strcmp(x->name, y->name);
   return x->index < y->index ? -1 : 1;
 }
 
@@ -280,16 +407,12 @@ static struct site *located_sites(struct profile *profile, size_t *count) {
   return sites;
 }
 
-/* Timers and events stand once for each path or context, so no one record is a line's total. */
-static bool marks_its_line(const struct record *record) {
-  return record->line > 0 && record->kind != KIND_TIMER && record->kind != KIND_EVENT;
-}
-
 struct annotation annotation_build(struct profile *profile) {
   size_t count = 0;
   struct site *sites = located_sites(profile, &count);
   struct annotation annotation = {.marks = memory_new(count + 1, sizeof *annotation.marks)};
-  struct line_builder line = {.pool = &annotation.pool};
+  struct short_names names = {.profiles = {profile}};
+  struct line_builder line = {.pool = &annotation.pool, .names = &names, .profile = profile};
   struct line_mark *next_mark = annotation.marks;
   struct marked_file *file = NULL;
   size_t file_capacity = 0;
@@ -301,19 +424,17 @@ struct annotation annotation_build(struct profile *profile) {
       file = &annotation.files[annotation.file_count++];
       *file = (struct marked_file){.path = record->file, .marks = next_mark};
     }
-    size_t kept = 0;
-    for (; end < count && sites[end].record->file == record->file &&
-           sites[end].record->line == record->line;
-         end++)
-      if (marks_its_line(sites[end].record))
-        sites[first + kept++] = sites[end];
-    if (kept == 0)
+    while (end < count && sites[end].record->file == record->file &&
+           sites[end].record->line == record->line)
+      end++;
+    if (record->line == 0)
       continue;
-    *next_mark = mark_line(&line, sites + first, kept);
+    *next_mark = mark_line(&line, sites + first, end - first);
     if (next_mark->counted || next_mark->remark_count > 0)
       file->mark_count = (size_t)(++next_mark - file->marks);
   }
   free(line.hits);
+  short_names_free(&names);
   free(sites);
   return annotation;
 }

@@ -71,8 +71,8 @@ const struct verb verb_annotate = {
     .name = "annotate",
     .summary = "print source text with its counts",
     .synopsis = "[OPTION...] FILE...",
-    .description = "Prints each source file that has counts, with hits, branch ratios and loop\n"
-                   "trips in the margin.",
+    .description = "Prints each source file that has counts, with hits, times, branch ratios and\n"
+                   "loop trips in the margin.",
     .options =
         (const struct cli_option[]){
             {"context", 'C', "N", "only the lines within N of one that has counts"},
