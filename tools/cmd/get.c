@@ -233,7 +233,7 @@ const struct verb verb_get = {
     .summary = "print one exact number, for scripts",
     .synopsis = "NAME FILE... [OPTION...]",
     .description =
-        "NAME is literal. The number is a total: over a counter's parts, over files, over\n"
+        "NAME is no pattern. The number is a total: over a counter's parts, over files, over\n"
         "an event's contexts and over a timer's paths. The fields, the default first:\n"
         "  count   value static\n"
         "  hist    count sum min max buckets\n"

@@ -22,7 +22,7 @@ static const struct standby *switch_of(const struct report *report, const struct
 }
 
 bool section_is_off(const struct report *report, const struct record *record) {
-  return standby_was_never_on(switch_of(report, record)) && record->number.value == 0;
+  return record && record_was_off(report->profile, record);
 }
 
 static bool wants(struct report *report, const struct record *record, bool zero,
