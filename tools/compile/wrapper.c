@@ -3,6 +3,7 @@
 #include "cli/message.h"
 #include "compile/arguments.h"
 #include "compile/debug_info.h"
+#include "compile/files.h"
 #include "compile/installation.h"
 #include "compile/link.h"
 #include "compile/shims.h"
@@ -127,6 +128,10 @@ int wrapper_run(const struct words *compiler, struct words *arguments, struct gi
   if (records)
     artifacts_lock_for_compiling(records);
   given_rules_load(rules);
+  /* The build's own file holds rules that were typed, and its name would mean nothing in a message.
+   */
+  if (records && rules->path && path_is_within(rules->path, records))
+    rules->path = NULL;
   const struct given_rules *used = request.is_configure_check ? &(struct given_rules){0} : rules;
 
   struct link link = {0};
