@@ -175,7 +175,8 @@ static bool repeats_total(const struct pair *pair, const struct record_field *me
 
 static void list_rename(struct comparison *comparison, const struct pair *pair) {
   struct diff *diff = &comparison->diff;
-  if (!pair->rename || !(pair->records[BEFORE]->number.value || pair_record(pair)->number.value))
+  const struct record *old = pair->records[BEFORE];
+  if (!old || !pair->rename || !(old->number.value || pair_record(pair)->number.value))
     return;
   comparison->unfollowed += !comparison->options->follow_renames;
   if (!pair_is_renamed(pair) || pair->rename->listed)

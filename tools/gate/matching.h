@@ -32,7 +32,7 @@ struct item {
 };
 
 /* Each reorders the list, which holds both sides. Functions must be matched first. */
-void match_functions(struct item **items, size_t count);
-void match_sites(struct item **items, size_t count);
+void match_functions(struct item **list, size_t count);
+void match_sites(struct item **list, size_t count);
 
 #endif

@@ -99,19 +99,19 @@ static void add_record(struct attempt *attempt, struct record_map *map, enum sid
   key.name = name_of(attempt, side, record);
   bool name_is_shared = record->local && files_of(attempt, key.name)->several;
   key.local_file = name_is_shared ? path_after(attempt->pairing->paths, side, record->file) : NULL;
-  struct translation *translation = side == BEFORE ? &attempt->translations[record->index] : NULL;
   /* Two old names may translate to one, and neither record may be lost. */
-  while (translation && attempt->pairing->renames && profile_find(&attempt->identities, &key)) {
-    set_apart(translation, key.name);
-    key.name = translation->name;
+  while (side == BEFORE && attempt->pairing->renames && profile_find(&attempt->identities, &key)) {
+    set_apart(&attempt->translations[record->index], key.name);
+    key.name = name_of(attempt, side, record);
   }
   struct pair *pair = &attempt->pairing->pairs[record_map_add_as(map, record, &key)->index];
   pair->records[side] = record;
   pair->name_is_shared = name_is_shared;
-  if (translation)
+  if (pair->records[BEFORE]) {
+    const struct translation *translation = &attempt->translations[pair->records[BEFORE]->index];
     pair->rename = translation->rename;
-  else if (pair->records[BEFORE])
-    pair->uncertain = attempt->translations[pair->records[BEFORE]->index].uncertain;
+    pair->uncertain = side == AFTER && translation->uncertain;
+  }
 }
 
 static void pair_by_names(struct pairing *pairing, const struct profile *const profiles[SIDES],

@@ -157,16 +157,17 @@ static void tell_some(const struct listener *listener, enum tone tone,
 }
 
 static void describe_numbers(const struct listener *listener, const struct diff *diff) {
-  size_t noisy = 0, uncertain = 0;
+  size_t noisy = 0, off = 0, uncertain = 0;
   for (size_t i = 0; i < diff->change_count; i++) {
     noisy += diff->changes[i]->evidence == EVIDENCE_NOISY;
+    off += diff->changes[i]->evidence == EVIDENCE_OFF;
     uncertain += diff->changes[i]->pair.uncertain;
   }
   char noise[48] = "";
   if (noisy)
     snprintf(noise, sizeof noise, "%zu noisy, ", noisy);
-  tell(listener, TONE_PLAIN, "%zu compared: %zu changed, %s%zu the same.", diff->compared,
-       diff->change_count - noisy, noise, diff->compared - diff->change_count);
+  tell(listener, TONE_PLAIN, "%zu compared: %zu changed, %s%zu the same.", diff->compared - off,
+       diff->change_count - noisy - off, noise, diff->compared - diff->change_count);
   if (uncertain)
     tell(listener, TONE_NOTE,
          "a row that is marked uncertain was paired on weak evidence, and may compare different "

@@ -25,8 +25,9 @@ def diff(*options):
 
 def side(count, function):
     return ["file\t1\t/src/<u>|.c", f"count\tentry/{function}\t{count // 10}\tat=1:3\thash=5",
-            f"count\tswitch/f/1/case=2\t{count}\tenumerator=BUSY", f"count\tback\\\\|slash\t{count}",
-            f"count\tline\\nbreak\t{count}", *(f"count\t{name}\t{count}" for name in NAMES)]
+            f"count\tswitch/f/1/case=2\t{count}\tenumerator=BUSY",
+            f"count\tback\\\\|slash\t{count}", f"count\tline\\nbreak\t{count}",
+            *(f"count\t{name}\t{count}" for name in NAMES)]
 
 
 write_dump("old.tally", [f"rule\t{RULE}\t1", "count\tcall/gone\t4", *side(100, "read")])
@@ -39,7 +40,8 @@ assert page.startswith("<h3>Gate failed"), page
 tags = set(re.findall(r"<(\w+)", page))
 assert tags == set("h3 p strong code table thead tbody tr th td details summary".split()), tags
 codes = [html.unescape(code) for code in re.findall(r"<code>(.*?)</code>", page)]
-for name in [*NAMES, "switch/f/1/case=2 (BUSY)", r"back\x5c|slash", r"line\nbreak", "/src/<u>|.c:3"]:
+for name in [*NAMES, "switch/f/1/case=2 (BUSY)", r"back\x5c|slash", r"line\nbreak",
+             "/src/<u>|.c:3"]:
     assert name in codes, (name, codes)
 prose = re.sub(r"<code>.*?</code>", "", page)
 assert "@" not in prose and "www" not in prose, prose
