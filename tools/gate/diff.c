@@ -1,8 +1,8 @@
 #include "gate/diff.h"
 
 #include "common/name.h"
-#include "common/pattern.h"
 #include "gate/losses.h"
+#include "profile/name_match.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,8 +54,8 @@ static void gather_limits(struct comparison *comparison) {
 
 static bool selects(const struct tally_pattern *pattern, const struct pair *pair) {
   const struct record *old = pair->records[BEFORE];
-  return !pattern || tally_pattern_matches_record(pattern, pair_record(pair)->name) ||
-         (pair_is_renamed(pair) && tally_pattern_matches_record(pattern, old->name));
+  return !pattern || name_matches(pattern, pair_record(pair)->name, WILDCARDS_SEE_FULL_NAMES) ||
+         (pair_is_renamed(pair) && name_matches(pattern, old->name, WILDCARDS_SEE_FULL_NAMES));
 }
 
 static bool covers(const struct comparison *comparison, size_t limit, const struct change *change) {
