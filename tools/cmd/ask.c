@@ -17,11 +17,12 @@ struct question {
   const char *program;
 };
 
-static const char *option_name(int key) {
+static const char *option_for_run(int key) {
   const struct cli_option *option = verb_ask.options;
   while (option->key != key)
     option++;
-  return option->name;
+  return option->argument ? memory_format("--%s=%s", option->name, optarg)
+                          : memory_format("--%s", option->name);
 }
 
 /* Options and rules may be mixed, up to the `--` before the command. */
@@ -37,7 +38,7 @@ static struct question parse(int argc, char **argv) {
     else if (key == 'v')
       question.verbose = true;
     else
-      WORDS_ADD(&question.run, memory_format("--%s=%s", option_name(key), optarg));
+      WORDS_ADD(&question.run, option_for_run(key));
   }
   for (; optind < end; optind++)
     given_rules_take_option(&question.rules, OPTION_RULES, argv[optind]);
@@ -105,7 +106,8 @@ const struct verb verb_ask = {
             {"warmup", OPTION_FOR_RUN, "TIME", "leave out the start of each run"},
             {"every", OPTION_FOR_RUN + 1, "TIME", "record windows of this length"},
             {"match", OPTION_FOR_RUN + 2, "PATTERN", "show only the records that PATTERN selects"},
-            {"on", OPTION_FOR_RUN + 3, "PATTERN", "start with these 'standby' records switched on"},
+            {"all", OPTION_FOR_RUN + 3, NULL, "show every row, however many"},
+            {"on", OPTION_FOR_RUN + 4, "PATTERN", "start with these 'standby' records switched on"},
             {0},
         },
     .examples = "tally ask 'hist arg0 at call:malloc by caller' -- ./app input\n"

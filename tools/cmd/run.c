@@ -14,13 +14,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPTION_WARMUP = OPTION_FIRST_FREE, OPTION_EVERY, OPTION_BETWEEN, OPTION_ADD, OPTION_ON };
+enum {
+  OPTION_WARMUP = OPTION_FIRST_FREE,
+  OPTION_EVERY,
+  OPTION_BETWEEN,
+  OPTION_ADD,
+  OPTION_ALL,
+  OPTION_ON
+};
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 struct request {
   const char *output;
   int64_t runs;
-  bool quiet, add;
+  bool quiet, all, add;
   struct schedule schedule;
   struct tally_pattern *match, *on;
   char **command;
@@ -46,6 +53,8 @@ static struct request parse(int argc, char **argv) {
       request.runs = cli_parse_count("--runs", optarg);
     } else if (key == 'q') {
       request.quiet = true;
+    } else if (key == OPTION_ALL) {
+      request.all = true;
     } else if (key == OPTION_ADD) {
       request.add = true;
     } else if (key == OPTION_ON) {
@@ -116,7 +125,8 @@ static void check_on(const struct tally_pattern *on, const struct standbys *stan
 }
 
 static void show(const struct request *request, struct profile *profile) {
-  if (!report_write(stderr, profile, &(struct report_options){.match = request->match}))
+  struct report_options options = {.match = request->match, .top = request->all ? SIZE_MAX : 0};
+  if (!report_write(stderr, profile, &options))
     cli_say_unmatched(request->match);
 }
 
@@ -182,6 +192,7 @@ const struct verb verb_run = {
             {"every", OPTION_EVERY, "TIME", "record windows of this length"},
             {"between", OPTION_BETWEEN, "START END", "record from each START in the output to END"},
             {"match", OPTION_MATCH, "PATTERN", "show only the records that PATTERN selects"},
+            {"all", OPTION_ALL, NULL, "show every row, however many"},
             {"quiet", 'q', NULL, "show no report"},
             {0},
         },
