@@ -94,11 +94,13 @@ static bool run(struct progress *progress, const struct command *command, bool r
 
 /* The command that should have a second look at an artifact, or 0. */
 static uint64_t second_look(const struct rebuild *request, const struct artifact *artifact) {
-  if (artifact->key != 0 || !artifact_has_sources(artifact))
+  if (!artifact_has_sources(artifact) || !artifact_is_present(artifact))
     return 0;
   bool goes_to_maker = request->command.is_remembered && artifact->command != 0;
   uint64_t command = goes_to_maker ? artifact->command : request->command.id;
-  return artifact->left_by == command || !artifact_is_present(artifact) ? 0 : command;
+  bool is_edited = command != request->command.id &&
+                   file_time(artifact->sources.items[0]) > (int64_t)artifact->began;
+  return (artifact->key == 0 || is_edited) && artifact->left_by != command ? command : 0;
 }
 
 struct renewed_source {

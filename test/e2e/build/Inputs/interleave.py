@@ -3,8 +3,8 @@ each finished build counts as a clean one does. Runs in an empty folder.
 
   interleave.py SYSTEM SEED STEPS [FEATURE...]     features: lto, pch, ccache, ccache-in-front
 
-The clean build is one command of plain `tally cc`, which keeps no records. After a step that changes
-only rules, the files that were compiled must be exactly those that the changed rules name.
+The clean build is one command of plain `tally cc`, which keeps no records. After a step that
+changes only rules, exactly the files that the changed rule names must be compiled.
 """
 
 import contextlib
@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 UNITS = ["main", "near", "archived", "shared"]
-# Every compile is logged. One that finds the file `kill` does so part of the way, and ends the build.
+# Logs each compile. If there is a file `kill`, it has the build killed before or after clang runs.
 COMPILER = """#!/bin/sh
 case " $* " in *' -### '* | *' -E '*) exec {clang} "$@" ;; esac
 for word; do case $word in *.c) basename "$word" .c >>{here}/compiled ;; esac; done
@@ -109,7 +109,7 @@ def describe_build(system, features):
 
 
 class Project:
-    """Each unit has a function that calls a static one, whose name an edit or the header changes."""
+    """Each unit has a function that calls a static one, whose name an edit may change."""
 
     def __init__(self, chance):
         self.chance = chance
@@ -126,7 +126,8 @@ class Project:
         self.names[unit] = self.chance.randrange(2)
         step = f"{unit}_step{self.names[unit]}"
         text = (f'#include "common.h"\nstatic int {step}(int n) {{ return n & 1; }}\n'
-                f"int {unit}_work(int n) {{\n  int total = {'HELPER(n)' if unit == 'near' else 0};\n"
+                f"int {unit}_work(int n) {{\n"
+                f"  int total = {'HELPER(n)' if unit == 'near' else 0};\n"
                 f"  for (int i = 0; i < n * TIMES + {self.chance.randrange(5)}; i++)\n"
                 f"    total += {step}(i);\n  return total;\n}}\n")
         if unit == "main":
@@ -159,7 +160,10 @@ class Project:
             "count *_step* if arg0>2", "set buckets=4"])
         if self.rules and self.chance.random() < 0.3:
             rule = self.chance.choice(self.rules)
-        self.rules = [each for each in self.rules if each != rule] + [rule] * (rule not in self.rules)
+        if rule in self.rules:
+            self.rules.remove(rule)
+        else:
+            self.rules.append(rule)
         self.edit_comment()
         return self.units_named(rule)
 
