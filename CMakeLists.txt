@@ -55,6 +55,7 @@ endif()
 
 enable_language(CXX)
 include(cmake/FindLLVMs.cmake)
+add_subdirectory(runtime/bare)
 add_subdirectory(passes)
 add_subdirectory(tools)
 include(cmake/Package.cmake)

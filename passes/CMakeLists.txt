@@ -53,6 +53,8 @@ set(pass_sources
   optimize/Derive.cpp
   optimize/Promote.cpp
   optimize/Versions.cpp
+  lower/Bare.cpp
+  lower/BareText.cpp
   lower/Callers.cpp
   lower/IndirectTargets.cpp
   lower/Layout.cpp

@@ -33,6 +33,8 @@ add_library(tally_profile STATIC
   io/lines.c
   io/live_switch.c
   io/log_reader.c
+  io/serial_log.c
+  io/site_owners.c
   io/source.c
   profile/algebra.c
   profile/name_match.c

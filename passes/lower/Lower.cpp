@@ -1,5 +1,6 @@
 #include "lower/Lower.h"
 
+#include "lower/Bare.h"
 #include "lower/IndirectTargets.h"
 #include "lower/ModuleDescriptor.h"
 #include "lower/Shard.h"
@@ -22,17 +23,22 @@
 namespace tally {
 namespace {
 
-/// A module with no probe still needs a table if it names targets for `by target`, or if an
-/// exclusion matched in it. One module of a program always lists the rules, so that the report can
-/// warn of those that matched nothing.
-bool needsTable(const Module &M, const Plan &P, const IndirectTargets &Targets) {
+/// One module of a program lists all the rules, so that the report can warn of those that matched
+/// nothing. Firmware may have no `main`, so the module that asks for its dump does too.
+bool listsAllRules(const Module &M, const Plan &P) {
   const Function *Main = M.getFunction("main");
   const bool HoldsMain =
       Main && !Main->isDeclaration() && !Main->hasFnAttribute(InstrumentedAttribute);
-  const bool ListsRules = (HoldsMain && !P.TakesInventory) || isRuleList(M);
+  return ((HoldsMain || M.getFunction("tally_dump_to")) && !P.TakesInventory) || isRuleList(M);
+}
+
+/// A module with no probe still needs a table if it names targets for `by target`, or if an
+/// exclusion matched in it.
+bool needsTable(const Module &M, const Plan &P, const IndirectTargets &Targets) {
+  const bool ListsAll = listsAllRules(M, P);
   return P.descriptorCount() != 0 || !Targets.names().empty() ||
          any_of(P.Rules.all(),
-                [&](const tally_rule &Rule) { return ListsRules || P.Rules.hasMatched(Rule); });
+                [&](const tally_rule &Rule) { return ListsAll || P.Rules.hasMatched(Rule); });
 }
 
 bool isInline(const Instruction &I, const Plan &P) {
@@ -208,6 +214,30 @@ std::vector<Function *> shardedAmong(const Module &M, const Plan &P, ArrayRef<Fu
   return Sharded;
 }
 
+void lowerHosted(Module &M, const Plan &P, ArrayRef<DescriptorId> Marked,
+                 ArrayRef<Function *> Marking, IndirectTargets &Targets) {
+  Lowering Code(M, P, Marked, Targets);
+  const auto WithTailCalls = Marking.empty()
+                                 ? SmallVector<Function *, 4>()
+                                 : boundTailCalls(M, P, Code.descriptor(), Code.shard());
+  const std::vector<Function *> Sharded = shardedAmong(M, P, Marking);
+  auto IsUpdate = [&](const Instruction &I) { return isInline(I, P) && !isSwitchedUpdate(I, P); };
+  std::vector<Function *> Updating;
+  copy_if(Sharded, std::back_inserter(Updating),
+          [&](const Function *F) { return any_of(instructions(*F), IsUpdate); });
+  const ShardChecks Checks(M, Updating, IsUpdate, Code.shard().isReloadable());
+  for (Function *F : Sharded) {
+    hoistStaticAllocas(F->front());
+    auto Places = Checks.place(*F);
+    copy_if(markersIn(*F), std::back_inserter(Places),
+            [&](const Marker *Call) { return isSwitchedUpdate(*Call, P); });
+    Code.lowerSharded(*F, Places);
+  }
+  for (Function *F : Marking)
+    Code.lowerShared(*F);
+  eliminateTailCalls(WithTailCalls);
+}
+
 } // namespace
 
 void resolveBodies(Module &M, Plan &P) {
@@ -236,6 +266,7 @@ bool lowerModule(Module &M, Plan &P) {
   IndirectTargets Targets(M, P);
   if (!needsTable(M, P, Targets))
     return false;
+  const bool ListsAll = listsAllRules(M, P);
 
   std::vector<DescriptorId> Marked;
   std::vector<Function *> Marking;
@@ -249,28 +280,12 @@ bool lowerModule(Module &M, Plan &P) {
       F.addFnAttr(InstrumentedAttribute);
   }
 
-  Lowering Code(M, P, Marked, Targets);
   for (Function *F : Marking)
     avoidWarnings(*F);
-  const auto WithTailCalls = Marking.empty()
-                                 ? SmallVector<Function *, 4>()
-                                 : boundTailCalls(M, P, Code.descriptor(), Code.shard());
-  const std::vector<Function *> Sharded = shardedAmong(M, P, Marking);
-  auto IsUpdate = [&](const Instruction &I) { return isInline(I, P) && !isSwitchedUpdate(I, P); };
-  std::vector<Function *> Updating;
-  copy_if(Sharded, std::back_inserter(Updating),
-          [&](const Function *F) { return any_of(instructions(*F), IsUpdate); });
-  const ShardChecks Checks(M, Updating, IsUpdate, Code.shard().isReloadable());
-  for (Function *F : Sharded) {
-    hoistStaticAllocas(F->front());
-    auto Places = Checks.place(*F);
-    copy_if(markersIn(*F), std::back_inserter(Places),
-            [&](const Marker *Call) { return isSwitchedUpdate(*Call, P); });
-    Code.lowerSharded(*F, Places);
-  }
-  for (Function *F : Marking)
-    Code.lowerShared(*F);
-  eliminateTailCalls(WithTailCalls);
+  if (P.Rules.settings().bare)
+    lowerBare(M, P, Marked, ListsAll);
+  else
+    lowerHosted(M, P, Marked, Marking, Targets);
   eraseMarkerDeclarations(M);
 
   // What LLVM inferred from the markers is false of their code, and LTO would act on it.

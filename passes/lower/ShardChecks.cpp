@@ -9,7 +9,7 @@ namespace tally {
 namespace {
 
 /// The function that will run, if its body is the one in this module or means the same.
-const Function *knownCallee(const CallBase &Call) {
+const Function *fixedCallee(const CallBase &Call) {
   const Function *F = Call.getCalledFunction();
   const bool IsKnown = F && !F->isDeclaration() && !F->isInterposable() &&
                        (F->isDSOLocal() || F->hasLinkOnceODRLinkage() || F->hasWeakODRLinkage());
@@ -115,7 +115,7 @@ bool ShardChecks::mayMove(const Instruction &I) const {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)
     return false;
-  const Function *Callee = knownCallee(*Call);
+  const Function *Callee = fixedCallee(*Call);
   return Callee ? Movers.contains(Callee) && !ChecksForCallers.contains(Callee) &&
                       !Call->doesNotReturn()
                 : maySwitchStacks(*Call) && !(CallersCheck && atMostAllocates(*Call));

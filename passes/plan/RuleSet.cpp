@@ -46,6 +46,10 @@ RuleSet::RuleSet(const Module &M) {
     parse(M, "");
   Matched.resize(Parsed->count);
 
+  // Firmware never ends, and an interrupt or another task may take its dump at any instruction.
+  if (settings().bare && !settings().optimize_given)
+    Parsed->settings.optimize = Triple(M.getTargetTriple()).isWasm();
+
   const tally_update_setting Update = settings().update;
   const bool IsAuto =
       Update == TALLY_SET_AUTO || (Update == TALLY_SET_NO_UPDATE && AutoUpdateOption);

@@ -13,28 +13,47 @@ bool addsCellsAtomically(const Triple &Target, const DataLayout &Layout) {
          ((Version.consume_front("armv") || Version.consume_front("thumbv")) && Version >= "7");
 }
 
+bool isDeviceCode(const Module &M) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): older LLVMs return a string.
+  const Triple Target(M.getTargetTriple());
+  // OpenMP and OpenCL device code may have the host's own triple, so the triple cannot tell.
+  return M.getModuleFlag("openmp-device") || M.getNamedMetadata("opencl.ocl.version") ||
+         Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() || Target.isSPIRV() ||
+         Target.isBPF();
+}
+
 } // namespace
 
 std::string whyUnsupported(const Module &M) {
-  // OpenMP and OpenCL device code may have the host's own triple, so the triple cannot tell.
-  if (M.getModuleFlag("openmp-device") || M.getNamedMetadata("opencl.ocl.version"))
+  if (isDeviceCode(M))
     return "device code has no runtime";
   if (M.getCodeModel() == CodeModel::Kernel)
-    return "a kernel has no runtime";
+    return "there is no runtime for a kernel without 'set runtime=bare'";
 
   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): older LLVMs return a string.
   const Triple Target(M.getTargetTriple());
-  const bool IsDevice = Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() ||
-                        Target.isSPIRV() || Target.getArch() == Triple::bpfel || Target.isWasm();
   const bool IsLinux = Target.isOSLinux() && !Target.isAndroid();
   // The table is written in the compiling machine's order of bytes.
   const DataLayout &Layout = M.getDataLayout();
   const bool SharesLayout = Layout.isLittleEndian() == sys::IsLittleEndianHost;
   // IR that names no target is compiled for the host.
   if (Target.str().empty() ||
-      (!IsDevice && IsLinux && SharesLayout && addsCellsAtomically(Target, Layout)))
+      (!Target.isWasm() && IsLinux && SharesLayout && addsCellsAtomically(Target, Layout)))
     return "";
-  return "there is no runtime for " + Target.str();
+  return "there is no runtime for " + Target.str() +
+         (whyNotBare(M).empty() ? " without 'set runtime=bare'" : "");
+}
+
+std::string whyNotBare(const Module &M) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): older LLVMs return a string.
+  const Triple Target(M.getTargetTriple());
+  if (isDeviceCode(M))
+    return "device code has no runtime";
+  if (M.getDataLayout().getPointerSizeInBits() < 32)
+    return "the bare runtime needs pointers of at least 32 bits";
+  if (!Target.isOSBinFormatELF() && !Target.isOSBinFormatWasm())
+    return "the bare runtime needs ELF or WebAssembly objects";
+  return "";
 }
 
 bool isX64(const Module &M) { return Triple(M.getTargetTriple()).getArch() == Triple::x86_64; }

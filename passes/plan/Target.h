@@ -8,6 +8,8 @@ namespace tally {
 
 /// Why no runtime can serve the module, as the end of a sentence. Empty if one can.
 std::string whyUnsupported(const Module &M);
+/// The same under `set runtime=bare`.
+std::string whyNotBare(const Module &M);
 
 /// False if the function may run without a C library, and so without thread-local storage.
 bool hasThreadLocalStorage(const Function &F);

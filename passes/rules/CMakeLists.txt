@@ -1,5 +1,6 @@
 # Whoever links this also links tally_common.
 add_library(tally_rules STATIC
+  bare.c
   builtins.c
   check.c
   choices.c

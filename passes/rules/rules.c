@@ -1,5 +1,6 @@
 #include "rules/rules.h"
 
+#include "rules/bare.h"
 #include "rules/memory.h"
 #include "rules/rule.h"
 #include "rules/settings.h"
@@ -40,7 +41,8 @@ struct tally_rules *tally_rules_parse(const char *text, size_t length,
   struct tally_rules *rules = tally_rules_allocate(sizeof *rules);
   rules->settings = tally_settings_default();
   struct tally_lexer lexer = tally_lexer_open(length > 0 ? text : "", length, error);
-  bool valid = parse_statements(&lexer, rules) && tally_rules_check_names(rules, error);
+  bool valid = parse_statements(&lexer, rules) && tally_rules_check_names(rules, error) &&
+               tally_rules_check_bare(rules, error);
   tally_lexer_close(&lexer);
   if (valid)
     return rules;

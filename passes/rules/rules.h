@@ -139,6 +139,9 @@ struct tally_settings {
   uint32_t buckets;
   int32_t fidelity; /* INT32_MIN by default */
   char *stats;      /* NULL by default */
+  bool optimize_given;
+  bool bare; /* `set runtime=bare` */
+  uint32_t timer_paths;
 };
 
 struct tally_rules {

@@ -1,6 +1,7 @@
 #include "rules/settings.h"
 
 #include "common/buckets.h"
+#include "rules/bare.h"
 #include "rules/memory.h"
 
 #include <stdlib.h>
@@ -20,7 +21,19 @@ static bool set_update(struct tally_settings *settings, const char *value) {
 }
 
 static bool set_optimize(struct tally_settings *settings, const char *value) {
+  settings->optimize_given = true;
   return choose(value, "on", "off", &settings->optimize);
+}
+
+static bool set_runtime(struct tally_settings *settings, const char *value) {
+  return choose(value, "bare", "hosted", &settings->bare);
+}
+
+static bool set_timer_paths(struct tally_settings *settings, const char *value) {
+  int64_t number;
+  bool valid = tally_parse_integer(value, 1, 10000, &number);
+  settings->timer_paths = (uint32_t)number;
+  return valid;
 }
 
 static bool set_buckets(struct tally_settings *settings, const char *value) {
@@ -51,11 +64,13 @@ static const struct setting {
              {"buckets=", set_buckets, "an integer from 1 to 64"},
              {"fidelity=", set_fidelity, "an integer of 32 bits"},
              {"stats=", set_stats, "a folder"},
-             {"optimize=", set_optimize, "on or off"}};
+             {"optimize=", set_optimize, "on or off"},
+             {"runtime=", set_runtime, "hosted or bare"},
+             {"timer-paths=", set_timer_paths, "an integer from 1 to 10000"}};
 
 struct tally_settings tally_settings_default(void) {
   return (struct tally_settings){
-      .optimize = true, .buckets = TALLY_DEFAULT_SPLIT, .fidelity = INT32_MIN};
+      .optimize = true, .buckets = TALLY_DEFAULT_SPLIT, .fidelity = INT32_MIN, .timer_paths = 64};
 }
 
 static bool parse_setting(struct tally_lexer *lexer, struct tally_settings *settings) {
@@ -75,13 +90,15 @@ static bool parse_setting(struct tally_lexer *lexer, struct tally_settings *sett
                             word->text);
   return tally_lexer_fail(
       lexer, word->start,
-      "unknown setting '%.60s': there are update, buckets, fidelity, stats and optimize",
+      "unknown setting '%.60s': there are update, buckets, fidelity, stats, optimize, runtime "
+      "and timer-paths",
       word->text);
 }
 
 bool tally_settings_parse(struct tally_lexer *lexer, struct tally_settings *settings) {
   do {
-    if (!parse_setting(lexer, settings))
+    const struct tally_word *word = tally_lexer_peek(lexer);
+    if (!parse_setting(lexer, settings) || !tally_settings_check_bare(lexer, word, settings))
       return false;
   } while (tally_lexer_peek(lexer));
   return true;

@@ -55,7 +55,9 @@ void makeTimed(Probe &Wanted, const tally_settings &Settings) {
   if (Wanted.When == Probe::OnHit || (Wanted.When == Probe::OnReturn && !Rule.uses_ret))
     Wanted.When = Probe::OnEnd;
   Desc.Nanoseconds = isInNanoseconds(Wanted.Tree);
-  if (recordKind(Desc.Op) == "hist" && Desc.Buckets == 0 && mentionsElapsed(Wanted.Tree))
+  // So many buckets would fill the memory of a small chip.
+  if (recordKind(Desc.Op) == "hist" && Desc.Buckets == 0 && mentionsElapsed(Wanted.Tree) &&
+      !Settings.bare)
     Desc.Buckets = std::max(LeastSplitOfTimes, Settings.buckets);
 }
 

@@ -1,6 +1,7 @@
 /* `cc` and `c++`. Only options spelled in full are Tally's; all the rest is the compiler's. */
 #include "cli/message.h"
 #include "compile/arguments.h"
+#include "compile/bare_runtime.h"
 #include "compile/files.h"
 #include "compile/stale.h"
 #include "compile/wrapper.h"
@@ -12,7 +13,13 @@
 
 extern const struct verb verb_cc, verb_cxx;
 
-enum { OPTION_COMPILER = OPTION_AFTER_RULES, OPTION_LAUNCHER, OPTION_RECORDS, OPTION_REMOVE_STALE };
+enum {
+  OPTION_COMPILER = OPTION_AFTER_RULES,
+  OPTION_LAUNCHER,
+  OPTION_RECORDS,
+  OPTION_REMOVE_STALE,
+  OPTION_BARE_LIBRARY
+};
 
 static const struct cli_option options[] = {
     CLI_RULES_OPTIONS,
@@ -20,6 +27,7 @@ static const struct cli_option options[] = {
     {"launcher", OPTION_LAUNCHER, "PROGRAM", "run the compiler through this, such as ccache"},
     {"records", OPTION_RECORDS, "FOLDER", "note there which rules can affect each file made"},
     {"remove-stale", OPTION_REMOVE_STALE, "FOLDER", "only remove the files that new rules affect"},
+    {"bare-library", OPTION_BARE_LIBRARY, "FILE", "only write libtally-bare.a for the target"},
     {0}};
 
 /* If argv[*index] is one of Tally's options, moves to its last word and returns its key; else 0. */
@@ -71,7 +79,7 @@ static int compile(const struct verb *verb, const char *variable, const char *fa
   }
   struct given_rules rules = {0};
   struct words given = {0}, launcher = {0}, compiler = {0}, arguments = {0};
-  const char *records = NULL;
+  const char *records = NULL, *bare_library = NULL;
   bool only_removes = false;
   words_append(&given, (const char *const *)argv + 1, (size_t)argc - 1);
   given = arguments_expand_all(&given);
@@ -85,6 +93,8 @@ static int compile(const struct verb *verb, const char *variable, const char *fa
     } else if (key == OPTION_RECORDS || key == OPTION_REMOVE_STALE) {
       records = path_absolute(value);
       only_removes = key == OPTION_REMOVE_STALE;
+    } else if (key == OPTION_BARE_LIBRARY) {
+      bare_library = value;
     } else if (key != 0) {
       given_rules_take_option(&rules, key, value);
     } else {
@@ -97,6 +107,10 @@ static int compile(const struct verb *verb, const char *variable, const char *fa
     return remove_stale(records, &rules);
   if (compiler.count == 0)
     add_compiler(&compiler, variable, fallback);
+  if (bare_library) {
+    bare_runtime_write_library(&compiler, &arguments, bare_library);
+    return EXIT_DONE;
+  }
   words_append(&launcher, compiler.items, compiler.count);
   int status = wrapper_run(&launcher, &arguments, &rules, records);
   if (status < 0)

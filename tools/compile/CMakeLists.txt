@@ -3,6 +3,7 @@ find_package(ZLIB REQUIRED)
 target_sources(tally PRIVATE
   arguments.c
   artifact.c
+  bare_runtime.c
   debug_info.c
   files.c
   given_rules.c

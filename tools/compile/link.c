@@ -67,7 +67,8 @@ struct link link_choose_runtime(const struct jobs *jobs) {
   examine_start(&link, jobs, has_libc);
   if (!has_libc) {
     link.runtime = NULL;
-    link.why_uncounted = "the runtime needs the C library, which is not linked";
+    link.why_uncounted = "the runtime needs the C library, which is not linked; the rule 'set "
+                         "runtime=bare' needs none";
   }
   return link;
 }

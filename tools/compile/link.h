@@ -10,6 +10,7 @@ struct link {
   const char *why_uncounted; /* if no runtime can serve the program */
   bool needs_storage;        /* it starts without thread-local storage; see os/static_start.c */
   const char *entry;         /* the entry point, if the link names one */
+  bool is_bare;              /* the arguments hold the bare runtime, and the other members are 0 */
 };
 
 struct link link_choose_runtime(const struct jobs *jobs);

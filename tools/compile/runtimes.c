@@ -116,7 +116,9 @@ static const char *short_name(const struct jobs *jobs) {
 
 const char *runtimes_explain_absence(const struct jobs *jobs) {
   if (machine_of(jobs->target) == EM_NONE || !has_known_libc(jobs->target))
-    return memory_format("there is no runtime for %s", jobs->target);
+    return memory_format("there is no runtime for %s; for firmware, a kernel or WebAssembly, add "
+                         "the rule 'set runtime=bare'",
+                         jobs->target);
   const char *name = short_name(jobs);
   return memory_format("there is no runtime for %s yet; to add one, run 'make runtime TARGET=%s' "
                        "in Tally's source, and 'make install' if Tally is installed",

@@ -2,6 +2,7 @@
 
 #include "cli/message.h"
 #include "compile/arguments.h"
+#include "compile/bare_runtime.h"
 #include "compile/debug_info.h"
 #include "compile/files.h"
 #include "compile/installation.h"
@@ -113,7 +114,7 @@ static int replace_process(const struct words *command) {
 }
 
 static uint64_t traits_of(const struct link *link, const struct jobs *jobs) {
-  if (!link->runtime)
+  if (!link->runtime && !link->is_bare)
     return 0;
   return words_contain(&jobs->link, "-shared") ? ARTIFACT_SHARED : ARTIFACT_PROGRAM;
 }
@@ -144,6 +145,13 @@ int wrapper_run(const struct words *compiler, struct words *arguments, struct gi
     request.names_remark_format = jobs.names_remark_format;
     if (!request.stops_before_link)
       link = link_choose_runtime(&jobs);
+  }
+  /* Many builds give the rules to the compiler and not to the link. */
+  bool is_bare = used->parsed && used->parsed->settings.bare;
+  if (is_bare ? link.runtime || link.why_uncounted
+              : link.why_uncounted && !used->parsed && bare_runtime_is_needed(&jobs)) {
+    link = (struct link){.is_bare = true};
+    bare_runtime_add(compiler, arguments, &jobs);
   }
   bool instruments = !link.why_uncounted;
   /* Some of autoconf's checks take any message for a failure. */

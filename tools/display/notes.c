@@ -71,6 +71,14 @@ static const struct known_note {
      "could not grow; names and threads that came later are missing"},
     {"unseen-fork", "child was", "children were",
      "forked without fork(), and counted in the parent's live file for a time"},
+    {"unlocked", "update", "updates",
+     "went ahead while another held the lock, so a least, greatest or peak value may be wrong; "
+     "define tally_lock_updates"},
+    {"no-timer-path", "call was", "calls were",
+     "counted but not timed, for lack of room; raise 'set timer-paths'"},
+    {"clock-busy", "reading of the clock was", "readings of the clock were",
+     "skipped, so times are inexact; exclude what tally_clock_ns calls, or define "
+     "tally_current_task"},
     {"replaced", "dump", "dumps",
      "replaced one that another process had just written; put %p in TALLY_FILE"},
 };

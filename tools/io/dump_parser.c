@@ -2,6 +2,7 @@
 
 #include "common/name.h"
 #include "io/line_cache.h"
+#include "io/site_owners.h"
 #include "support/hash.h"
 
 #include <inttypes.h>
@@ -158,6 +159,7 @@ bool dump_parse_line(struct dump_parser *parser, char *line, struct failure *fai
 void dump_parser_clear(struct dump_parser *parser) {
   for (int space = 0; space < ID_SPACES; space++)
     HASH_CLEAR(hh, parser->ids[space]);
+  site_owners_clear(parser);
   pool_free(&parser->pool);
   profile_free(&parser->dump);
 }

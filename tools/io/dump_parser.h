@@ -13,6 +13,7 @@ struct dump_parser {
   struct line_cache *cache; /* is told what the lines of files and counters meant; may be NULL */
   struct columns columns;
   struct id_entry *ids[ID_SPACES];
+  struct site_owner *owners;
   struct pool pool;
 };
 

@@ -2,6 +2,7 @@
 #include "common/buckets.h"
 #include "io/dump_parser.h"
 #include "io/line_cache.h"
+#include "io/site_owners.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -173,12 +174,15 @@ void dump_parse_record(struct dump_parser *parser, enum kind kind) {
   if (kind == KIND_HIST)
     check_samples(columns, &parsed);
 
+  char *owners = columns_field(columns, "owners");
   struct record *record = store(parser, &parsed);
+  if (record && owners)
+    site_owners_add(parser, record, owners);
   if (kind == KIND_HIST)
     free(details.hist.buckets);
   if (record && kind == KIND_TIMER && details.timer.id)
     dump_define_id(parser, TIMER_IDS, details.timer.id, record);
-  if (record && kind == KIND_COUNT && only_number_adds && parser->cache)
+  if (record && kind == KIND_COUNT && only_number_adds && !owners && parser->cache)
     line_cache_saw_counter(parser->cache, record, parsed.number.value,
                            (size_t)(number - columns->line), strlen(number));
 }
