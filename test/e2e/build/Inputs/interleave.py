@@ -146,7 +146,7 @@ class Project:
         """By reasoning from the sources above."""
         if "helper" in rule:
             return {"near"} if f"helper{self.header_name}" in rule else set()
-        if "_step*" in rule or "set " in rule:
+        if "_step*" in rule or "set " in rule or "by caller" in rule:
             return set(UNITS)
         unit = next(unit for unit in UNITS if f"{unit}_" in rule)
         return set() if f"_step{1 - self.names[unit]}" in rule else {unit}
@@ -157,7 +157,7 @@ class Project:
         rule = self.chance.choice([
             f"count {unit}_step{n}", f"count {unit}_step{n}", f"hist trips at loop:{unit}_work",
             f"sum arg0 at {unit}_work", f"exclude {unit}_step{n}", f"count helper{n}",
-            "count *_step* if arg0>2", "set buckets=4"])
+            "count *_step* if arg0>2", "set buckets=4", f"count {unit}_work by caller"])
         if self.rules and self.chance.random() < 0.3:
             rule = self.chance.choice(self.rules)
         if rule in self.rules:
