@@ -32,10 +32,12 @@ bool tally_rule_check(const struct tally_lexer *lexer, const struct tally_rule *
   const char *run_time_by[TALLY_BY_KINDS];
   for (size_t i = 0; i < TALLY_BY_KINDS; i++)
     run_time_by[i] = tally_by_keys[i].key != TALLY_KEY_NONE ? places->by[i] : NULL;
-  const char *not_a_filter[] = {places->condition, by, places->late, places->standby, places->capacity, places->fidelity};
+  const char *not_a_filter[] = {
+      places->condition, by, places->late, places->standby, places->capacity, places->fidelity};
   const struct tally_mentions *mentions = &places->mentions;
   const struct objection objections[] = {
-      {places->name, action == TALLY_ACTION_EXCLUDE || switches, "it records nothing, so it takes no name"},
+      {places->name, action == TALLY_ACTION_EXCLUDE || switches,
+       "it records nothing, so it takes no name"},
       {earliest(not_a_filter, sizeof not_a_filter / sizeof *not_a_filter),
        action == TALLY_ACTION_EXCLUDE, "its only clauses are 'in', 'file' and 'line'"},
       {places->action, !tally_actions[action].prefix && !rule->name,

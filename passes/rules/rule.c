@@ -33,8 +33,8 @@ static bool ends_operand(const struct tally_word *word) {
   return isalnum(last) || last > 0x7f || strchr("_$)]\"'", last);
 }
 
-/* `buckets` and `standby` may also be variables, but no variable has a number after it or an operand
- * before it. */
+/* `buckets` and `standby` may also be variables, but no variable has a number after it, or an
+ * operand before it. */
 static bool ends_value(const struct tally_lexer *lexer, size_t index) {
   const struct tally_word *word = &lexer->words[index];
   if (tally_word_is(word, "buckets"))
@@ -319,7 +319,8 @@ static bool parse_switched_at(struct parser *p, const char *action) {
   if (lexer->count - lexer->next < 2 || !tally_word_is(word + 1, "at"))
     return tally_lexer_fail(
         lexer, p->places->action,
-        "'%s' needs the records to switch: write '%s PATTERN at POINT'" QUOTING_HINT, action, action);
+        "'%s' needs the records to switch: write '%s PATTERN at POINT'" QUOTING_HINT, action,
+        action);
   struct tally_pattern *pattern = NULL;
   lexer->next += 2;
   p->rule->switched = tally_rules_copy(word->text, strlen(word->text));

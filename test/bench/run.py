@@ -26,7 +26,8 @@ from harness.settings import SOURCES, Settings  # noqa: E402
 from harness.workloads import CONTENDERS, USUAL_CONTENDERS, WORKLOADS  # noqa: E402
 from sections import (callers, compile_time, footprint, gate, instructions,  # noqa: E402
                       large_switch, listing, many_rules, merging, probes, questions, reading,
-                      run_time, size, values)
+                      run_time, size,
+                      standby, values)
 
 SECTIONS = {
     # First, because the later sections use the objects that it makes.
@@ -37,6 +38,7 @@ SECTIONS = {
     "probes": probes.measure,
     "values": values.measure,
     "callers": callers.measure,
+    "standby": standby.measure,
     "large-switch": large_switch.measure,
     "many-rules": many_rules.measure,
     "questions": questions.measure,

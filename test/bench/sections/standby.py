@@ -47,7 +47,8 @@ def print_ratios(settings: Settings, report: Report, what: str, figures: dict[Bu
                  contenders: list[Contender]) -> None:
     names = programs(settings)
     report.table([what, *names, "mean"], [
-        [each.label, *(f"{figures[name, each.name] / figures[name, 'plain']:.2f}" for name in names),
+        [each.label,
+         *(f"{figures[name, each.name] / figures[name, 'plain']:.2f}" for name in names),
          mean_cell(settings, figures, each.name, "plain")] for each in contenders])
 
 
