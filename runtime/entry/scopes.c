@@ -106,7 +106,19 @@ TALLY_EXPORT void __tally_scope_end(uint64_t token) {
 
 __attribute__((alias("__tally_scope_end"))) void tally_scope_close(uint64_t token);
 
+/* The thread's stack if its level is simply its serial number, which is the usual case; else NULL.
+ * While all timers are off, this is all that a setjmp costs. */
+TALLY_INLINE const struct tally_stack *plain_stack(uintptr_t sp) {
+  const struct tally_thread *thread = tally_thread_if_cached();
+  const struct tally_stack *stack = thread ? thread->stack : NULL;
+  return stack && !stack->busy && stack->top->sp >= sp && stack->node == stack->top->node ? stack
+                                                                                          : NULL;
+}
+
 TALLY_EXPORT uint64_t __tally_scope_level(void) {
+  const struct tally_stack *plain = plain_stack(TALLY_CALLER_SP());
+  if (plain)
+    return plain->serial;
   struct tally_stack *stack = tally_ready() ? tally_stack_enter(TALLY_CALLER_SP()) : NULL;
   if (!stack)
     return 0;
@@ -116,6 +128,9 @@ TALLY_EXPORT uint64_t __tally_scope_level(void) {
 }
 
 TALLY_EXPORT void __tally_scope_unwind(uint64_t level) {
+  const struct tally_stack *plain = plain_stack(TALLY_CALLER_SP());
+  if (plain && plain->serial == level)
+    return;
   struct tally_stack *stack = level ? tally_stack_take(TALLY_CALLER_SP()) : NULL;
   if (stack) {
     tally_frame_close_since(stack, level);
