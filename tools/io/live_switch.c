@@ -3,6 +3,7 @@
 #include "common/atomics.h"
 #include "image/live_file.h"
 #include "image/switches.h"
+#include "profile/name_match.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -87,7 +88,7 @@ static void switch_module(struct tally_switches switches, const struct switch_re
   for (uint32_t i = tally_switches_select(table, NULL, probes); i-- > 0;) {
     const char *name = tally_table_string(table, all[probes[i]].name);
     struct remark *known = remarks_add(&result->names, name);
-    if (!tally_pattern_matches_record(request->pattern, name))
+    if (!name_matches(request->pattern, name, WILDCARDS_SEE_ALL_SPELLINGS))
       continue;
     tally_switch_set(switches, probes[i], request->on, now_ns);
     result->selected += known->number == 0;

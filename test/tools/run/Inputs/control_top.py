@@ -60,16 +60,30 @@ def use_top(actor):
     expect("status 0")
 
 
+def switch_in_top():
+    tmux("new-session", "-d", "-x", "100", "-y", "12", "tally top --every 20ms standby.tally")
+    expect(r"0 of 0 rows, 0 of 2 on standby are on(.|\n)*o on O off")
+    press("o", "*/step", "Enter")
+    expect(r"1 of 2 on standby are on\n.*\n.*\n[1-9]\d* \d+ count entry/step\n(.|\n)*switched on 1")
+    press("O", "Enter")
+    expect(r"0 of 2 on standby are on\n.*\n.*\noff \d+ count entry/step\n")
+
+
+def watch(command, live_file, use):
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0,
+                          env={"TALLY_LIVE": "1", "TALLY_FILE": live_file}) as actor:
+        actor.stdout.readline()
+        try:
+            use(actor)
+        finally:
+            actor.kill()
+            tmux("kill-server")
+
+
 with tempfile.TemporaryDirectory() as folder:
     socket = f"{folder}/tmux"
     script = ["count:zebra:900", "count:apple/core:30", "gauge:queue:4", f"count:{HOSTILE}:1",
               "say:ready", "flush", "await", "spin:apple/seed"]
-    with subprocess.Popen(["./actor", *script], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                          bufsize=0,
-                          env={"TALLY_LIVE": "1", "TALLY_FILE": "live.tally"}) as actor:
-        actor.stdout.readline()
-        try:
-            use_top(actor)
-        finally:
-            actor.kill()
-            tmux("kill-server")
+    watch(["./actor", *script], "live.tally", use_top)
+    socket = f"{folder}/other"
+    watch(["./stepper"], "standby.tally", lambda _: switch_in_top())
