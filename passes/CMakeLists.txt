@@ -51,6 +51,7 @@ set(pass_sources
   mark/Values.cpp
   optimize/Barriers.cpp
   optimize/Derive.cpp
+  optimize/Outline.cpp
   optimize/Promote.cpp
   optimize/Versions.cpp
   lower/Bare.cpp

@@ -11,6 +11,7 @@
 #include "lower/Updates.h"
 #include "lower/Warnings.h"
 #include "mark/Purity.h"
+#include "optimize/Optimize.h"
 #include "plan/Standby.h"
 #include "plan/Target.h"
 #include "select/Inventory.h"
@@ -267,6 +268,7 @@ bool lowerModule(Module &M, Plan &P) {
   if (!needsTable(M, P, Targets))
     return false;
   const bool ListsAll = listsAllRules(M, P);
+  outlineProbedVersions(M, P);
 
   std::vector<DescriptorId> Marked;
   std::vector<Function *> Marking;

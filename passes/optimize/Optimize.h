@@ -11,6 +11,9 @@ namespace tally {
 /// move to a second version of the body. Returns whether it had any.
 bool addVersions(Function &F, Plan &P, Barriers &Stops);
 
+/// Moves each second version that is only entered at its start into a function of its own.
+void outlineProbedVersions(Module &M, const Plan &P);
+
 /// Counts only where likely paths begin and where control leaves them, and derives the rest.
 /// Returns whether the function changed.
 bool deriveCounts(Function &F, Plan &P, Barriers &Stops);

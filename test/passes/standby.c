@@ -14,7 +14,8 @@ static int square(int n) { return n * n; }
 // CHECK-NOT: {{volatile|@__tally_}}
 // CHECK: mul nsw <4 x i32>
 // CHECK-NOT: {{volatile|@__tally_}}
-// CHECK: .probed
+// CHECK: define {{.*}} @is_even(
+// CHECK: define internal {{.*}} @sum_of_squares.probed(
 // CHECK: call i64 @__tally_scope_begin
 int sum_of_squares(const int *numbers, int count) {
   int total = 0;
