@@ -157,9 +157,8 @@ static void add_record_extras(const struct page *page, json_object **extras,
                               const struct record *record) {
   if (!record)
     return;
-  const struct standby *standby = standby_of(&page->profile->standbys, record->name);
-  add_flag(extras, "isOff", standby_was_never_on(standby) && record->number.value == 0);
-  add_time_on(extras, standby);
+  add_flag(extras, "isOff", record_was_off(page->profile, record));
+  add_time_on(extras, standby_of(&page->profile->standbys, record->name));
   if (page->is_compared) {
     add_extra(extras, "record", exact(record->index));
     add_flag(extras, "absent", !record->filled);
