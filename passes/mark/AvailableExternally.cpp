@@ -23,8 +23,9 @@ bool isInSystemLibrary(const Function &F, const TargetLibraryInfo &Library) {
   const DISubprogram *Source = F.getSubprogram();
   if (!Source)
     return isLibraryDeclaration(F, Library);
-  return (Source->getDirectory() + "/" + Source->getFilename()).str().find("/usr/include/") !=
-         std::string::npos;
+  // A cross compiler's headers are in a folder such as /usr/arm-linux-gnueabihf/include.
+  static const Regex IsSystemHeader("(/usr|-linux-(gnu|musl)[a-z]*)/include/");
+  return IsSystemHeader.match((Source->getDirectory() + "/" + Source->getFilename()).str());
 }
 
 /// Whether the function is a member of libstdc++'s strings, allocators or streams for plain

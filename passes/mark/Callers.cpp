@@ -48,8 +48,8 @@ private:
   /// The innermost folder that is known decides. As in clang, -I does not change a standard one.
   bool judge(StringRef Path) const {
     static const Regex IsStandard(
-        "/usr/(local/)?include(/[^/]*-linux-gnu)?$|/include/([^/]*/)?c\\+\\+/[^/]*$|"
-        "/lib(64)?/(clang|gcc)$");
+        "/usr/(local/)?include(/[^/]*-linux-(gnu|musl)[a-z]*)?$|-linux-(gnu|musl)[a-z]*/include$|"
+        "/include/([^/]*/)?c\\+\\+/[^/]*$|/lib(64)?/(clang|gcc)$");
     while (!(Path = sys::path::parent_path(Path)).empty()) {
       if (IsStandard.match(Path))
         return true;
