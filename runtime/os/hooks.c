@@ -128,6 +128,15 @@ int __tally_static_execveat(int fd, const char *path, char *const argv[], char *
   return fail_with(CALL(execveat, fd, path, argv, envp, flags));
 }
 
+/* Linux before 3.19 and qemu-user have no execveat. */
+int __tally_static_fexecve(int fd, char *const argv[], char *const envp[]) {
+  long result = CALL(execveat, fd, "", argv, envp, AT_EMPTY_PATH);
+  char text[32];
+  struct tally_out path = tally_out_to_buffer(text, sizeof text);
+  tally_out_field(&path, "/proc/self/fd/", fd);
+  return fail_with(result == -ENOSYS ? CALL(execve, tally_out_string(&path), argv, envp) : result);
+}
+
 int __tally_execve(const char *path, char *const argv[], char *const envp[]) {
   NEXT(execve);
   return next ? next(path, argv, envp) : fail_with(CALL(execve, path, argv, envp));

@@ -21,10 +21,11 @@ int __tally_resume(int result);
 /* Calls `daemon`, whose parent process ends inside the C library, and saves that one's counts. */
 int __tally_around_daemon(int (*daemon)(int, int), int keep_folder, int keep_streams);
 
-/* The runtime's own versions of two functions of the C library. They are for static programs, in
+/* The runtime's own versions of three functions of the C library. They are for static programs, in
  * which the linker takes the interceptors and leaves the library's versions out. */
 int __tally_static_execveat(int fd, const char *path, char *const argv[], char *const envp[],
                             int flags);
+int __tally_static_fexecve(int fd, char *const argv[], char *const envp[]);
 int __tally_static_daemon(int keep_folder, int keep_streams);
 
 /* Each runs the next definition of the function that it is named after. */

@@ -3,7 +3,6 @@
  * one from the archive and leave another, whose name the program uses for something of its own. */
 #include "os/hooks.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 /* Each is in the archive twice. Most linkers take the first, which is weak and so gives way to an
@@ -55,8 +54,7 @@ INTERCEPTOR execveat(int fd, const char *path, char *const argv[], char *const e
 #elif defined(INTERCEPT_fexecve)
 INTERCEPTOR fexecve(int fd, char *const argv[], char *const envp[]) {
   NEXT(fexecve);
-  return AROUND_EXEC(next ? next(fd, argv, envp)
-                          : __tally_static_execveat(fd, "", argv, envp, AT_EMPTY_PATH));
+  return AROUND_EXEC((next ? next : __tally_static_fexecve)(fd, argv, envp));
 }
 #elif defined(INTERCEPT_daemon)
 INTERCEPTOR daemon(int nochdir, int noclose) {
