@@ -108,6 +108,8 @@ def can_emulate():
 def apply(name, config, llvm_bin):
     """Changes a finished configuration to the port's. Its runtime must be in BUILD/ports."""
     port = all_ports(config.build_dir)[name]
+    config.unsupported = (port.emulator and not can_emulate()
+                          or port.loader and not os.path.exists(port.loader))
     config.name += f"-{name}"
     config.test_exec_root += f"-{name}"
     folder = f"{config.test_exec_root}/bin"

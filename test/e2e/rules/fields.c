@@ -29,7 +29,7 @@ typedef struct table {
   struct table *next;
   unsigned small : 3;
   int negative : 7;
-  unsigned long wide : 40;
+  unsigned long long wide : 40;
   union {
     int whole;
     struct {
@@ -54,7 +54,7 @@ static struct pair by_value(struct pair p, struct big big) {
 
 int main(void) {
   int counter = 40;
-  table last = {.size = 3}, first = {10, &last, 5, -20, 15UL << 36, {0x10002}, 200};
+  table last = {.size = 3}, first = {10, &last, 5, -20, 15ULL << 36, {0x10002}, 200};
   first.grid[1][2] = 77;
   first.counter = &counter;
   first.pairs[1].y = 2;
