@@ -61,6 +61,6 @@ def measure(settings: Settings, report: Report) -> None:
     report.section("Questions", f"`tally ask` about one function, in a generated project with "
                    f"{FUNCTIONS_IN_FILE} functions in each file, beside a plain build after that "
                    "function's file is touched. By the wall clock.")
-    rows = [measure_system(settings, report, system, settings.size(200, 40)) for system in SYSTEMS]
+    rows = [measure_system(settings, report, system, settings.size(100, 40)) for system in SYSTEMS]
     report.table(["", "files", "plain build", "first `tally build`", "recompile and relink",
                   "`tally ask`", "difference"], rows)
