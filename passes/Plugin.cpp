@@ -9,6 +9,7 @@
 //   after all other passes  take in other passes' probes, and lower
 //
 // `-passes=tally` does it all at once. Whatever runs later, at link time too, sees only plain code.
+#include "lower/Bare.h"
 #include "lower/Callers.h"
 #include "lower/Lower.h"
 #include "lower/Warnings.h"
@@ -38,9 +39,12 @@ using Step = bool (*)(Module &, Plan &, const TargetLibraryInfo &);
 /// Null for a module that no runtime can serve, which every step then leaves alone.
 std::unique_ptr<Plan> openPlan(Module &M) {
   auto P = std::make_unique<Plan>(M);
-  const std::string Reason = whyUnsupported(M);
+  const bool IsBare = P->Rules.settings().bare;
+  const std::string Reason = IsBare ? whyNotBare(M) : whyUnsupported(M);
   if (Reason.empty())
     return P;
+  if (IsBare)
+    reportError(M, "runtime=bare cannot work here: " + Reason);
   const auto First = find_if(M, [](const Function &F) { return !F.isDeclaration(); });
   if (First != M.end() && (!P->Rules.all().empty() || declaresApi(M, Phase::Source)))
     remarkMissed(First->front(), nullptr, [&] { return "this file is not counted: " + Reason; });
@@ -53,6 +57,8 @@ bool markSource(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   takeInventory(M, P);
   const bool Marked = markModule(M, P, Phase::Source, Library);
   markCallers(M, P, Library);
+  if (P.Rules.settings().bare)
+    refuseCallsWhenBare(M, P);
   if (P.HindersOptimizer)
     allowProfileMismatch();
   const bool Reduced = !hasLaterRules(P.Rules) && dropAddedDebugInfo(M);
