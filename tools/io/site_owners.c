@@ -7,14 +7,15 @@
 enum { ALL_OWNERS = -1 };
 
 struct site_owner {
-  int64_t key[2]; /* the record's address and the owner */
+  char key[2 * sizeof(int64_t)]; /* the record's address and the owner */
   int64_t sites;
   UT_hash_handle hh;
 };
 
 static int64_t *sites_of(struct dump_parser *parser, const struct record *record, int64_t owner) {
-  int64_t key[2] = {(intptr_t)record, owner};
   struct site_owner *entry = NULL;
+  char key[sizeof entry->key];
+  memcpy(key, (int64_t[]){(intptr_t)record, owner}, sizeof key);
   HASH_FIND(hh, parser->owners, key, sizeof key, entry);
   if (!entry) {
     entry = pool_new(&parser->pool, sizeof *entry);

@@ -1,7 +1,6 @@
 /* What a vendor's start-up code and drivers would do. */
 #include "board.h"
 
-/* NOLINTBEGIN(performance-no-int-to-ptr): devices have fixed addresses */
 #define UART ((volatile struct { uint32_t data, state, control; } *)0x40004000)
 #define TIMER ((volatile struct { uint32_t control, value, reload; } *)0x40000000)
 #define SYSTICK ((volatile struct { uint32_t control, reload; } *)0xe000e010)
@@ -38,7 +37,6 @@ void Reset_Handler(void) {
   for (;;)
     continue;
 }
-/* NOLINTEND(performance-no-int-to-ptr) */
 
 __attribute__((section(".isr_vector"), used)) static const struct {
   uint32_t *stack;
