@@ -7,6 +7,7 @@
 #include "lower/Updates.h"
 #include "plan/Diagnostics.h"
 #include "plan/Marker.h"
+#include "plan/Target.h"
 #include "select/Api.h"
 #include "select/Symbols.h"
 #include "tally_abi_bare.h"
@@ -26,8 +27,8 @@ bool isCounter(const ProbeDescriptor &Desc) { return tally_op_kind(Desc.Op) == K
 
 /// Elsewhere a 64-bit addition may need a library, or many instructions at each site.
 bool countsInline(const Module &M) {
-  const Triple::ArchType Processor = Triple(M.getTargetTriple()).getArch();
-  return is_contained({Triple::x86_64, Triple::aarch64, Triple::wasm32, Triple::wasm64}, Processor);
+  return isX64(M) || Triple(M.getTargetTriple()).isAArch64() ||
+         Triple(M.getTargetTriple()).isWasm();
 }
 
 class BareLowering {
