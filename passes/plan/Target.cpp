@@ -19,7 +19,7 @@ bool isDeviceCode(const Module &M) {
   // OpenMP and OpenCL device code may have the host's own triple, so the triple cannot tell.
   return M.getModuleFlag("openmp-device") || M.getNamedMetadata("opencl.ocl.version") ||
          Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() || Target.isSPIRV() ||
-         Target.isBPF();
+         Target.getArch() == Triple::bpfel || Target.getArch() == Triple::bpfeb;
 }
 
 } // namespace
