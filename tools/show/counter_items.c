@@ -40,7 +40,7 @@ static enum own_row row_of(const struct name_node *node, const struct level *lev
     return ROW_ALWAYS;
   if (level->in_stack)
     return ROW_IF_FORK;
-  if (node->separator == ':')
+  if (node->parent && node->separator == ':')
     return is_breakdown(node) && node->counted && node->total == node->parent->total ? ROW_NEVER
                                                                                      : ROW_ALWAYS;
   if (repeats_its_part(node))

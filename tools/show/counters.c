@@ -106,7 +106,7 @@ static size_t add_ratios(struct counters *counters, size_t first, size_t end,
 static void add_bar(struct table *table, const struct name_node *parent, bool is_ratio,
                     int128 value) {
   const struct name_node *whole = parent;
-  while (!is_ratio && whole->separator == '/')
+  while (!is_ratio && whole->parent && whole->separator == '/')
     whole = whole->parent;
   if (denominator(whole) > 0 && value <= whole->total)
     table_bar(table, BAR, is_ratio ? STYLE_GREEN : STYLE_CYAN,
@@ -150,8 +150,10 @@ static void start_frame_row(struct section *section, size_t depth, const char *p
   for (size_t end;
        length - start > PATH_IN_A_ROW && (end = tally_name_next_separator(&walk)) < length;)
     start = end;
-  table_row(&section->table, STYLE_PLAIN, section_indent(depth), "%s%s",
-            start ? terminal_ellipsis(section->table.terminal) : "", path + start);
+  char *title =
+      memory_format("%s%s", start ? terminal_ellipsis(section->table.terminal) : "", path + start);
+  section_titled_row(section, depth, title);
+  free(title);
 }
 
 static void start_node_row(struct counters *counters, const struct name_node *node, size_t depth) {

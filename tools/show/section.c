@@ -50,8 +50,10 @@ struct item section_item(struct report *report, const struct record *record, int
   return item;
 }
 
+/* Levels are indented less as they deepen, and then numbered. */
+enum { WIDE_LEVELS = 8, INDENTED_LEVELS = 24 };
+
 size_t section_indent(size_t depth) {
-  enum { WIDE_LEVELS = 8 };
   if (depth <= WIDE_LEVELS)
     return 2 * depth;
   return WIDE_LEVELS + (depth < INDENTED_LEVELS ? depth : INDENTED_LEVELS);
@@ -74,12 +76,16 @@ void section_describe(struct section *section, const struct record *record) {
   section->report->any_partly_on = true;
 }
 
-void section_row(struct section *section, size_t depth, const struct record *record) {
-  char *title = short_title(&section->report->names, record);
+void section_titled_row(struct section *section, size_t depth, const char *title) {
   if (depth <= INDENTED_LEVELS)
     table_named_row(&section->table, STYLE_PLAIN, section_indent(depth), title, strlen(title), 0);
   else
     table_row(&section->table, STYLE_PLAIN, section_indent(depth), "[%zu] %s", depth, title);
+}
+
+void section_row(struct section *section, size_t depth, const struct record *record) {
+  char *title = short_title(&section->report->names, record);
+  section_titled_row(section, depth, title);
   free(title);
   section_describe(section, record);
 }

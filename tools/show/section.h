@@ -53,11 +53,11 @@ struct item section_item(struct report *report, const struct record *record, int
 /* Is it the counter of a case or label of a switch? */
 bool is_switch_case(const struct record *record);
 
-/* The indentation of a row beneath so many others. Past the last level that has one of its own,
- * rows should say their depth. */
-enum { INDENTED_LEVELS = 24 };
+/* The indentation of a row that is beneath so many others. */
 size_t section_indent(size_t depth);
 
+/* Starts a row of a tree that only indentation shows. */
+void section_titled_row(struct section *section, size_t depth, const char *title);
 /* Starts the row of a record, with its location and time on, or the row of the hidden rest. */
 void section_row(struct section *section, size_t depth, const struct record *record);
 void section_rest_row(struct section *section, size_t depth, const struct outline_rest *rest);
