@@ -132,6 +132,7 @@ static void describe_left_out(const struct listener *listener, const struct prof
   size_t found = 0;
   for (size_t i = 0; i < profile->record_count; i++) {
     const struct record *record = profile->records[i];
+    records_prefetch(profile->records, i, profile->record_count);
     int64_t hits = record->kind == KIND_COUNT ? record->number.value : 0;
     for (size_t j = 0; hits > 0 && j < sizeof reasons / sizeof *reasons; j++) {
       int whole = (int)record->name_length - (int)strlen(reasons[j][0]);
@@ -172,6 +173,7 @@ static void describe_unseen_calls(const struct listener *listener, const struct 
   for (size_t i = 0; !counted && i < profile->rules.count; i++)
     counted = profile->rules.items[i]->number && calls_cxx_library(profile->rules.items[i]->text);
   for (size_t i = 0; !counted && i < profile->record_count; i++) {
+    records_prefetch(profile->records, i, profile->record_count);
     const char *call = strstr(profile->records[i]->name, "call/");
     counted = call && (strncmp(call, "call/operator new", strlen("call/operator new")) == 0 ||
                        strncmp(call, "call/__cxa_throw", strlen("call/__cxa_throw")) == 0);

@@ -192,6 +192,7 @@ struct walk {
   enum report_sort sort;
   const struct outline_visitor *visitor;
   void *state;
+  bool exceeds_top;
   size_t rows;
 };
 
@@ -214,6 +215,7 @@ static bool dissolves(const struct walk *walk, const struct item *item) {
 struct siblings {
   struct list shown;
   struct outline_rest rest;
+  const struct item *last_hidden;
 };
 
 static void collect(const struct walk *walk, uint32_t parent, struct siblings *siblings) {
@@ -226,10 +228,21 @@ static void collect(const struct walk *walk, uint32_t parent, struct siblings *s
     } else if (is_shown(walk, &items[i])) {
       offer(&siblings->shown, SIZE_MAX, (struct ranked){items[i].weight, i});
     } else {
+      siblings->last_hidden = &items[i];
       siblings->rest.count++;
       siblings->rest.has_trees |= items[i].size > 1 || parent != OUTLINE_TOP;
       siblings->rest.sum += items[i].value;
     }
+  }
+}
+
+/* A lone hidden item takes no more room than "(1 more)", unless a number of rows was asked for. */
+static void visit_rest(struct walk *walk, const struct siblings *siblings, size_t depth) {
+  if (siblings->rest.count == 1 && siblings->last_hidden->eligible && !walk->exceeds_top) {
+    walk->visitor->row(walk->state, siblings->last_hidden, depth);
+    walk->rows++;
+  } else {
+    walk->visitor->rest(walk->state, &siblings->rest, depth);
   }
 }
 
@@ -250,7 +263,7 @@ static void visit_children(struct walk *walk, uint32_t parent, size_t depth, boo
   }
   /* A row whose children are all hidden is their sum already. */
   if (siblings.rest.count && !walk->cut.no_rests && (siblings.shown.count || !parent))
-    walk->visitor->rest(walk->state, &siblings.rest, depth);
+    visit_rest(walk, &siblings, depth);
   free(siblings.shown.best);
 }
 
@@ -258,7 +271,7 @@ size_t outline_walk(const struct outline *outline, struct cut cut, enum report_s
                     const struct outline_visitor *visitor, void *state) {
   if (outline->count == 0)
     return 0;
-  struct walk walk = {outline->items, cut, sort, visitor, state, 0};
+  struct walk walk = {outline->items, cut, sort, visitor, state, outline->exceeds_top, 0};
   visit_children(&walk, OUTLINE_TOP, 0, false);
   return outline->wanted_rows - walk.rows;
 }
