@@ -4,6 +4,7 @@ set(pass_sources
   Plugin.cpp
   plan/CallPaths.cpp
   plan/Diagnostics.cpp
+  plan/Flags.cpp
   plan/Marker.cpp
   plan/Plan.cpp
   plan/RuleSet.cpp
@@ -33,6 +34,10 @@ set(pass_sources
   select/Points.cpp
   select/Probe.cpp
   select/RuleMatcher.cpp
+  select/RustFunction.cpp
+  select/RustLoops.cpp
+  select/RustNames.cpp
+  select/RustSource.cpp
   select/Select.cpp
   select/SiteFinder.cpp
   select/SourceOrder.cpp

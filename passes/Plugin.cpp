@@ -21,6 +21,7 @@
 #include "optimize/Optimize.h"
 #include "plan/CallPaths.h"
 #include "plan/Diagnostics.h"
+#include "plan/Flags.h"
 #include "plan/Marker.h"
 #include "plan/Target.h"
 #include "select/Api.h"
@@ -214,6 +215,7 @@ void registerCallbacks(PassBuilder &Builder) {
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
+  tally::takeFlagsFromEnvironment();
   llvm::PassPluginLibraryInfo Info{};
   Info.APIVersion = LLVM_PLUGIN_API_VERSION;
   Info.PluginName = "tally";

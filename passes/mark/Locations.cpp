@@ -1,6 +1,7 @@
 #include "mark/Locations.h"
 
 #include "plan/Diagnostics.h"
+#include "select/RustNames.h"
 
 #include "llvm/IR/DebugInfo.h"
 
@@ -32,6 +33,9 @@ void checkLocations(const Module &M, const RuleSet &Rules) {
     else if ((Rule.point == TALLY_POINT_LINE || Rule.lines.last != 0) && !HasLines)
       reportWarning(M,
                     Rules.describe(Rule) + " names a line, which needs -g or -gline-tables-only");
+    else if (!HasLines && isFromRustc(M) &&
+             (Rule.point == TALLY_POINT_LOOP || Rule.point == TALLY_POINT_BRANCH))
+      reportWarning(M, Rules.describe(Rule) + " may count wrongly in Rust without -g");
   }
 }
 

@@ -18,6 +18,7 @@ extern "C" {
 #include "rules/nearest.h"
 #include "rules/needs.h"
 #include "rules/rules.h"
+#include "rules/rust_names.h"
 #include "rules/site_name.h"
 #include "tally_abi.h"
 }

@@ -15,6 +15,7 @@ add_library(tally_rules STATIC
   needs.c
   rule.c
   rules.c
+  rust_names.c
   settings.c
   site_name.c
 )

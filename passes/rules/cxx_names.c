@@ -4,6 +4,7 @@
 
 #include "rules/choices.h"
 #include "rules/memory.h"
+#include "rules/rust_names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -399,5 +400,7 @@ char *tally_cxx_choices(const struct tally_cxx_name *name) {
 }
 
 char *tally_cxx_spelling(const struct tally_cxx_name *name, const struct tally_cxx_style *style) {
+  if (tally_rust_has_brackets(name->text, name->length))
+    return tally_rust_spelling(name->text, name->length, style->levels);
   return has_spellings(name) ? write_name(name, style) : tally_rules_copy(name->text, name->length);
 }

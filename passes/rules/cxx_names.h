@@ -30,7 +30,7 @@ struct tally_cxx_style {
   bool no_outer_parameters;  /* `f()::$_0` for `f(int)::$_0`, which rules do not accept */
 };
 
-/* The caller frees the result. */
+/* It also spells the Rust names that C++ could not have. The caller frees the result. */
 char *tally_cxx_spelling(const struct tally_cxx_name *name, const struct tally_cxx_style *style);
 
 #endif

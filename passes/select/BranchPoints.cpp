@@ -1,5 +1,4 @@
 // `branch:` and `switch:`.
-#include "select/CompilerGenerated.h"
 #include "select/Conditions.h"
 #include "select/Points.h"
 #include "select/ValueTypes.h"
@@ -17,7 +16,7 @@ void addCases(const Search &S, unsigned Ordinal, SwitchInst &Switch) {
   // Only a label with its top bit set depends on the type's sign, which takes a search to learn.
   const bool Unsigned =
       any_of(Switch.cases(), [](const auto &Case) { return Case.getCaseValue()->isNegative(); }) &&
-      isUnsignedValue(*Switch.getCondition(), S.F);
+      (S.Rust ? isUnsignedInRust : isUnsignedValue)(*Switch.getCondition(), S.F);
   for (const auto &Case : Switch.cases()) {
     SmallString<24> Label("case=");
     Case.getCaseValue()->getValue().toString(Label, 10, !Unsigned);
@@ -43,11 +42,11 @@ void addLabels(const Search &S, unsigned Ordinal, IndirectBrInst &Jump) {
 } // namespace
 
 void findBranches(const Search &S) {
-  const auto Inverted = invertedBranches(S);
+  const auto Inverted = S.Rust ? S.Rust->invertedBranches() : invertedBranches(S);
   unsigned Ordinal = 0;
-  for (BasicBlock *Block : withoutOpenMPScheduling(S.F, S.Blocks)) {
+  for (BasicBlock *Block : S.sourceBlocks()) {
     auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
-    if (!Branch || !Branch->isConditional() || isCompilerGenerated(*Branch))
+    if (!Branch || !Branch->isConditional() || !S.isDecision(*Branch))
       continue;
     ++Ordinal;
     const unsigned Holds = Inverted.contains(Branch) ? 1 : 0;
@@ -58,12 +57,11 @@ void findBranches(const Search &S) {
 
 void findSwitches(const Search &S) {
   unsigned Ordinal = 0;
-  for (BasicBlock *Block : withoutOpenMPScheduling(S.F, S.Blocks)) {
+  for (BasicBlock *Block : S.sourceBlocks()) {
     Instruction *Terminator = Block->getTerminator();
     if (auto *Jump = dyn_cast<IndirectBrInst>(Terminator))
       addLabels(S, ++Ordinal, *Jump);
-    else if (auto *Switch = dyn_cast<SwitchInst>(Terminator);
-             Switch && !isCompilerGenerated(*Switch))
+    else if (auto *Switch = dyn_cast<SwitchInst>(Terminator); Switch && S.isDecision(*Switch))
       addCases(S, ++Ordinal, *Switch);
   }
 }

@@ -54,7 +54,7 @@ using LineRank = std::pair<bool, unsigned>;
 bool countsForLine(const Instruction &I) {
   const DebugLoc &Where = I.getDebugLoc();
   if (!Where || Where.getLine() == 0 || I.isEHPad() || isAnnotation(I) || isa<Marker>(I) ||
-      isCompilerGenerated(I))
+      isCompilerGenerated(I) || isDebugSpill(I))
     return false;
   // With typed pointers, a lifetime marker brings a cast along.
   return !isa<BitCastInst>(I) || !I.getType()->isPointerTy();
@@ -90,14 +90,14 @@ void findLines(const Search &S) {
     LineRank Rank;
   };
   MapVector<std::pair<const DIFile *, unsigned>, Choice> Lines;
-  // Outlined code has no first line or return in the source.
-  const bool IsPart = S.Names.of(S.F).isPart();
+  // Outlined code has no first line or return in the source, nor has each poll of an async body.
+  const bool IsPart = S.Names.of(S.F).isPart() || (S.Rust && S.Rust->isAsync());
   if (Source->getLine() != 0 && !IsPart)
     Lines[{Source->getFile(), Source->getLine()}] = {
         startOf(S.F.getEntryBlock()),
         DILocation::get(S.F.getContext(), Source->getLine(), 0, Source), LineRank{true, 0}};
 
-  for (BasicBlock *Block : withoutOpenMPScheduling(S.F, S.Blocks)) {
+  for (BasicBlock *Block : S.sourceBlocks()) {
     for (Instruction &I : make_filter_range(*Block, countsForLine)) {
       if (IsPart && isa<ReturnInst>(I))
         continue;

@@ -1,7 +1,8 @@
 #include "select/Demangle.h"
 
+#include "select/RustNames.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/Regex.h"
@@ -183,37 +184,6 @@ std::vector<std::string> variadicTemplates(const NodeArena &Parsed) {
   return Names;
 }
 
-/// Rust's older mangling is Itanium's with a hash for a last component and `$` escapes.
-bool isLegacyRust(StringRef Mangled) {
-  constexpr size_t HashDigits = 16;
-  return startsWith(Mangled, "_ZN") && Mangled.consume_back("E") && Mangled.size() > HashDigits &&
-         all_of(Mangled.take_back(HashDigits), isHexDigit) &&
-         endsWith(Mangled.drop_back(HashDigits), "17h");
-}
-
-std::string unescapeLegacyRust(StringRef Text) {
-  static constexpr std::pair<StringLiteral, StringLiteral> Escapes[] = {
-      {"$SP$", "@"}, {"$BP$", "*"}, {"$RF$", "&"}, {"$LT$", "<"}, {"_$LT$", "<"}, {"$GT$", ">"},
-      {"$LP$", "("}, {"$RP$", ")"}, {"$C$", ","},  {"..", "::"},  {"_$u7b$", "{"}};
-  std::string Out;
-  while (!Text.empty()) {
-    const auto *Escape =
-        find_if(Escapes, [&](const auto &Entry) { return Text.consume_front(Entry.first); });
-    unsigned Code = 0;
-    if (Escape != std::end(Escapes)) {
-      Out += Escape->second;
-    } else if (startsWith(Text, "$u") && Text.substr(4, 1) == "$" &&
-               !Text.substr(2, 2).getAsInteger(16, Code)) {
-      Out += char(Code);
-      Text = Text.drop_front(5);
-    } else {
-      Out += Text.front();
-      Text = Text.drop_front();
-    }
-  }
-  return Out;
-}
-
 /// The symbol that a thunk leads to, or nothing. Its one or two offsets stand after `_ZT`.
 std::string thunkTarget(StringRef Mangled) {
   if (!Mangled.consume_front("_ZT"))
@@ -235,17 +205,15 @@ Demangled demangleSymbol(StringRef Mangled, UnnamedTypes &Seen) {
     const Demangled Real = demangleSymbol(Target, Seen);
     return {Real.Full, Real.Short, /*IsStructor=*/false, /*IsThunk=*/true, Real.Variadic};
   }
+  if (isRustSymbol(Mangled)) {
+    const std::string Name = demangleRust(Mangled);
+    return {Name, Name, /*IsStructor=*/false, isRustShim(Name)};
+  }
   ItaniumParser Parser(Mangled, Seen);
   const itanium::Node *Root = startsWith(Mangled, "_Z") ? Parser.parse() : nullptr;
-  std::string Name = Mangled.str();
-  if (startsWith(Mangled, "_R"))
-    Name = demangle(Name);
-  else if (Root && isLegacyRust(Mangled))
-    Name = unescapeLegacyRust(StringRef(printed(*Root)).rsplit("::").first);
-  else if (Root)
-    Name = normalise(signatureOf(*Root));
   if (!Root)
-    return {Name, Name};
+    return {Mangled.str(), Mangled.str()};
+  std::string Name = normalise(signatureOf(*Root));
   if (StringRef Type = Name; Type.consume_front("typeinfo for "))
     Name = Type.str();
   const itanium::FunctionEncoding *F = asFunction(*Root);

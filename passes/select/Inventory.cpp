@@ -1,5 +1,6 @@
 #include "select/Inventory.h"
 
+#include "select/RustNames.h"
 #include "select/Select.h"
 #include "select/SourceTypes.h"
 
@@ -8,6 +9,7 @@
 #include "llvm/Support/xxhash.h"
 
 #include <array>
+#include <mutex>
 
 namespace tally {
 namespace {
@@ -142,6 +144,11 @@ void takeInventory(Module &M, Plan &P) {
     if (!F.isDeclaration() && !F.hasFnAttribute(InstrumentedAttribute))
       Writer.addFunction(F, Finder.take(F));
   }
+  // rustc links no list of rules, so the module with `main` is as one that has no inventory.
+  P.TakesInventory = !(isFromRustc(M) && (Traits & TALLY_INVENTORY_MAIN));
+
+  static std::mutex Printing; // rustc compiles several modules at once.
+  const std::lock_guard<std::mutex> Lock(Printing);
   Writer.write(outs() << TALLY_INVENTORY_PREFIX, Traits);
   (outs() << "\n").flush();
 }

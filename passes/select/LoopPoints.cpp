@@ -1,7 +1,7 @@
 // `loop:`. A trip is a run of the body as the source has it. The control flow alone cannot tell a
 // `while` from a `for (;;)` that begins with a test, and a loop that always breaks is no cycle at
 // all, so where clang has named its blocks the names decide. Elsewhere, and for loops made of
-// gotos, LoopInfo does.
+// gotos, LoopInfo does. Rust's loops are found in RustLoops.cpp.
 #include "plan/Marker.h"
 #include "select/CompilerGenerated.h"
 #include "select/Points.h"
@@ -31,13 +31,6 @@ struct Order {
             [&](const BasicBlock *From) { return Index.lookup(From) >= Index.lookup(Header); });
     return Latches;
   }
-};
-
-struct SourceLoop {
-  BasicBlock *Header = nullptr;
-  BasicBlock *Body = nullptr;
-  std::optional<Edge> BodyEdge; ///< Where other edges, too, lead to the body's first block.
-  SmallVector<BasicBlock *, 2> Latches;
 };
 
 /// By the position of the header, which is the order of the ordinals.
@@ -220,7 +213,11 @@ void findLoops(const Search &S) {
   const auto Source = std::make_shared<const Order>(S.Blocks);
   const bool UseNames = S.When == Phase::Source && hasFrontEndNames(S.F);
   LoopMap Loops = UseNames ? namedLoops(*Source) : LoopMap();
-  addCycles(S, *Source, UseNames, Loops);
+  if (S.Rust)
+    for (const SourceLoop &Loop : S.Rust->loops())
+      Loops.try_emplace(Source->Index.lookup(Loop.Header), Loop);
+  else
+    addCycles(S, *Source, UseNames, Loops);
 
   unsigned Ordinal = 0;
   for (const auto &Entry : Loops) {
@@ -230,7 +227,8 @@ void findLoops(const Search &S) {
       Added.At = Loop.BodyEdge->From;
       Added.Successor = Loop.BodyEdge->Successor;
     }
-    Added.Where = keywordOf(Loop);
+    Added.Where = Loop.Keyword ? Loop.Keyword : keywordOf(Loop);
+    Added.Suspends = Loop.Suspends;
     const auto Later = Loops.upper_bound(Entry.first);
     BasicBlock *Next = Later == Loops.end() ? nullptr : Later->second.Header;
     Added.Extent = [Loop, Source, Next] { return extentOf(Loop, *Source, Next); };

@@ -1,5 +1,7 @@
 #include "select/Points.h"
 
+#include "select/CompilerGenerated.h"
+
 namespace tally {
 namespace {
 
@@ -66,6 +68,14 @@ Finder finderOf(tally_point Point) {
 }
 
 } // namespace
+
+std::vector<BasicBlock *> Search::sourceBlocks() const {
+  return Rust ? Rust->sourceBlocks() : withoutOpenMPScheduling(F, Blocks);
+}
+
+bool Search::isDecision(const Instruction &Terminator) const {
+  return Rust ? Rust->isDecision(Terminator) : !isCompilerGenerated(Terminator);
+}
 
 Site &Search::add(tally_point Point, unsigned Ordinal, Instruction *At) const {
   Site &Added = Found.emplace_back();

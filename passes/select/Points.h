@@ -3,6 +3,7 @@
 #ifndef TALLY_SELECT_POINTS_H
 #define TALLY_SELECT_POINTS_H
 
+#include "select/RustFunction.h"
 #include "select/Site.h"
 
 namespace tally {
@@ -14,6 +15,12 @@ struct Search {
   Symbols &Names;
   Phase When;
   std::vector<Site> &Found;
+  const RustFunction *Rust = nullptr; ///< Set if the function is as rustc emitted it.
+
+  /// The blocks, less those that hold only the front end's own work.
+  std::vector<BasicBlock *> sourceBlocks() const;
+  /// Whether a branch or a switch is one of the source's.
+  bool isDecision(const Instruction &Terminator) const;
 
   Site &add(tally_point Point, unsigned Ordinal, Instruction *At) const;
 };

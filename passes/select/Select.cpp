@@ -21,6 +21,10 @@ bool callsRuntime(const Probe &Wanted) {
          (Op != TALLY_OP_COUNT && Op != TALLY_OP_SUM && Op != TALLY_OP_STATIC);
 }
 
+bool spansVisit(const Probe &Wanted) {
+  return Wanted.When == Probe::OnEnd || Wanted.When == Probe::AroundScope;
+}
+
 bool isSameTree(const tally_expr *A, const tally_expr *B) {
   if (!A || !B)
     return A == B;
@@ -149,6 +153,8 @@ std::string Selector::addProbes(Function &F, const tally_rule &Rule, const Probe
       Mistakes.add(Rule, *Found, pointName(At, false));
       return Found->Message;
     }
+    if (At.Suspends && (Wanted.Timed || spansVisit(Wanted)))
+      return "a visit to a loop cannot be followed across an await";
     if (Wanted.Timed && Wanted.When == Probe::AroundScope)
       return "it starts before 'elapsed' is known";
     if (callsRuntime(Wanted) && Resolvers.contains(&F))
@@ -164,8 +170,7 @@ std::string Selector::addProbes(Function &F, const tally_rule &Rule, const Probe
       Same->Desc.Standby &= Wanted.Desc.Standby;
       continue;
     }
-    const bool SpansVisit = Wanted.When == Probe::OnEnd || Wanted.When == Probe::AroundScope;
-    if (At.Extent && SpansVisit && !Chosen.Extent)
+    if (At.Extent && spansVisit(Wanted) && !Chosen.Extent)
       Chosen.Extent = At.Extent();
     Chosen.Probes.push_back(std::move(Wanted));
   }

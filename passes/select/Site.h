@@ -16,6 +16,16 @@ struct Edge {
   unsigned Successor = 0;
 };
 
+/// A loop as the source has it. One whose body always leaves it has no latches.
+struct SourceLoop {
+  BasicBlock *Header = nullptr;
+  BasicBlock *Body = nullptr;
+  std::optional<Edge> BodyEdge; ///< Where other edges, too, lead to the body's first block.
+  SmallVector<BasicBlock *, 2> Latches;
+  const DILocation *Keyword = nullptr; ///< Where the IR's own metadata does not give it.
+  bool Suspends = false;               ///< A visit may span several calls of the function.
+};
+
 /// What one visit to a loop spans.
 struct LoopExtent {
   SmallVector<Edge, 2> Entries, Exits;
@@ -42,8 +52,9 @@ struct Site {
   /// What the point's pattern is matched against, where that is not the function: a callee, an
   /// opcode or a mark's name.
   const Symbol *Subject = nullptr;
-  std::string Outcome; ///< Such as `true` or `case=7`.
-  bool InLoop = false; ///< Of a line.
+  std::string Outcome;   ///< Such as `true` or `case=7`.
+  bool InLoop = false;   ///< Of a line.
+  bool Suspends = false; ///< As in SourceLoop.
   const ApiFunction *Api = nullptr;
   std::function<LoopExtent()> Extent; ///< Of a loop; valid until the function changes.
   std::shared_ptr<Fingerprints> Code; ///< Of its function; null unless that is the front end's IR.

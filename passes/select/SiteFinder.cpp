@@ -2,6 +2,7 @@
 
 #include "select/Fingerprint.h"
 #include "select/Points.h"
+#include "select/RustNames.h"
 #include "select/SourceOrder.h"
 
 namespace tally {
@@ -37,6 +38,8 @@ SiteFinder::SiteFinder(Module &M, Symbols &Names, Phase When, SmallVector<tally_
     : Names(Names), When(When), Points(std::move(Points)) {
   if (this->Points.empty() || When == Phase::Foreign)
     return;
+  if (When == Phase::Source && isFromRustc(M))
+    Rust.emplace();
   SmallVector<Function *, 0> Wholes;
   for (Function &F : M) {
     const Symbol &Name = Names.of(F);
@@ -62,10 +65,14 @@ std::vector<Site> SiteFinder::take(Function &F) {
 }
 
 std::vector<Site> SiteFinder::findOwn(Function &F) {
-  const std::vector<BasicBlock *> Blocks = sourceOrder(F);
+  // The library comes with its functions inlined into each other, so their counts would be partial.
+  if (Rust && isRustLibrary(F, Names.of(F).Full))
+    return {};
+  const auto InRust = Rust ? std::make_unique<RustFunction>(F, Names, *Rust) : nullptr;
+  const std::vector<BasicBlock *> Blocks = InRust ? InRust->blocks().vec() : sourceOrder(F);
   std::vector<Site> Sites;
   for (const tally_point Point : Points)
-    findSites(Point, {F, Blocks, Names, When, Sites});
+    findSites(Point, {F, Blocks, Names, When, Sites, InRust.get()});
   const auto Code = When == Phase::Source ? std::make_shared<Fingerprints>(F, Names) : nullptr;
   for (Site &At : Sites)
     At.Code = Code;

@@ -1,6 +1,7 @@
 #ifndef TALLY_SELECT_SITEFINDER_H
 #define TALLY_SELECT_SITEFINDER_H
 
+#include "select/RustSource.h"
 #include "select/Site.h"
 
 #include <map>
@@ -23,6 +24,7 @@ private:
   Symbols &Names;
   Phase When;
   SmallVector<tally_point> Points;
+  std::optional<RustSource> Rust; ///< Set for the IR that rustc emitted.
   /// For each function, its parts and the instructions that start them.
   DenseMap<Function *, SmallVector<std::pair<Function *, Instruction *>, 1>> Parts;
   std::map<Function *, std::vector<Site>> Found;

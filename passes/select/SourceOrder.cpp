@@ -15,13 +15,11 @@ namespace {
 
 class Sorter {
 public:
-  explicit Sorter(Function &F) {
-    for (BasicBlock &Block : F) {
-      Position[&Block] = Layout.size();
-      Layout.push_back(&Block);
-    }
+  explicit Sorter(std::vector<BasicBlock *> Blocks) : Layout(std::move(Blocks)) {
+    for (BasicBlock *Block : Layout)
+      Position.try_emplace(Block, Position.size());
     SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 8> Found;
-    FindFunctionBackedges(F, Found);
+    FindFunctionBackedges(*Layout.front()->getParent(), Found);
     BackEdges.insert(Found.begin(), Found.end());
   }
 
@@ -74,11 +72,14 @@ private:
 
 } // namespace
 
+std::vector<BasicBlock *> sortedFrom(std::vector<BasicBlock *> Layout) {
+  return Sorter(std::move(Layout)).run();
+}
+
 std::vector<BasicBlock *> sourceOrder(Function &F) {
-  if (F.hasPersonalityFn())
-    return Sorter(F).run();
   auto Blocks = make_pointer_range(F);
-  return {Blocks.begin(), Blocks.end()};
+  std::vector<BasicBlock *> Layout(Blocks.begin(), Blocks.end());
+  return F.hasPersonalityFn() ? sortedFrom(std::move(Layout)) : Layout;
 }
 
 } // namespace tally

@@ -11,6 +11,10 @@ namespace tally {
 /// the source's, with what only an exception reaches last.
 std::vector<BasicBlock *> sourceOrder(Function &F);
 
+/// Such an order, in which a layout of all of a function's blocks only breaks ties. The entry block
+/// must be first.
+std::vector<BasicBlock *> sortedFrom(std::vector<BasicBlock *> Layout);
+
 } // namespace tally
 
 #endif

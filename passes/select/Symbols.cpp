@@ -1,6 +1,7 @@
 #include "select/Symbols.h"
 
 #include "select/LibraryNames.h"
+#include "select/RustNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -90,7 +91,9 @@ Symbols::Symbols(const Module &M, Plan &P)
   // The compile unit's path is the one that -ffile-prefix-map has been applied to.
   const NamedMDNode *Units = M.getNamedMetadata("llvm.dbg.cu");
   if (Units && Units->getNumOperands() > 0) {
-    SourceFile = pathOf(*cast<DICompileUnit>(Units->getOperand(0))->getFile());
+    // rustc adds `/@/` and the name of the codegen unit.
+    SourceFile =
+        P.save(pathOf(*cast<DICompileUnit>(Units->getOperand(0))->getFile()).rsplit("/@/").first);
   } else {
     SmallString<128> Path(M.getSourceFileName());
     // A path that stays relative still tells most files apart.
@@ -133,6 +136,8 @@ bool Symbols::isInlineNamespace(StringRef Name, bool Outermost) {
 }
 
 std::string Symbols::cxxSpellings(const Symbol &Name) {
+  if (isRustSymbol(Name.Mangled))
+    return rustSpellings(Name.Mangled, Name.Full);
   if (!startsWith(Name.Full, Name.Short))
     return "";
   using Closure = std::pair<Symbols &, const Symbol &>;
@@ -199,6 +204,11 @@ Symbol Symbols::describeWhole(const GlobalValue &Global, StringRef Name) {
   if (auto [Outer, Number] = StringRef(Source).rsplit("_block_invoke");
       F && F->hasLocalLinkage() && Outer != Source && Outer.consume_front("__"))
     Whole = named((named(Outer).Full + "::'block" + Number.ltrim('_') + "'").str());
+  // rustc makes a function local or not, and copies it or not, as suits its codegen units.
+  if (isRustSymbol(Source)) {
+    Whole.Owner = xxHash64(Whole.Full);
+    return Whole;
+  }
   Whole.Local = (F || isa<GlobalVariable>(Global)) && Global.hasLocalLinkage() && !IsLibrary;
   // The variants of a constructor are one function in the source.
   Whole.Owner = xxHash64((Whole.Variant == Symbol::Structor ? Whole.Full : Whole.Mangled) +

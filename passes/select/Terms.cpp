@@ -265,7 +265,8 @@ Term TermBuilder::element(const Term &Array, const Code &Index, const tally_expr
   return Element;
 }
 
-/// The characters of a std::string, which end in NUL, or of a std::string_view, which lowers Limit.
+/// The characters of a std::string, which end in NUL, or of a std::string_view or one of Rust's
+/// strings, which lowers Limit.
 std::optional<Term> TermBuilder::libraryString(const Term &Object, Code &Limit,
                                                const tally_expr &Syntax) {
   const DICompositeType &Record = *asRecord(Object.Declared);
@@ -277,13 +278,27 @@ std::optional<Term> TermBuilder::libraryString(const Term &Object, Code &Limit,
   };
   auto Pointer = [&](const Code &At) { return step(Computation::Load, address(), At); };
   const StringRef Name = Record.getName();
-  if (startsWith(Name, "basic_string_view<char,")) {
-    const auto Data = Field({"_M_str", "__data_", "__data"}),
-               Size = Field({"_M_len", "__size_", "__size"});
+  if (startsWith(Name, "basic_string_view<char,") ||
+      is_contained(ArrayRef<StringRef>{"&str", "&mut str", "&[u8]", "&mut [u8]"}, Name)) {
+    const auto Data = Field({"_M_str", "__data_", "__data", "data_ptr"}),
+               Size = Field({"_M_len", "__size_", "__size", "length"});
     if (!Data || !Size)
       return std::nullopt;
     Limit = arithmetic(TALLY_EXPR_MIN, {Limit, number(*Size, Syntax, true).How});
     return Term{Pointer(Data->How)};
+  }
+  // Rust's String holds a Vec<u8>, whose pointer is wrapped in several structs.
+  if (const auto Inner = Name == "String" ? Field({"vec"}) : std::nullopt;
+      Inner && asRecord(Inner->Declared))
+    return libraryString(*Inner, Limit, Syntax);
+  if (const auto Size = startsWith(Name, "Vec<u8,") ? Field({"len"}) : std::nullopt) {
+    Term Data = Object;
+    for (const StringRef Wrapper : {"buf", "inner", "ptr"})
+      if (const FieldPath Path = findField(*asRecord(Data.Declared), Wrapper);
+          !Path.empty() && asRecord(Path.back()->getBaseType()))
+        Data = follow(Data, Path);
+    Limit = arithmetic(TALLY_EXPR_MIN, {Limit, number(*Size, Syntax, true).How});
+    return Term{Pointer(Data.How)};
   }
   if (!startsWith(Name, "basic_string<char,"))
     return std::nullopt;

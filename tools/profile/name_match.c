@@ -3,6 +3,7 @@
 #include "common/pattern_parts.h"
 #include "profile/name_parts.h"
 #include "rules/choices.h"
+#include "rules/rust_names.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -54,7 +55,9 @@ static bool make_glob(struct glob *glob, const char *text, size_t length, bool l
 static void feed_function(struct tally_glob_run *run, const struct name_part *part) {
   struct tally_cxx_name name = cxx_name_of(part->text, part->length);
   size_t margin = (size_t)(name.text - part->text);
-  char *choices = tally_cxx_choices(&name);
+  struct tally_rust_name in_rust = tally_rust_split(name.text, name.length);
+  char *choices = tally_rust_has_brackets(name.text, name.length) ? tally_rust_choices(&in_rust)
+                                                                  : tally_cxx_choices(&name);
   tally_glob_feed(run, "(", margin, true);
   if (*choices)
     tally_choices_feed(run, choices);
@@ -88,10 +91,12 @@ struct subject {
 static bool matches_a_spelling(const struct tally_alternative *alternative, void *closure) {
   const struct subject *subject = closure;
   struct glob glob;
+  /* Otherwise `entry/app::*` would leave out a Rust crate's methods, such as `<app::Ring>::push`.
+   */
+  bool sees_all = subject->wildcards == WILDCARDS_SEE_ALL_SPELLINGS || strstr(subject->name, "/<");
   return alternative->syntax != TALLY_SYNTAX_REGEX &&
          make_glob(&glob, alternative->text, alternative->length, false) &&
-         (!glob.has_wildcards || subject->wildcards == WILDCARDS_SEE_ALL_SPELLINGS) &&
-         matched_length(&glob, subject->name);
+         (!glob.has_wildcards || sees_all) && matched_length(&glob, subject->name);
 }
 
 static bool may_be_shortened(const char *name) { return strpbrk(name, "(<") || strstr(name, "::"); }
