@@ -28,7 +28,8 @@ foreach(page IN LISTS pages)
 endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS docs/rules.md docs/names.md docs/running.md docs/c-api.md
-                                  docs/format.md docs/glossary.md docs/standby.md docs/bare.md)
+                                  docs/format.md docs/glossary.md docs/standby.md docs/bare.md
+                                  docs/rust.md)
 foreach(page IN LISTS pages)
   get_filename_component(topic ${page} NAME_WLE)
   tally_man_page(${page} tally-${topic} 7)

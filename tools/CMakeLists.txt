@@ -148,6 +148,7 @@ add_executable(tally
   cmd/merge.c
   cmd/on.c
   cmd/run.c
+  cmd/rustc.c
   cmd/show.c
   cmd/top.c
   inventory/completion.c

@@ -14,6 +14,7 @@
   VERB(list)                                                                                       \
   VERB(cc)                                                                                         \
   VERB(cxx)                                                                                        \
+  VERB(rustc)                                                                                      \
   VERB(build)                                                                                      \
   VERB(config)                                                                                     \
   VERB(run)                                                                                        \

@@ -5,6 +5,7 @@
 #include "support/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { OPTION_FOR_RUN = OPTION_AFTER_RULES };
 
@@ -86,6 +87,10 @@ static int ask(int argc, char **argv) {
   if (rebuild_run(&request) != 0)
     cli_fail("the build failed: %s", command_text(&request.command));
   check_rules(folder, question.rules.parsed, true);
+  /* `cargo run` and `cargo test` build first, and without the shims they would build a plain copy.
+   */
+  if (strcmp(basename(question.program), "cargo") == 0)
+    shims_enter(folder, request.command.id);
   optind = 0; /* starts getopt afresh */
   return verb_run.run((int)question.run.count, (char **)question.run.items);
 }

@@ -20,7 +20,7 @@ static int run_build(int argc, char **argv) {
 
 const struct verb verb_build = {
     .name = "build",
-    .summary = "instrument an unmodified Make, autotools, CMake or Meson project",
+    .summary = "instrument an unmodified Make, autotools, CMake, Meson or cargo project",
     .synopsis = "[--rules=RULES | --rules-file=FILE] [-- COMMAND...]",
     .description =
         "Runs COMMAND with CC, CXX and PATH leading to scripts that run 'tally cc', kept\n"

@@ -12,6 +12,8 @@ target_sources(tally PRIVATE
   keys.c
   link.c
   runtimes.c
+  rustc_arguments.c
+  rustc_wrapper.c
   shims.c
   stale.c
   tracking.c
@@ -22,6 +24,9 @@ target_link_libraries(tally PRIVATE tally_rules tally_common ZLIB::ZLIB)
 
 foreach(file IN ITEMS ccache-stamp.h gcc.specs rule-list.ll)
   configure_file(${file} ${TALLY_SHARE_DIR}/tally/${file} COPYONLY)
+endforeach()
+foreach(script IN ITEMS cargo.sh rustc-wrapper.sh)
+  configure_file(${script} ${TALLY_SHARE_DIR}/tally/${script} COPYONLY)
 endforeach()
 configure_file(${PROJECT_SOURCE_DIR}/runtime/no-runtime.ll ${TALLY_SHARE_DIR}/tally COPYONLY)
 

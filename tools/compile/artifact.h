@@ -13,6 +13,7 @@ enum artifact_trait {
   ARTIFACT_PROGRAM = 1,    /* it carries the list of rules; see rule-list.ll */
   ARTIFACT_SHARED = 2,     /* a shared library */
   ARTIFACT_UNATTENDED = 4, /* made by a plain `make`, outside `tally build` */
+  ARTIFACT_RUST = 128,     /* a crate, which its build makes again whenever it is missing */
   /* The rest are learnt when the build that made it has ended. */
   ARTIFACT_SETTLED = 8,
   ARTIFACT_MOVED = 16,             /* the build did not leave it where the compiler put it */

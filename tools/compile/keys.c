@@ -44,7 +44,8 @@ uint64_t keys_of(struct keys *keys, const struct artifact *artifact) {
     known++;
   }
   /* Any rule may affect a module that has no inventory, such as the list of the rules itself. */
-  if (known < count_modules(artifact))
+  bool holds_list = (artifact->traits & ARTIFACT_RUST) && (artifact->traits & ARTIFACT_PROGRAM);
+  if (known < count_modules(artifact) || holds_list)
     key = tally_bytes_mix(key, keys->list);
   return key ? key : 1;
 }

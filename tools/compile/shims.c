@@ -137,24 +137,46 @@ static void update_compile_script(const char *folder, const char *toolchain) {
           "verb=$1\nshift\n",
           SHIMS_STARTED);
   put_ccache_lines(out);
-  put_quoted(out, "exec ", installation_executable());
-  fputs(" \"$verb\" --records=\"$folder\" --rules-file=\"$folder/" RULES_LINK "\" \\\n"
+  fputs("[ \"$verb\" = rustc ] || set -- \\\n"
         "  " START_OPTIONAL_FLAGS " -Xclang \"-fdepfile-entry=$folder/" WATCHED_LINK
         "\" " END_OPTIONAL_FLAGS " \"$@\"\n",
         out);
+  put_quoted(out, "exec ", installation_executable());
+  fputs(" \"$verb\" --records=\"$folder\" --rules-file=\"$folder/" RULES_LINK "\" \"$@\"\n", out);
   update_script(in_folder(folder, SHIMS_SCRIPT), draft_close(&draft));
 }
 
 /* A later `tally build` in another folder gives the project its rules, through FOLDER_VARIABLE. The
  * project keeps this toolchain, unless that build names one. */
-static void update_shim(const char *folder, const char *toolchain, const char *name) {
+static void update_shim(const char *folder, const char *toolchain, const char *name,
+                        const char *verb) {
   struct draft draft;
   draft_open(&draft);
   put_quoted(draft.stream, "#!/bin/sh\nown=", folder);
   fprintf(draft.stream, "\nunset TALLY_CC TALLY_CXX%s", toolchain);
   fprintf(draft.stream, "\nexec \"${" FOLDER_VARIABLE ":-$own}/" SHIMS_SCRIPT "\" %s \"$@\"\n",
-          strchr(name, '+') ? "c++" : "cc");
+          verb);
   update_script(memory_format("%s/bin/%s", folder, name), draft_close(&draft));
+}
+
+static bool is_in_path(const char *program) {
+  char *rest = memory_copy_text(environment("PATH", ""));
+  for (const char *place; (place = strsep(&rest, ":"));)
+    if (access(in_folder(place, program), X_OK) == 0)
+      return true;
+  return false;
+}
+
+/* A shim for a program that is not installed would mislead a configure script. */
+static void update_rust_shims(const char *folder, const char *toolchain) {
+  if (is_in_path("rustc") || is_in_path("cargo"))
+    update_shim(folder, toolchain, "rustc", "rustc");
+  if (!is_in_path("cargo"))
+    return;
+  update_script(in_folder(folder, "bin/cargo"),
+                file_read(installation_path("share/tally/cargo.sh"), NULL));
+  update_script(in_folder(folder, "bin/tally-rustc-wrapper"),
+                file_read(installation_path("share/tally/rustc-wrapper.sh"), NULL));
 }
 
 static void refuse_nested_build(void) {
@@ -201,7 +223,8 @@ void shims_write(const char *folder, const struct given_rules *rules, bool keeps
   const char *toolchain = toolchain_settings(folder, keeps_compilers);
   update_compile_script(folder, toolchain);
   for (size_t i = 0; i < sizeof compilers / sizeof *compilers; i++)
-    update_shim(folder, toolchain, compilers[i]);
+    update_shim(folder, toolchain, compilers[i], strchr(compilers[i], '+') ? "c++" : "cc");
+  update_rust_shims(folder, toolchain);
   update_script(in_folder(folder, "bin/" AFTER_CCACHE),
                 "#!/bin/sh\nTALLY_AFTER_CCACHE=1 exec \"$@\"\n");
 }

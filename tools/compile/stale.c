@@ -55,6 +55,16 @@ static void backdate_libtool_target(const struct artifact *artifact) {
     file_backdate(memory_format("%s/%s", folder, name));
 }
 
+/* cargo knows nothing of what a build script compiles into its folder `out`. It runs the script
+ * again if the file beside that folder, which holds what the script printed, is missing. */
+static void forget_cargo_script(const struct artifact *artifact) {
+  for (const char *out = artifact->output; (out = strstr(out + 1, "/out/"));) {
+    const char *run = memory_format("%.*s", (int)(out - artifact->output), artifact->output);
+    if (access(memory_format("%s/root-output", run), F_OK) == 0)
+      unlink(memory_format("%s/output", run));
+  }
+}
+
 /* Only what the compiler made from sources is removed, and only if it is as the compiler left it.
  */
 static void invalidate(struct artifact *artifact, bool is_wrong) {
@@ -64,6 +74,7 @@ static void invalidate(struct artifact *artifact, bool is_wrong) {
     artifact->key = 0;
     artifact_save(artifact);
   }
+  forget_cargo_script(artifact);
   if (artifact->traits & ARTIFACT_MOVED)
     return;
   backdate_libtool_target(artifact);

@@ -138,7 +138,8 @@ static bool run_with_new_sources(const struct rebuild *request, struct progress 
   for (size_t i = 0; i < left->count; i++) {
     bool needs_time = (left->items[i].traits & ARTIFACT_MOVED) ||
                       !sorted_words_contain(compiled, sources[i].path);
-    if (needs_time && file_set_time(sources[i].path, now))
+    if (needs_time && !(left->items[i].traits & ARTIFACT_RUST) &&
+        file_set_time(sources[i].path, now))
       sources[i].new_time = file_time(sources[i].path);
   }
   bool succeeded = run_makers(request, progress, left);

@@ -8,18 +8,25 @@
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define EDITED_FILES                                                                               \
   "@(*.@([chCHlymS]|cc|hh|[chit]pp|[ch]xx|[ch]++|tcc|mm|cu|cppm|inc|inl|def|in|yy|ll|proto|rs|mk|" \
   "am|ac|cmake|toml)|*[Mm]akefile*|CMakeLists.txt|CMakeCache.txt|meson.build|build.ninja)"
 
-/* Hidden folders are passed over, but for libtool's. */
+/* Hidden folders are passed over, but for libtool's, and so are caches such as cargo's `target`. */
+static bool is_passed_over(const FTSENT *folder) {
+  char *tag = memory_format("%s/CACHEDIR.TAG", folder->fts_path);
+  bool is_cache = access(tag, F_OK) == 0;
+  free(tag);
+  return is_cache || (folder->fts_name[0] == '.' && strcmp(folder->fts_name, ".libs") != 0);
+}
+
 static void add_files(struct words *found, const char *root, const char *pattern) {
   FTS *tree = fts_open((char *[]){(char *)root, NULL},
                        FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT, NULL);
   for (FTSENT *entry; tree && (entry = fts_read(tree));) {
-    if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.' &&
-        strcmp(entry->fts_name, ".libs") != 0)
+    if (entry->fts_info == FTS_D && entry->fts_level > 0 && is_passed_over(entry))
       fts_set(tree, entry, FTS_SKIP);
     else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP &&
              fnmatch(pattern, entry->fts_name, FNM_EXTMATCH) == 0)

@@ -1,0 +1,1 @@
+int native_offset(void) { return OFFSET; }
