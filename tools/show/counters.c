@@ -124,10 +124,10 @@ static size_t add_numbers(struct counters *counters, const struct name_node *nod
   }
   section_amount(&section->table, TOTAL, amount.value, amount.overflow, amount.nanoseconds);
   section_rate(section, RATE, amount.value, amount.overflow, record);
-  if (depth == 0)
+  const struct name_node *parent = is_own ? node->parent : node;
+  if (depth == 0 || !parent)
     return RATIO;
-  add_bar(&section->table, is_own ? node->parent : node, is_own && node->separator == ':',
-          amount.value);
+  add_bar(&section->table, parent, is_own && node->separator == ':', amount.value);
   size_t first = first_whole(counters, node, depth);
   /* A frame has one ratio, to all the stacks. */
   return add_ratios(counters, first, counters->above[depth - 1].in_stack ? first + 1 : depth,
