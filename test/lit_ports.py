@@ -20,7 +20,6 @@ FEATURES = {
     "c++",
     "glibc",
     "glibc-2.34",
-    "64-bit",
     "kernel",  # no emulator stands between: there is seccomp, and clone and vfork are the real ones
 }
 NAMESPACE = ["unshare", "--user", "--map-root-user", "--mount"]
@@ -38,9 +37,11 @@ class Port:
     machine: int = 0  # in an ELF header
 
 
-def emulated(target, emulator, machine, features):
-    return Port({"c++", "glibc", "glibc-2.34", "libc-is-whole", "shared-runtime", *features},
-                [f"--target={target}", "-fuse-ld=lld"], target,
+def emulated(target, emulator, machine):
+    features = {"glibc", "glibc-2.34", "libc-is-whole", "shared-runtime"}
+    if os.path.isdir(f"/usr/{target}/include/c++"):  # only the slow tests install it
+        features.add("c++")
+    return Port(features, [f"--target={target}", "-fuse-ld=lld"], target,
                 emulator=emulator, machine=machine)
 
 
@@ -49,7 +50,7 @@ def old_glibc(prefix):
     flags = ["--target=x86_64-conda-linux-gnu", f"--sysroot={home}/sysroot", f"-L{home}/lib",
              f"--gcc-toolchain={prefix}",
              f"-Wl,--disable-new-dtags,-rpath,{home}/sysroot/lib64:{home}/lib"]
-    return Port({"c++", "glibc", "64-bit", "kernel"}, flags,
+    return Port({"c++", "glibc", "kernel"}, flags,
                 libraries=["-Wl,--as-needed,-lpthread,-ldl,-lrt,--no-as-needed"],
                 loader=f"{home}/sysroot/lib64/ld-linux-x86-64.so.2")
 
@@ -59,7 +60,7 @@ def musl(target):
              f"-B/usr/lib/{target}", f"-L/usr/lib/{target}",
              # Debian's musl comes without the kernel's headers.
              "-idirafter/usr/include/x86_64-linux-gnu", "-idirafter/usr/include"]
-    return Port({"64-bit", "kernel", "libc-is-whole", "shared-runtime"}, flags, target)
+    return Port({"kernel", "libc-is-whole", "shared-runtime"}, flags, target)
 
 
 def all_ports(build):
@@ -67,9 +68,9 @@ def all_ports(build):
         "glibc-2.17": old_glibc(f"{build}/sysroots/glibc-2.17"),
         "glibc-2.28": old_glibc(f"{build}/sysroots/glibc-2.28"),
         "musl": musl("x86_64-linux-musl"),
-        "aarch64": emulated("aarch64-linux-gnu", "qemu-aarch64", 183, {"64-bit"}),
-        "riscv64": emulated("riscv64-linux-gnu", "qemu-riscv64", 243, {"64-bit"}),
-        "arm": emulated("arm-linux-gnueabihf", "qemu-arm", 40, set()),
+        "aarch64": emulated("aarch64-linux-gnu", "qemu-aarch64", 183),
+        "riscv64": emulated("riscv64-linux-gnu", "qemu-riscv64", 243),
+        "arm": emulated("arm-linux-gnueabihf", "qemu-arm", 40),
     }
 
 
@@ -118,7 +119,8 @@ def apply(name, config, llvm_bin):
     config.available_features -= FEATURES - port.features
     config.environment.update(PATH=f"{folder}:{config.environment['PATH']}",
                               TALLY_CC=f"{folder}/clang", TALLY_CXX=f"{folder}/clang++")
-    config.substitutions[:0] = [(r"%clang\b", f"{folder}/clang"), (r"%clangxx\b", f"{folder}/clang++")]
+    config.substitutions[:0] = [(r"%clang\b", f"{folder}/clang"),
+                                (r"%clangxx\b", f"{folder}/clang++")]
     if port.target:
         config.runtime_dir = f"{config.build_dir}/ports/targets/{port.target}"
         config.environment["TALLY_RUNTIME"] = f"{config.runtime_dir}/lib/libtally.a"

@@ -2,8 +2,9 @@
 #ifndef TALLY_OS_SYSTEM_CALL_H
 #define TALLY_OS_SYSTEM_CALL_H
 
+#include "os/newer_linux.h"
+
 #include <stdint.h>
-#include <sys/syscall.h>
 
 enum { TALLY_NS_PER_SECOND = 1000000000, TALLY_SIGNAL_MASK_SIZE = 8, TALLY_MAX_ERRNO = 4095 };
 
