@@ -104,7 +104,8 @@ static bool visit(struct export_job *job, struct profile *part, struct failure *
   if (!writer->part_is_log) {
     profile_sort(part);
     for (size_t i = 0; i < part->record_count; i++)
-      write_sums(job, part, part->records[i]);
+      if (!record_was_off(part, part->records[i]))
+        write_sums(job, part, part->records[i]);
   }
   enter(job, NULL);
   writer->part_is_log = false;
