@@ -204,16 +204,24 @@ void BareLowering::describeModule(bool ListsAllRules) {
           : Null;
   Constant *Version =
       M.getOrInsertGlobal("__tally_bare_version_1", Type::getInt8Ty(M.getContext()));
+  const std::string Script = bareScript(P, Slots, ListsAllRules);
   static_assert(sizeof(tally_bare_module) == 7 * sizeof(void *));
   Constant *Descriptor = addConstant(
       "__tally.module",
-      ConstantStruct::getAnon({Version, addText(bareScript(P, Slots, ListsAllRules)),
-                               Cells ? pointer(Cells) : Null, word(Slots.cellCount()),
-                               Records ? pointer(Records) : Null, word(RecordOf.size()), Clock}));
+      ConstantStruct::getAnon({Version, addText(Script), Cells ? pointer(Cells) : Null,
+                               word(Slots.cellCount()), Records ? pointer(Records) : Null,
+                               word(RecordOf.size()), Clock}));
   auto *Entry = cast<GlobalVariable>(addConstant("__tally.entry", pointer(Descriptor)));
   Entry->setSection(TALLY_BARE_SECTION);
   // On ELF this also keeps it from --gc-sections.
   appendToUsed(M, Entry);
+  // wasm-ld 14 drops a local symbol even so.
+  if (Triple(M.getTargetTriple()).isWasm()) {
+    const uint64_t Identity = xxHash64(M.getSourceFileName() + getUniqueModuleId(&M) + Script);
+    Entry->setName("__tally.entry." + utohexstr(Identity));
+    Entry->setLinkage(GlobalValue::WeakAnyLinkage);
+    Entry->setVisibility(GlobalValue::HiddenVisibility);
+  }
 }
 
 /// Why the call cannot work, or nothing.
