@@ -218,7 +218,8 @@ static void warn_of_other_objects(const struct rebuild *request, const struct ar
 static void remember_if_it_builds(const struct rebuild *request,
                                   const struct artifacts *artifacts) {
   bool builds = command_recall(request->folder, 0).arguments.count == 0;
-  for (size_t i = 0; i < artifacts->count; i++)
+  bool installs = words_contain(&request->command.arguments, "install");
+  for (size_t i = 0; i < artifacts->count && !installs; i++)
     builds |=
         artifacts->items[i].command == request->command.id && artifacts->items[i].sources.count > 0;
   if (builds && !request->command.is_remembered)
