@@ -11,7 +11,14 @@
 struct field_columns {
   const char *names[MAX_FIELD_NAMES];
   size_t count;
+  bool has_standby; /* two more columns, which scripts that read other dumps do not expect */
 };
+
+static struct field_columns choose_columns(bool has_standby) {
+  struct field_columns columns = {.has_standby = has_standby};
+  columns.count = all_field_names(columns.names);
+  return columns;
+}
 
 /* Quotes the text, and frees it. An apostrophe keeps a spreadsheet from taking it as a formula. */
 static void write_cell(FILE *stream, char *text) {
@@ -52,9 +59,10 @@ static void write_record(FILE *stream, const struct field_columns *columns,
   write_cell(stream, text_escape(record->name, ESCAPE_CONTROLS));
   write_cell(stream, text_escape(record->file ? record->file : "", ESCAPE_CONTROLS));
   write_unless_zero(stream, record->line);
+  bool was_off = record_was_off(profile, record);
   for (size_t i = 0; i < columns->count; i++) {
     const struct field *field = kind_field(record->kind, columns->names[i]);
-    write_number(stream, field ? field->read(profile, record) : (struct number){0});
+    write_number(stream, field && !was_off ? field->read(profile, record) : (struct number){0});
   }
   fputc(',', stream);
   if (record->kind == KIND_HIST)
@@ -66,44 +74,45 @@ static void write_record(FILE *stream, const struct field_columns *columns,
   write_unless_zero(stream, profile->start_ns);
   write_unless_zero(stream, profile->stop_ns);
   const struct standby *standby = standby_of(&profile->standbys, record->name);
-  write_number(stream, standby ? number_integer(standby->state.on_ns) : (struct number){0});
-  write_number(stream, standby ? number_integer(standby->state.off_ns) : (struct number){0});
+  if (columns->has_standby && standby)
+    fprintf(stream, ",%" PRId64 ",%" PRId64, standby->state.on_ns, standby->state.off_ns);
+  else if (columns->has_standby)
+    fputs(",,", stream);
   fputs("\r\n", stream);
 }
 
-static void write_records(FILE *stream, struct profile *profile) {
-  struct field_columns columns;
-  columns.count = all_field_names(columns.names);
+static void write_records(FILE *stream, struct field_columns columns, struct profile *profile) {
   profile_sort(profile);
   for (size_t i = 0; i < profile->record_count; i++)
     write_record(stream, &columns, profile, profile->records[i]);
 }
 
-static void write_heading(FILE *stream) {
+static void write_heading(FILE *stream, struct field_columns columns) {
   fputs("kind,name,file,line", stream);
-  const char *names[MAX_FIELD_NAMES];
-  for (size_t i = 0, count = all_field_names(names); i < count; i++)
-    fprintf(stream, ",%s", names[i]);
-  fputs(",buckets,path,context,bounds,overflow,start_ns,stop_ns,on_ns,off_ns\r\n", stream);
+  for (size_t i = 0; i < columns.count; i++)
+    fprintf(stream, ",%s", columns.names[i]);
+  fprintf(stream, ",buckets,path,context,bounds,overflow,start_ns,stop_ns%s\r\n",
+          columns.has_standby ? ",on_ns,off_ns" : "");
 }
 
 static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
   (void)failure;
-  write_heading(job->stream);
-  write_records(job->stream, profile);
+  struct field_columns columns = choose_columns(profile->standbys.count > 0);
+  write_heading(job->stream, columns);
+  write_records(job->stream, columns, profile);
   return true;
 }
 
 static bool begin_windows(struct export_job *job, struct failure *failure) {
   (void)failure;
-  write_heading(job->stream);
+  write_heading(job->stream, choose_columns(false));
   return true;
 }
 
 static bool write_window(struct export_job *job, struct profile *part, struct failure *failure) {
   if (!part->window)
     return fail(failure, "--windows needs the output of 'tally run --every' or '--between'");
-  write_records(job->stream, part);
+  write_records(job->stream, choose_columns(false), part);
   return true;
 }
 
