@@ -4,6 +4,7 @@
 #include "io/dump.h"
 #include "io/dump_parser.h"
 #include "io/line_cache.h"
+#include "io/logs.h"
 #include "io/serial_log.h"
 #include "support/text.h"
 
@@ -248,7 +249,7 @@ static bool read_to_end(struct reader *reader) {
     char *line = lines_next(lines);
     if (!line)
       break;
-    if (!reader->saw_anything && !starts_like_dump(line))
+    if (!reader->saw_anything && !starts_like_dump(line) && !log_format.recognizes(line))
       enter_log(reader);
     bool glued = ends_like_header(line);
     reader->saw_header |= glued || starts_with(line, header);
