@@ -58,9 +58,8 @@ SmallVector<const tally_rule *, 4> RuleMatcher::match(const Site &At, Place Wher
   for (const uint32_t Id : ArrayRef<uint32_t>(Ids.items, Ids.count))
     Found.push_back(&Rules.all()[Id]);
   // Whether an exclusion has matched must not depend on the points that other files' rules ask for.
-  if (At.Point != TALLY_POINT_MARK && all_of(Found, [&](const tally_rule *Rule) {
-        return Rule->action == TALLY_ACTION_EXCLUDE;
-      }))
+  if (At.Point != TALLY_POINT_MARK &&
+      all_of(Found, [&](const tally_rule *Rule) { return Rule->action == TALLY_ACTION_EXCLUDE; }))
     erase_if(Found, [&](const tally_rule *Rule) { return Rule->point != At.Point; });
   return Found;
 }

@@ -24,7 +24,9 @@ public:
   RuleMatcher(const RuleSet &Rules, Symbols &Names, Phase When);
 
   /// Whether any rule could choose such a site, or an exclusion names its point.
-  bool wants(tally_point Point) const { return IsNamed[Point] || tally_matcher_wants(Matcher.get(), Point); }
+  bool wants(tally_point Point) const {
+    return IsNamed[Point] || tally_matcher_wants(Matcher.get(), Point);
+  }
   bool wantsAny() const;
 
   /// Exclusions too, in the order written.

@@ -35,7 +35,8 @@ static bool matches_any(struct name_cursor names, const struct tally_pattern *pa
  * The name may also have scopes before that, and anything where the pattern has a wildcard. */
 static size_t distance_to(const char *stem, bool is_prefix, char *name) {
   size_t length = strlen(stem), best = SIZE_MAX;
-  for (char *part = name; part; part = strstr(part, "::") ? strstr(part, "::") + 2 : NULL) {
+  for (char *part = name; part; part = strstr(part, "::")) {
+    part += strspn(part, ":");
     char *end = part + (is_prefix ? strnlen(part, length) : strlen(part)), kept = *end;
     *end = '\0';
     best = MIN(best, tally_misspelling(stem, part));

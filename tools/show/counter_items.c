@@ -120,7 +120,8 @@ void counter_items_add(struct section *section, const struct name_tree *tree) {
   for (size_t i = 0; i < tree->count; i += tree->nodes[i].size)
     tops++;
   struct level levels[NAME_TREE_MAX_DEPTH] = {0};
-  for (const struct name_node *node = tree->nodes; node < tree->nodes + tree->count; node++) {
+  for (size_t i = 0; i < tree->count; i++) {
+    const struct name_node *node = &tree->nodes[i];
     struct level *level = &levels[node->depth];
     /* A top name's parts have one list, and its ratios the next. */
     if (node->parent)
