@@ -55,8 +55,8 @@ std::unique_ptr<Plan> openPlan(Module &M) {
 
 bool markSource(Module &M, Plan &P, const TargetLibraryInfo &Library) {
   checkLocations(M, P.Rules);
-  takeInventory(M, P);
-  const bool Marked = markModule(M, P, Phase::Source, Library);
+  bool Marked = false;
+  takeInventory(M, P, Library, [&] { Marked = markModule(M, P, Phase::Source, Library); });
   markCallers(M, P, Library);
   if (P.Rules.settings().bare)
     refuseCallsWhenBare(M, P);

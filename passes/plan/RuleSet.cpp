@@ -45,6 +45,7 @@ RuleSet::RuleSet(const Module &M) {
   if (!Parsed)
     parse(M, "");
   Matched.resize(Parsed->count);
+  Misses.resize(Parsed->count);
 
   // Firmware never ends, and an interrupt or another task may take its dump at any instruction.
   if (settings().bare && !settings().optimize_given)

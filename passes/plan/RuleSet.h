@@ -27,6 +27,14 @@ public:
   void noteMatch(const tally_rule &Rule) { Matched[&Rule - Parsed->rules] = true; }
   bool hasMatched(const tally_rule &Rule) const { return Matched[&Rule - Parsed->rules]; }
 
+  /// Why the rule took none of the sites that it named; empty if it took one, or named none.
+  StringRef reasonForMiss(const tally_rule &Rule) const {
+    return hasMatched(Rule) ? StringRef() : Misses[&Rule - Parsed->rules];
+  }
+  void noteMiss(const tally_rule &Rule, StringRef Reason) {
+    Misses[&Rule - Parsed->rules] = Reason;
+  }
+
   /// Such as "rules.txt:3:1: 'count f'", to begin a message.
   std::string describe(const tally_rule &Rule) const;
   std::string describe(tally_position Position) const;
@@ -40,6 +48,7 @@ private:
   std::unique_ptr<tally_rules, decltype(&tally_rules_free)> Parsed{nullptr, tally_rules_free};
   std::string Origin;
   std::vector<bool> Matched;
+  std::vector<std::string> Misses;
   bool Sharded = false;
 };
 

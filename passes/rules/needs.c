@@ -57,8 +57,9 @@ unsigned tally_rule_effects(const struct tally_rule *rule) {
   for (size_t i = 0; i < rule->breakdown_count; i++) {
     if (rule->breakdowns[i].by == TALLY_BY_TARGET)
       traits |= TALLY_INVENTORY_FUNCTION_POINTERS;
-    if (tally_caller_key(rule->breakdowns[i].value.tree) != TALLY_KEY_NONE)
-      traits |= TALLY_INVENTORY_CALLS;
+    enum tally_key key = tally_caller_key(rule->breakdowns[i].value.tree);
+    if (key != TALLY_KEY_NONE)
+      traits |= key == TALLY_KEY_STACK ? TALLY_INVENTORY_CALLS : TALLY_INVENTORY_CALLS_BY_CALLER;
   }
   return traits;
 }

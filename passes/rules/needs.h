@@ -21,7 +21,7 @@ bool tally_rules_use_source_types(const struct tally_rules *rules);
 enum tally_key tally_caller_key(const struct tally_expr *tree);
 
 /* The rule may change a module that has any of these traits (see inventory.h), even if it chooses
- * no site there. */
+ * no site there. Rules with the same traits make the same change; but see TALLY_ROLE_LIBRARY. */
 unsigned tally_rule_effects(const struct tally_rule *rule);
 
 #endif

@@ -39,6 +39,10 @@ public:
   explicit InventoryWriter(Symbols &Known) : Known(Known) { addText(""); }
 
   void addFunction(Function &F, ArrayRef<Site> Found);
+  void addLibraryName(const Symbol &Name) { addName(&Name, TALLY_ROLE_LIBRARY); }
+  void addMiss(StringRef Rule, StringRef Reason) {
+    Misses.push_back({addText(Rule), addText(Reason)});
+  }
   void write(raw_ostream &Out, uint32_t Traits) const;
 
 private:
@@ -49,6 +53,7 @@ private:
   Symbols &Known;
   std::vector<tally_inventory_name> Names{1};
   std::array<std::vector<tally_inventory_site>, TALLY_POINT_KINDS> Sites;
+  std::vector<tally_inventory_miss> Misses;
   std::string Text;
   StringMap<uint32_t> Offsets;
   DenseMap<const Symbol *, uint32_t> Indices;
@@ -108,6 +113,7 @@ void InventoryWriter::write(raw_ostream &Out, uint32_t Traits) const {
   Header[0].magic = TALLY_INVENTORY_MAGIC;
   Header[0].traits = Traits;
   Header[0].name_count = Names.size();
+  Header[0].miss_count = Misses.size();
   Header[0].text_size = Text.size();
   for (unsigned Point = 0; Point < TALLY_POINT_KINDS; ++Point)
     Header[0].first_site[Point + 1] = Header[0].first_site[Point] + Sites[Point].size();
@@ -115,7 +121,29 @@ void InventoryWriter::write(raw_ostream &Out, uint32_t Traits) const {
   writeItems(Out, Names);
   for (const auto &OfPoint : Sites)
     writeItems(Out, OfPoint);
+  writeItems(Out, Misses);
   writeItems(Out, Text);
+}
+
+/// Returns the module's traits.
+uint32_t addModule(Module &M, Symbols &Names, const TargetLibraryInfo &Library,
+                   InventoryWriter &Writer) {
+  SmallVector<tally_point> Points;
+  for (unsigned Point = 0; Point < TALLY_POINT_KINDS; ++Point)
+    if (Point != TALLY_POINT_OP)
+      Points.push_back(tally_point(Point));
+  SiteFinder Finder(M, Names, Phase::Source, Points);
+
+  uint32_t Traits = M.alias_empty() && M.ifunc_empty() ? 0 : TALLY_INVENTORY_FUNCTION_POINTERS;
+  for (Function &F : M) {
+    Traits |= traitsOf(F);
+    if (!F.isDeclaration() && !F.hasFnAttribute(InstrumentedAttribute))
+      Writer.addFunction(F, Finder.take(F));
+    if (LibFunc Known; F.isDeclarationForLinker() && Library.getLibFunc(F, Known))
+      Writer.addLibraryName(Names.of(F));
+  }
+  Writer.addLibraryName(Names.literal("free")); // any `operator delete` may lead to it
+  return Traits;
 }
 
 } // namespace
@@ -126,26 +154,21 @@ bool isRuleList(const Module &M) {
   });
 }
 
-void takeInventory(Module &M, Plan &P) {
+void takeInventory(Module &M, Plan &P, const TargetLibraryInfo &Library,
+                   function_ref<void()> Mark) {
   if (!InventoryOption || isRuleList(M))
-    return;
+    return Mark();
   P.TakesInventory = true;
   Symbols &Names = Symbols::get(M, P);
-  SmallVector<tally_point> Points;
-  for (unsigned Point = 0; Point < TALLY_POINT_KINDS; ++Point)
-    if (Point != TALLY_POINT_OP)
-      Points.push_back(tally_point(Point));
-  SiteFinder Finder(M, Names, Phase::Source, Points);
-
   InventoryWriter Writer(Names);
-  uint32_t Traits = M.alias_empty() && M.ifunc_empty() ? 0 : TALLY_INVENTORY_FUNCTION_POINTERS;
-  for (Function &F : M) {
-    Traits |= traitsOf(F);
-    if (!F.isDeclaration() && !F.hasFnAttribute(InstrumentedAttribute))
-      Writer.addFunction(F, Finder.take(F));
-  }
+  const uint32_t Traits = addModule(M, Names, Library, Writer);
   // rustc links no list of rules, so the module with `main` is as one that has no inventory.
   P.TakesInventory = !(isFromRustc(M) && (Traits & TALLY_INVENTORY_MAIN));
+
+  Mark();
+  for (const tally_rule &Rule : P.Rules.all())
+    if (const StringRef Reason = P.Rules.reasonForMiss(Rule); !Reason.empty())
+      Writer.addMiss(Rule.text, Reason);
 
   static std::mutex Printing; // rustc compiles several modules at once.
   const std::lock_guard<std::mutex> Lock(Printing);

@@ -33,8 +33,9 @@ void MistakeLog::add(const tally_rule &Rule, const Mistake &Found, StringRef Poi
 
 // A rule that the first release accepted must still compile, and one with a wildcard may well find
 // its sites in another file. So those only get a warning.
-void MistakeLog::report(const Module &M, const RuleSet &Rules) const {
+void MistakeLog::report(const Module &M, RuleSet &Rules) const {
   for (const auto &[Rule, Found] : Worst) {
+    Rules.noteMiss(*Rule, Found.Message);
     if (Rules.hasMatched(*Rule) || (Found.What == Mistake::Absent && !Rule->names_one_place))
       continue;
     const std::string Message =

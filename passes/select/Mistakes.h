@@ -34,7 +34,7 @@ public:
   void add(const tally_rule &Rule, const Mistake &Found, StringRef Point);
 
   /// Reports those of the rules that then chose no site here.
-  void report(const Module &M, const RuleSet &Rules) const;
+  void report(const Module &M, RuleSet &Rules) const;
 
 private:
   MapVector<const tally_rule *, Mistake> Worst;

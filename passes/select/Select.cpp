@@ -112,10 +112,12 @@ void Selector::choose(Function &F, Site At, StringRef Refusal, Selection &Out) {
       Reason = "it is excluded by '" + std::string((*Exclusion)->text) + "'";
     else if (Reason.empty())
       Reason = addProbes(F, *Rule, ProbeMaker(Names, F, Chosen.At, Where, ByLinkedName), Chosen);
-    if (!Reason.empty())
-      Out.Misses.push_back({Chosen.At.Where, "'" + std::string(Rule->text) + "' passes over " +
-                                                 pointName(Chosen.At, ByLinkedName) + " in " +
-                                                 Names.of(F).Full + ": " + Reason});
+    if (Reason.empty())
+      continue;
+    Reason = "passes over " + pointName(Chosen.At, ByLinkedName) + " in " + Names.of(F).Full +
+             ": " + Reason;
+    P.Rules.noteMiss(*Rule, "it " + Reason);
+    Out.Misses.push_back({Chosen.At.Where, "'" + std::string(Rule->text) + "' " + Reason});
   }
   if (!Chosen.Probes.empty() || Chosen.RemovesCall)
     Out.Choices.push_back(std::move(Chosen));

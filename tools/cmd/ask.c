@@ -60,6 +60,8 @@ static void check_rules(const char *folder, const struct tally_rules *rules, boo
   if (is_built && inventories.count == 0)
     cli_fail("there is nothing to ask about, as the build compiles no source through Tally");
   struct selection *selection = selection_create(rules);
+  if (is_built)
+    selection_heed_misses(selection);
   for (size_t i = 0; i < inventories.count; i++)
     selection_key(selection, &inventories.items[i]);
   if (selection_next_unmatched(selection, 0) < rules->count &&

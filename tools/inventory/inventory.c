@@ -1,6 +1,7 @@
 #include "inventory/inventory.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,11 +16,13 @@ static bool find_parts(struct inventory *inventory) {
       return false;
   size_t site_count = header->first_site[TALLY_POINT_KINDS];
   if (inventory->size != sizeof *header + header->name_count * sizeof *inventory->names +
-                             site_count * sizeof *inventory->sites + header->text_size)
+                             site_count * sizeof *inventory->sites +
+                             header->miss_count * sizeof *inventory->misses + header->text_size)
     return false;
   inventory->names = (const void *)(header + 1);
   inventory->sites = (const void *)(inventory->names + header->name_count);
-  inventory->text = (const void *)(inventory->sites + site_count);
+  inventory->misses = (const void *)(inventory->sites + site_count);
+  inventory->text = (const void *)(inventory->misses + header->miss_count);
   return inventory->text[header->text_size - 1] == '\0';
 }
 
@@ -54,6 +57,13 @@ const char *inventory_text(const struct inventory *inventory, uint32_t offset) {
 const struct tally_inventory_name *inventory_name(const struct inventory *inventory,
                                                   uint32_t index) {
   return &inventory->names[index < inventory->header->name_count ? index : 0];
+}
+
+const char *inventory_reason_for_miss(const struct inventory *inventory, const char *rule) {
+  for (size_t i = 0; i < inventory->header->miss_count; i++)
+    if (strcmp(inventory_text(inventory, inventory->misses[i].rule), rule) == 0)
+      return inventory_text(inventory, inventory->misses[i].reason);
+  return NULL;
 }
 
 static void list_spellings(const struct inventory *inventory,

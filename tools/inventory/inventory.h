@@ -9,6 +9,7 @@ struct inventory {
   const struct tally_inventory_header *header;
   const struct tally_inventory_name *names;
   const struct tally_inventory_site *sites;
+  const struct tally_inventory_miss *misses;
   const char *text;
   size_t size;
 };
@@ -22,6 +23,9 @@ void inventory_close(struct inventory *inventory);
 const char *inventory_text(const struct inventory *inventory, uint32_t offset);
 const struct tally_inventory_name *inventory_name(const struct inventory *inventory,
                                                   uint32_t index);
+
+/* NULL unless the object was compiled with a rule of this text, which took none of its sites. */
+const char *inventory_reason_for_miss(const struct inventory *inventory, const char *rule);
 
 struct tally_spellings inventory_spellings(const struct inventory *inventory, uint32_t index);
 

@@ -28,6 +28,16 @@ bool name_cursor_next(struct name_cursor *cursor) {
   return false;
 }
 
+bool name_cursor_matches(struct name_cursor names, const struct tally_pattern *pattern) {
+  while (name_cursor_next(&names)) {
+    struct tally_spellings name = inventory_spellings(names.inventory, names.index);
+    if (names.role == TALLY_ROLE_FILE ? tally_pattern_matches_file(pattern, name.listed[0])
+                                      : tally_spellings_match(&name, pattern))
+      return true;
+  }
+  return false;
+}
+
 char *name_spelling(const struct inventory *inventory, uint32_t index,
                     struct tally_cxx_style style) {
   const struct tally_inventory_name *name = inventory_name(inventory, index);

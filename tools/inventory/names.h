@@ -21,6 +21,8 @@ struct name_cursor {
 };
 
 bool name_cursor_next(struct name_cursor *cursor);
+/* Whether the pattern matches any of the names that are left. */
+bool name_cursor_matches(struct name_cursor names, const struct tally_pattern *pattern);
 
 /* The present name as one would type it in a rule: a file without its folder, and a function
  * without template arguments or parameters. The caller frees it. */

@@ -21,16 +21,6 @@ static struct name_cursor names_of(struct build_names build, uint32_t role) {
   return (struct name_cursor){build.inventories, build.count, role, 0};
 }
 
-static bool matches_any(struct name_cursor names, const struct tally_pattern *pattern) {
-  while (name_cursor_next(&names)) {
-    struct tally_spellings name = inventory_spellings(names.inventory, names.index);
-    if (names.role == TALLY_ROLE_FILE ? tally_pattern_matches_file(pattern, name.listed[0])
-                                      : tally_spellings_match(&name, pattern))
-      return true;
-  }
-  return false;
-}
-
 /* How far a name is from a pattern's longest run of plain characters; SIZE_MAX if it is not near.
  * The name may also have scopes before that, and anything where the pattern has a wildcard. */
 static size_t distance_to(const char *stem, bool is_prefix, char *name) {
@@ -119,14 +109,14 @@ static const char *noun_for(uint32_t role) {
 /* Returns false if the pattern does match a name. */
 static bool explain_pattern(FILE *message, struct build_names build, uint32_t role,
                             const struct tally_pattern *pattern) {
-  if (!pattern || matches_any(names_of(build, role), pattern))
+  if (!pattern || name_cursor_matches(names_of(build, role), pattern))
     return false;
   if (role == TALLY_ROLE_FUNCTION &&
-      matches_any(names_of(build, 1U << TALLY_POINT_CALL), pattern)) {
+      name_cursor_matches(names_of(build, 1U << TALLY_POINT_CALL), pattern)) {
     fprintf(message, "'%s' is not compiled in this build; 'call:%s' has its calls", pattern->text,
             pattern->text);
   } else if (role == 1U << TALLY_POINT_CALL &&
-             matches_any(names_of(build, TALLY_ROLE_FUNCTION), pattern)) {
+             name_cursor_matches(names_of(build, TALLY_ROLE_FUNCTION), pattern)) {
     fprintf(message, "'%s' is never called by its name; leave out 'call:' for its entries",
             pattern->text);
   } else {
@@ -137,6 +127,13 @@ static bool explain_pattern(FILE *message, struct build_names build, uint32_t ro
 }
 
 static void explain(const struct tally_rule *rule, struct build_names build) {
+  for (size_t i = 0; i < build.count; i++) {
+    const char *reason = inventory_reason_for_miss(&build.inventories[i], rule->text);
+    if (reason) {
+      cli_say("'%s' counts nothing: %s", rule->text, reason);
+      return;
+    }
+  }
   char *why;
   size_t length;
   FILE *message = memory_open_stream(&why, &length);

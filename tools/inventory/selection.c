@@ -2,6 +2,7 @@
 
 #include "common/bytes.h"
 #include "common/pattern_heap.h"
+#include "inventory/names.h"
 #include "rules/needs.h"
 #include "support/memory.h"
 
@@ -13,6 +14,7 @@ struct selection {
   struct tally_matcher *matcher;
   bool concerns[TALLY_POINT_KINDS];
   bool *matched;
+  bool heeds_misses;
 
   /* The unforeseeable rules are matched as these, on the functions that may hold their sites. */
   struct tally_rule *by_function;
@@ -107,6 +109,12 @@ void selection_free(struct selection *selection) {
   free(selection);
 }
 
+static void note_match(struct selection *selection, const struct inventory *inventory,
+                       uint32_t id) {
+  selection->matched[id] = selection->matched[id] || !selection->heeds_misses ||
+                           !inventory_reason_for_miss(inventory, selection->rules->rules[id].text);
+}
+
 void selection_visit(struct selection *selection, const struct inventory *inventory,
                      void (*visit)(void *closure, const struct chosen_site *chosen),
                      void *closure) {
@@ -122,7 +130,7 @@ void selection_visit(struct selection *selection, const struct inventory *invent
       struct chosen_site chosen = {inventory, point, site,
                                    tally_matcher_match(selection->matcher, &asked)};
       for (size_t n = 0; n < chosen.rules.count; n++)
-        selection->matched[chosen.rules.items[n]] = true;
+        note_match(selection, inventory, chosen.rules.items[n]);
       if (chosen.rules.count > 0)
         visit(closure, &chosen);
     }
@@ -147,16 +155,28 @@ static bool has_values(const struct tally_rule *rule) {
   return found;
 }
 
+/* As isNamedByRule in the pass. */
+static bool names_library_function(const struct tally_rule *rule,
+                                   const struct inventory *inventory) {
+  struct name_cursor names = {inventory, 1, TALLY_ROLE_LIBRARY, 0};
+  return name_cursor_matches(names, rule->in ? rule->in : rule->pattern);
+}
+
 uint64_t selection_key(struct selection *selection, const struct inventory *inventory) {
   const struct tally_rule *rules = selection->rules->rules;
   selection_visit(selection, inventory, put_chosen_in_key, selection);
-  for (size_t i = 0; i < selection->with_effects.count; i++)
-    if (tally_rule_effects(&rules[selection->with_effects.items[i]]) & inventory->header->traits)
-      put_in_key(selection, selection->with_effects.items[i]);
+  unsigned effects = 0;
+  for (size_t i = 0; i < selection->with_effects.count; i++) {
+    uint32_t id = selection->with_effects.items[i];
+    unsigned own = tally_rule_effects(&rules[id]) & inventory->header->traits;
+    effects |= own;
+    if ((own & TALLY_INVENTORY_CALLS) && names_library_function(&rules[id], inventory))
+      put_in_key(selection, id);
+  }
 
   tally_rule_ids_sort(&selection->in_key);
   struct tally_rule_ids ids = selection->in_key;
-  uint64_t key = selection->common_key;
+  uint64_t key = tally_bytes_mix(selection->common_key, effects);
   for (size_t i = 0; i < ids.count; i++) {
     key = hash_text(key, rules[ids.items[i]].text);
     /* The debug information that any rule asks for can change what this one's values mean. */
@@ -167,6 +187,8 @@ uint64_t selection_key(struct selection *selection, const struct inventory *inve
   selection->in_key.count = 0;
   return key;
 }
+
+void selection_heed_misses(struct selection *selection) { selection->heeds_misses = true; }
 
 size_t selection_next_unmatched(const struct selection *selection, size_t from) {
   const struct tally_rules *rules = selection->rules;

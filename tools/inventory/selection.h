@@ -29,6 +29,10 @@ uint64_t selection_key(struct selection *selection, const struct inventory *inve
 /* The same for any object at all, which depends on every rule. It is 0 if there are none. */
 uint64_t rules_key(const struct tally_rules *rules);
 
+/* Says that the inventories are of objects that were compiled with these rules. A rule then counts
+ * as unmatched where the pass found that it could take none of its sites. */
+void selection_heed_misses(struct selection *selection);
+
 /* The first rule at or after `from` that has named no site in the inventories that were visited or
  * given a key, or else the number of rules. */
 size_t selection_next_unmatched(const struct selection *selection, size_t from);

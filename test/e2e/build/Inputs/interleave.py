@@ -146,10 +146,14 @@ class Project:
         """By reasoning from the sources above."""
         if "helper" in rule:
             return {"near"} if f"helper{self.header_name}" in rule else set()
-        if "_step*" in rule or "set " in rule or "by caller" in rule:
+        if "_step*" in rule or "set " in rule:
             return set(UNITS)
         unit = next(unit for unit in UNITS if f"{unit}_" in rule)
         return set() if f"_step{1 - self.names[unit]}" in rule else {unit}
+
+    def calls_followed(self):
+        """Every unit makes calls, so each depends on this. Stacks include callers."""
+        return next((key for key in ("stack", "caller") if f"by {key}" in str(self.rules)), None)
 
     def edit_rules(self):
         """Returns the units whose instrumentation changes."""
@@ -157,7 +161,9 @@ class Project:
         rule = self.chance.choice([
             f"count {unit}_step{n}", f"count {unit}_step{n}", f"hist trips at loop:{unit}_work",
             f"sum arg0 at {unit}_work", f"exclude {unit}_step{n}", f"count helper{n}",
-            "count *_step* if arg0>2", "set buckets=4", f"count {unit}_work by caller"])
+            "count *_step* if arg0>2", "set buckets=4", f"count {unit}_work by caller",
+            f"count {unit}_work by stack"])
+        followed = self.calls_followed()
         if self.rules and self.chance.random() < 0.3:
             rule = self.chance.choice(self.rules)
         if rule in self.rules:
@@ -165,7 +171,7 @@ class Project:
         else:
             self.rules.append(rule)
         self.edit_comment()
-        return self.units_named(rule)
+        return self.units_named(rule) if followed == self.calls_followed() else set(UNITS)
 
     def edit_comment(self):
         write("app.rules", "\n".join([f"# {self.chance.random()}", *self.rules, ""]))
