@@ -17,6 +17,9 @@ LOOSE_SOURCES = re.compile(r"(test/bench|docs/examples)/.*\.c$")
 LOOSE_FLAGS = ["-Iruntime/include", "-isystem/usr/include/stb", "-isystem/usr/share/duktape",
                f"-isystem/usr/include/{os.uname().machine}-linux-gnu/mpich"]
 
+# Functions with loops use up any budget of the analyser's, and the default takes minutes.
+TIDY_FLAGS = ["-Wno-error", "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000"]
+
 
 def tracked_files() -> list[str]:
     listing = subprocess.check_output(["git", "ls-files", "-z", "-co", "--exclude-standard"])
@@ -63,7 +66,7 @@ def list_checks(build: Path, files: list[str]) -> list[Check]:
     units = write_database(build)
     # A unity source finds this one. Naming follows the file nearest to each declaration.
     shutil.copy(".clang-tidy", build)
-    tidy = ["clang-tidy-22", "--quiet", "--extra-arg=-Wno-error"]
+    tidy = ["clang-tidy-22", "--quiet", *(f"--extra-arg={flag}" for flag in TIDY_FLAGS)]
     for unit, source in {units[name]: name for name in c_family if name in units}.items():
         command = tidy + ["-p", f"{build}/lint", unit]
         if unit != source:

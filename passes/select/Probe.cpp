@@ -45,8 +45,8 @@ void narrowToCount(ProbeDescriptor &Desc, int64_t Delta) {
 } // namespace
 
 ProbeMaker::ProbeMaker(Symbols &Names, Function &F, const Site &At, Place Where, bool ByLinkedName)
-    : Names(Names), F(F), At(At), Where(Where),
-      Named(ByLinkedName ? *At.named().Linked : At.named()), Point(pointName(At, ByLinkedName)) {
+    : Names(Names), At(At), Where(Where), Named(ByLinkedName ? *At.named().Linked : At.named()),
+      Point(pointName(At, ByLinkedName)) {
   // Without a line, the file of an inline function would be whichever one included it.
   if (Where.Line == 0 && F.isWeakForLinker())
     this->Where = {};

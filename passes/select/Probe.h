@@ -58,7 +58,6 @@ private:
   void setPointRecord(ProbeDescriptor &Desc) const;
 
   Symbols &Names;
-  Function &F;
   const Site &At;
   Place Where;
   const Symbol &Named; ///< What the rule's pattern matched.
