@@ -92,8 +92,9 @@ std::string moduleOfImpl(StringRef Mangled) {
 StringRef textOf(tally_rust_text Part) { return {Part.text, Part.length}; }
 
 bool isInLibrary(StringRef Path) {
-  return is_contained(ArrayRef<StringRef>{"core", "alloc", "std", "test", "proc_macro"},
-                      Path.split("::").first);
+  return is_contained(
+      ArrayRef<StringRef>{"core", "alloc", "std", "std_detect", "test", "proc_macro"},
+      Path.split("::").first);
 }
 
 } // namespace
@@ -127,7 +128,9 @@ bool isRustShim(StringRef Full) {
 
 bool isRustLibrary(const Function &F, StringRef Full) {
   // The crates that the library uses, such as hashbrown, may also be among the program's own.
-  if (F.getSubprogram() && startsWith(F.getSubprogram()->getFilename(), "/rust/deps/"))
+  if (const DISubprogram *Source = F.getSubprogram();
+      Source && (startsWith(Source->getDirectory(), "/rust/deps/") ||
+                 startsWith(Source->getFilename(), "/rust/deps/")))
     return true;
   const StringRef Mangled = F.getName();
   if (!isRustSymbol(Mangled))

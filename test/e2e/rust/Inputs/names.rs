@@ -47,4 +47,8 @@ fn main() {
     black_box(square.to_string());
     black_box(u64::from(square));
     black_box(located as fn())();
+    // The library does these with crates of other names.
+    black_box(std::collections::HashMap::new()).insert(1, 2);
+    #[cfg(target_arch = "x86_64")]
+    black_box(is_x86_feature_detected!("avx2"));
 }
