@@ -80,7 +80,18 @@ Instruction *ThreadCall::load(Member Which) {
 }
 
 void ThreadCall::store(Member Which, Value *New) {
-  Builder.CreateStore(New, addressOf(Which), /*isVolatile=*/true);
+  Type *Word = Struct->getElementType(Frames);
+  if (New->getType() == Word) {
+    Builder.CreateStore(New, addressOf(Which), /*isVolatile=*/true);
+    return;
+  }
+  // For both halves at once, 32-bit Arm needs a pair of registers. LLVM then fails to allocate one
+  // through which an indirect tail call can jump.
+  Value *Halves = Builder.CreateBitCast(New, FixedVectorType::get(Word, 2));
+  Value *First = Builder.CreatePointerCast(addressOf(Which), pointerTo(Word));
+  for (unsigned Half = 0; Half < 2; ++Half)
+    Builder.CreateStore(Builder.CreateExtractElement(Halves, Half),
+                        Builder.CreateConstGEP1_32(Word, First, Half), /*isVolatile=*/true);
 }
 
 void ThreadCall::beginCallback(IRBuilderBase &Builder, Value *Saved) {

@@ -12,3 +12,6 @@
 // CHECK-DAG: call i32 @__tally_stack_of_last(i32
 __attribute__((noinline)) int leaf(int n) { return n + 1; }
 int branch(int n) { return leaf(n) * 2; }
+
+// The arguments leave one register for this tail call, which llc must still be able to use.
+int forward(int (*to)(int, int, int, int), int a, int b, int c) { return to(a, b, c, 4); }
