@@ -2,7 +2,7 @@
 
 Every compiler in PATH then builds for the port. Its programs start as native ones do, even through
 exec, because a test runs in a user namespace of its own whose binfmt_misc names the emulator. That
-takes Linux 6.7.
+takes Linux 6.7. Without it, a test passes only if it puts $EMULATOR before its programs.
 """
 
 import dataclasses
@@ -97,20 +97,17 @@ def write_shell(port, folder):
     mask = r"\xff" * 4 + r"\x00" * 14 + r"\xff\xff"
     entry = f":port:M::{magic}:{mask}:{shutil.which(port.emulator)}:P"
     write_script(f"{folder}/emulating", f"""\
-{MOUNT} && echo {shlex.quote(entry)} > /proc/sys/fs/binfmt_misc/register &&
-  QEMU_LD_PREFIX=/usr/{port.target} exec bash "$@\"""")
+{MOUNT} && echo {shlex.quote(entry)} > /proc/sys/fs/binfmt_misc/register && exec bash "$@\"""")
     return [*NAMESPACE, f"{folder}/emulating"]
 
 
-def can_emulate():
+def has_binfmt():
     return subprocess.run([*NAMESPACE, "sh", "-c", MOUNT], capture_output=True).returncode == 0
 
 
 def apply(name, config, llvm_bin):
     """Changes a finished configuration to the port's. Its runtime must be in BUILD/ports."""
     port = all_ports(config.build_dir)[name]
-    config.unsupported = (port.emulator and not can_emulate()
-                          or port.loader and not os.path.exists(port.loader))
     config.name += f"-{name}"
     config.test_exec_root += f"-{name}"
     folder = f"{config.test_exec_root}/bin"
@@ -127,4 +124,6 @@ def apply(name, config, llvm_bin):
         config.substitutions.insert(0, (r"%build/lib\b", f"{config.runtime_dir}/lib"))
     if port.emulator:
         config.available_features.discard("x86_64")
-        config.shell = write_shell(port, folder)
+        config.environment.update(EMULATOR=port.emulator, QEMU_LD_PREFIX=f"/usr/{port.target}")
+        if has_binfmt():
+            config.shell = write_shell(port, folder)

@@ -1,14 +1,15 @@
 // What a port is most likely to get wrong, in one program: numbers and keys beyond 32 bits, and all
 // that the runtime asks of the C library. The live file of a killed run must read the same.
+// Every machine can run this under every port; see lit_ports.py for $EMULATOR.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: rules='count take by arg0; sum arg0 at take; hist arg0 at take; time take,in_thread'
 // RUN: rules+='; count take by stack; count icall:main by target; long = count nap if elapsed>1ms'
 // RUN: build() { tally cc -O2 -Wall -Werror -D_GNU_SOURCE -I%S/Inputs %s -pthread --rules="$rules" "$@"; }
 // RUN: check() { tally merge $1 -o - | LC_ALL=C sort | FileCheck %s ${2:-}; }
 // RUN: build -o p && build -static -DSTATIC -o static
-// RUN: TALLY_FILE=ended.tally ./p end && check ended.tally --check-prefixes=CHECK,DYNAMIC
-// RUN: TALLY_FILE=static.tally ./static end && check static.tally
-// RUN: TALLY_FILE=killed.tally TALLY_LIVE=1 exits 137 ./p kill && check killed.tally
+// RUN: TALLY_FILE=ended.tally $EMULATOR ./p end && check ended.tally --check-prefixes=CHECK,DYNAMIC
+// RUN: TALLY_FILE=static.tally $EMULATOR ./static end && check static.tally
+// RUN: TALLY_FILE=killed.tally TALLY_LIVE=1 exits 137 $EMULATOR ./p kill && check killed.tally
 //
 // Four threads each take 1, 1 + 2^32 and -2^40, a thousand times.
 // CHECK:      count entry/take:#arg0 -4380866641912000
@@ -26,7 +27,8 @@
 //
 // The time of day has not wrapped, and a regex that is anchored at its end can match an ancestor.
 // RUN: test $(($(date +%%s) - $(grep -oP '^meta\tstart_ns\t\K\d+(?=\d{9})' ended.tally))) -lt 600
-// RUN: TALLY_FILE= TALLY_EVENTS_ECHO='re:^b.g$' ./p end 2>&1 | FileCheck %s --check-prefix=ECHO
+// RUN: TALLY_FILE= TALLY_EVENTS_ECHO='re:^b.g$' $EMULATOR ./p end 2>&1 | \
+// RUN:   FileCheck %s --check-prefix=ECHO
 // ECHO-NOT: bigger
 // ECHO:     big/one
 
