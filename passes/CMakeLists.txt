@@ -57,6 +57,7 @@ set(pass_sources
   optimize/Barriers.cpp
   optimize/Derive.cpp
   optimize/Outline.cpp
+  optimize/Polls.cpp
   optimize/Promote.cpp
   optimize/Versions.cpp
   lower/Bare.cpp

@@ -52,17 +52,16 @@ Layout::Layout(const Plan &P, ArrayRef<DescriptorId> Marked)
 
 /// A switch has its cells even if no marker is left, so that its record still reads as off.
 void Layout::addSwitches(const Plan &P) {
-  const uint32_t First = CellCount;
-  uint32_t *OfAny = nullptr;
-  for (DescriptorId Id = 0; Id < Slots.size(); ++Id) {
-    if (P.descriptor(Id).Op == TALLY_OP_SWITCH && P.descriptor(Id).isRecord())
-      Slots[Id] = std::exchange(CellCount, CellCount + TALLY_SWITCH_CELLS);
-    else if (P.descriptor(Id).Op == TALLY_OP_SWITCH)
-      OfAny = &Slots[Id];
+  // Flags first: they are all that is read while all is off, and should share cache lines.
+  for (const bool Named : {false, true})
+    for (DescriptorId Id = 0; Id < Slots.size(); ++Id)
+      if (P.descriptor(Id).Op == TALLY_OP_SWITCH && P.descriptor(Id).isRecord() == Named)
+        Slots[Id] = std::exchange(CellCount, CellCount + (Named ? TALLY_SWITCH_CELLS : 1));
+  for (const auto &[Switch, Flags] : P.FlagsOfSwitch) {
+    FlagTerms[Switch] = {uint32_t(Terms.size()), uint32_t(Flags.size())};
+    for (const DescriptorId Flag : Flags)
+      Terms.push_back({Slots[Flag], Slots[Switch], 0});
   }
-  if (OfAny)
-    *OfAny = CellCount;
-  CellCount += CellCount != First;
 }
 
 void Layout::addTerms(const Plan &P) {

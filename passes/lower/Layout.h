@@ -20,6 +20,7 @@ public:
   uint32_t slotCount() const { return SlotCount; }
   /// Over slots, in the order that the runtime applies them.
   ArrayRef<tally_term> terms() const { return Terms; }
+  tally_term_range flags(DescriptorId Switch) const { return FlagTerms.lookup(Switch); }
 
 private:
   void addSwitches(const Plan &P);
@@ -28,6 +29,7 @@ private:
   std::vector<uint32_t> Slots;
   std::vector<bool> Differences;
   std::vector<tally_term> Terms;
+  DenseMap<DescriptorId, tally_term_range> FlagTerms;
   uint32_t CellCount = 0, SlotCount = 0;
 };
 

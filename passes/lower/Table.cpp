@@ -41,6 +41,8 @@ void Table::addProbes(const Plan &P, const Layout &Slots, DescriptorId Id) {
   Entry.line = Desc.Where.Line;
   if (tally_op_kind(Desc.Op) == KIND_GAUGE)
     Entry.capacity = Desc.Capacity;
+  else if (Desc.Op == TALLY_OP_SWITCH)
+    Entry.flag_terms = Slots.flags(Id);
   else
     Entry.fingerprint = Desc.Fingerprint;
   Entry.slot = Slots.slot(Id);

@@ -23,6 +23,10 @@ bool isSimpleLibraryCall(const CallBase &Call, const TargetLibraryInfo &Library)
 
 } // namespace
 
+bool hasKnownBody(const Function &F) {
+  return !F.isDeclaration() && !F.isInterposable() && (F.isDSOLocal() || F.hasLinkOnceODRLinkage());
+}
+
 bool Barriers::isLocalBarrier(const Instruction &I) const {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call || I.isVolatile())
@@ -45,9 +49,7 @@ bool Barriers::isBarrier(const Instruction &I, unsigned Depth) {
 }
 
 bool Barriers::isBarrierFree(const Function &F, unsigned Depth) {
-  const bool HasKnownBody =
-      !F.isDeclaration() && !F.isInterposable() && (F.isDSOLocal() || F.hasLinkOnceODRLinkage());
-  if (!HasKnownBody || Depth > MaxDepth)
+  if (!hasKnownBody(F) || Depth > MaxDepth)
     return false;
   // The cache says no while the function is examined, so a recursive one counts as a barrier.
   if (auto [Known, IsNew] = BarrierFree.try_emplace(&F, false); !IsNew)

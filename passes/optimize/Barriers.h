@@ -7,6 +7,9 @@
 
 namespace tally {
 
+/// Whether its calls run the body that this module has, or one of the same source.
+bool hasKnownBody(const Function &F);
+
 /// A barrier is an instruction at which counts must be up to date: it may exit, fork, throw, jump,
 /// take a snapshot, wait, or let another thread or a device see that it has run. No count moves
 /// across one.

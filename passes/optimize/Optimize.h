@@ -9,7 +9,7 @@ namespace tally {
 
 /// Takes the function's probes off standby: each then tests its switch, and where that pays, they
 /// move to a second version of the body. Returns whether it had any.
-bool addVersions(Function &F, Plan &P, Barriers &Stops);
+bool addVersions(Function &F, Plan &P, const Barriers &Stops);
 
 /// Moves each second version that is only entered at its start into a function of its own.
 void outlineProbedVersions(Module &M, const Plan &P);

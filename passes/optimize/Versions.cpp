@@ -5,20 +5,18 @@
 //   - the plain one has none of those probes, and is optimised as the program's own code;
 //   - the probed one has them all, each behind its own switch.
 //
-// Control starts in the plain version, which *polls*: it asks whether any switch of the module is
-// on, and if so goes on at the same place in the probed one. It polls wherever its thread may have
-// switched something or waited: on entry and after each barrier, if a probe can follow. For a
-// switch from outside, it also polls on each trip of a loop that holds others or never ends.
+// Control starts in the plain version, which *polls*: it reads a *flag* that says whether any of
+// its probes is on, and if so goes on at the same place in the probed one. Polls.cpp says where.
 //
 // Control never goes back before the function returns. So no timer is open in the plain version,
 // which needs no code to end one, and keeps its tail calls.
 #include "optimize/Optimize.h"
 
+#include "optimize/Polls.h"
 #include "plan/Standby.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -36,9 +34,6 @@ Calls callsOnStandby(Function &F) {
   return Found;
 }
 
-/// The end of a scope needs only its token.
-bool needsSwitch(const Instruction &I) { return isOnStandby(I) && isa<Marker>(I); }
-
 /// A computed goto or a longjmp could lead back into the plain version. The rest cannot be copied,
 /// or cannot be merged with its copy.
 bool canHaveTwoVersions(Function &F) {
@@ -50,47 +45,6 @@ bool canHaveTwoVersions(Function &F) {
   };
   return !F.callsFunctionThatReturnsTwice() && none_of(instructions(F), Prevents) &&
          none_of(F, [](const BasicBlock &Block) { return Block.hasAddressTaken(); });
-}
-
-/// The instructions that a poll must precede.
-SmallSetVector<Instruction *, 16> placePolls(Function &F, const LoopInfo &Loops, Barriers &Stops) {
-  // First, which blocks lead to a probe before any barrier or poll.
-  DenseMap<const BasicBlock *, bool> NeedsOnEntry;
-  SmallVector<BasicBlock *, 32> Work;
-  for (BasicBlock &Block : F) {
-    const auto First =
-        find_if(Block, [&](const Instruction &I) { return needsSwitch(I) || Stops.isBarrier(I); });
-    if (First != Block.end() && (NeedsOnEntry[&Block] = needsSwitch(*First)))
-      Work.push_back(&Block);
-  }
-  SmallSetVector<Instruction *, 16> Places;
-  while (!Work.empty()) {
-    BasicBlock *Block = Work.pop_back_val();
-    const Loop *Headed = Loops.isLoopHeader(Block) ? Loops.getLoopFor(Block) : nullptr;
-    if (Block->isEntryBlock() ||
-        (Headed && (!Headed->isInnermost() || Headed->hasNoExitBlocks())) ||
-        any_of(predecessors(Block),
-               [&](BasicBlock *Before) { return Stops.isBarrier(*Before->getTerminator()); })) {
-      Places.insert(startOf(*Block));
-      NeedsOnEntry[Block] = false;
-      continue;
-    }
-    for (BasicBlock *Before : predecessors(Block))
-      if (NeedsOnEntry.try_emplace(Before, true).second)
-        Work.push_back(Before);
-  }
-
-  for (BasicBlock &Block : F) {
-    bool Needed =
-        any_of(successors(&Block), [&](BasicBlock *Next) { return NeedsOnEntry.lookup(Next); });
-    for (Instruction &I : reverse(Block)) {
-      if (needsSwitch(I))
-        Needed = true;
-      else if (Needed && Stops.isBarrier(I) && std::exchange(Needed, false))
-        Places.insert(I.getNextNode());
-    }
-  }
-  return Places;
 }
 
 /// Where each probe would have a poll to itself, it may as well test its own switch.
@@ -138,10 +92,11 @@ void addProbedVersion(Function &F, Plan &P, const Calls &Waiting, ArrayRef<Instr
     Copies[Block] = Probed.emplace_back(CloneBasicBlock(Block, Copies, ".probed", &F));
   remapInstructionsInBlocks(Probed, Copies);
 
+  const DescriptorId Flag = flagFor(Waiting, P);
   for (BasicBlock *Next : AfterPolls) {
     Instruction *Jump = Next->getSinglePredecessor()->getTerminator();
     IRBuilder<> Builder(Jump);
-    Builder.CreateCondBr(Builder.CreateIsNotNull(readSwitch(Builder, anySwitch(P))),
+    Builder.CreateCondBr(Builder.CreateIsNotNull(readSwitch(Builder, Flag)),
                          cast<BasicBlock>(Copies[Next]), Next, usuallyOff(F.getContext()));
     Jump->eraseFromParent();
   }
@@ -181,17 +136,20 @@ void addTest(CallInst &Call, Plan &P) {
 
 } // namespace
 
-bool addVersions(Function &F, Plan &P, Barriers &Stops) {
+bool addVersions(Function &F, Plan &P, const Barriers &Stops) {
   const Calls Waiting = callsOnStandby(F);
   if (Waiting.empty())
     return false;
   hoistStaticAllocas(F.front());
   if (mayOptimize(F, P) && canHaveTwoVersions(F)) {
+    for (BasicBlock &Block : F)
+      if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
+        SplitCriticalEdge(Invoke, 0);
     const DominatorTree Dominators(F);
     const LoopInfo Loops(Dominators);
-    const auto Polls = placePolls(F, Loops, Stops);
+    const auto Polls = placePolls(F, P, Loops, Stops);
     if (gainsFromVersions(Waiting, Polls.size(), Loops))
-      addProbedVersion(F, P, Waiting, Polls.getArrayRef());
+      addProbedVersion(F, P, Waiting, Polls);
   }
   // From the end, so that each split moves few instructions.
   const Calls Left = callsOnStandby(F);

@@ -2,8 +2,6 @@
 
 #include "plan/Diagnostics.h"
 
-#include <map>
-
 namespace tally {
 
 AnalysisKey PlanAnalysis::Key;

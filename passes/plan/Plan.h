@@ -9,6 +9,8 @@
 #include "llvm/IR/PassManager.h"
 
 #include <deque>
+#include <map>
+#include <set>
 #include <vector>
 
 namespace tally {
@@ -96,6 +98,8 @@ public:
   bool HindersOptimizer = false;
   /// Functions whose counts have been derived and promoted since they were last marked.
   SmallPtrSet<const Function *, 16> Optimized;
+  /// See flagFor.
+  std::map<DescriptorId, std::set<DescriptorId>> FlagsOfSwitch;
 
 private:
   void checkKind(const ProbeDescriptor &Added);

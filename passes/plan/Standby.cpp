@@ -32,7 +32,20 @@ DescriptorId switchOf(const ProbeDescriptor &Desc, Plan &P) {
   return P.intern(Switch);
 }
 
-DescriptorId anySwitch(Plan &P) { return switchOf(ProbeDescriptor(), P); }
+DescriptorId flagFor(ArrayRef<CallInst *> Calls, Plan &P) {
+  std::set<DescriptorId> Switches;
+  for (const CallInst *Call : Calls)
+    if (const auto *Mark = dyn_cast<Marker>(Call))
+      Switches.insert(switchOf(P.descriptor(Mark->descriptor()), P));
+  ProbeDescriptor Wanted;
+  Wanted.Op = TALLY_OP_SWITCH;
+  for (const DescriptorId Switch : Switches)
+    Wanted.Text += std::to_string(Switch) + ',';
+  const DescriptorId Flag = P.intern(Wanted);
+  for (const DescriptorId Switch : Switches)
+    P.FlagsOfSwitch[Switch].insert(Flag);
+  return Flag;
+}
 
 Marker *readSwitch(IRBuilderBase &Builder, DescriptorId Switch) {
   Marker *Read = Marker::createFence(Builder, Switch, Builder.getInt64(0), /*Resumed=*/false);

@@ -20,8 +20,8 @@ void takeOffStandby(CallInst &Call);
 
 /// The switch of a descriptor's record.
 DescriptorId switchOf(const ProbeDescriptor &Desc, Plan &P);
-/// A switch that is on whenever any other of the module is.
-DescriptorId anySwitch(Plan &P);
+/// A switch with no name, which is on whenever that of any of these calls on standby is.
+DescriptorId flagFor(ArrayRef<CallInst *> Calls, Plan &P);
 
 /// A marker that reads the switch as it runs, and gives 0 if it is off.
 Marker *readSwitch(IRBuilderBase &Builder, DescriptorId Switch);

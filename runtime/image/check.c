@@ -72,9 +72,21 @@ static bool check_string(struct checker *checker, const struct tally_table *tabl
          spend(checker, tally_bytes_length(tally_table_string(table, offset)));
 }
 
+static bool check_flags(struct checker *checker, const struct tally_table *table,
+                        struct tally_term_range range) {
+  if ((uint64_t)range.first + range.count > table->terms.count || !spend(checker, range.count))
+    return false;
+  const struct tally_term *terms = tally_table_array(table, table->terms);
+  for (uint32_t i = 0; i < range.count; i++)
+    if (terms[range.first + i].to >= table->cell_count)
+      return false;
+  return true;
+}
+
 static bool check_probe(struct checker *checker, const struct tally_table *table,
                         const struct tally_probe *probe) {
-  if (!is_split(tally_probe_split(table, probe)))
+  if (!is_split(tally_probe_split(table, probe)) ||
+      (probe->op == TALLY_OP_SWITCH && !check_flags(checker, table, probe->flag_terms)))
     return false;
   uint64_t cells = tally_image_probe_cells(table, probe);
   uint64_t limit = probe->op == TALLY_OP_COUNT && probe->key == TALLY_KEY_NONE ? table->slot_count

@@ -68,8 +68,12 @@ static void mark_hist(uint8_t *rules) {
   rules[TALLY_HIST_MIN] = rules[TALLY_HIST_MAX] = TALLY_RULE_EXTREME;
 }
 
-static void mark_switch(uint8_t *rules, uint8_t *on_count) {
-  *on_count = TALLY_RULE_STATE;
+static void mark_switch(const struct tally_table *table, const struct tally_probe *probe,
+                        uint8_t *rules) {
+  const struct tally_term *terms = tally_table_array(table, table->terms);
+  for (uint32_t i = 0; i < probe->flag_terms.count; i++)
+    rules[terms[probe->flag_terms.first + i].to] = TALLY_RULE_STATE;
+  rules += probe->slot;
   rules[TALLY_SWITCH_STATE] = TALLY_RULE_SWITCH;
   rules[TALLY_SWITCH_SINCE] = TALLY_RULE_SECOND;
 }
@@ -84,7 +88,7 @@ void tally_totals_module_rules(const struct tally_table *table, uint8_t *rules) 
     else if (probe->op == TALLY_OP_HIST)
       mark_hist(rules + probe->slot);
     else if (probe->op == TALLY_OP_SWITCH)
-      mark_switch(rules + probe->slot, rules + table->cell_count - 1);
+      mark_switch(table, probe, rules);
     else if (probe->op != TALLY_OP_COUNT)
       mark_sum(rules + probe->slot);
   }

@@ -32,19 +32,26 @@ bool tally_switch_is_on(struct tally_switches switches, uint32_t probe) {
   return TALLY_LOAD(cells_of(switches, probe)[TALLY_SWITCH_STATE]) % 2;
 }
 
-/* The module's count rises first and falls last, so that it is never too low. */
+static void add_to_flags(struct tally_switches switches, uint32_t probe, int change) {
+  const struct tally_table *table = switches.table;
+  const struct tally_term *terms = tally_table_array(table, table->terms);
+  struct tally_term_range range = probes_of(table)[probe].flag_terms;
+  for (uint32_t i = 0; i < range.count; i++)
+    TALLY_ADD(switches.cells[terms[range.first + i].to], change);
+}
+
+/* Flags rise first and fall last, so that they are never too low. */
 void tally_switch_set(struct tally_switches switches, uint32_t probe, bool on, uint64_t now_ns) {
   uint64_t *cells = cells_of(switches, probe);
-  uint64_t *on_count = switches.cells + switches.table->cell_count - 1;
   uint64_t state = TALLY_ACQUIRE(cells[TALLY_SWITCH_STATE]);
   if (state % 2 == on)
     return;
   if (on) {
-    TALLY_ADD(*on_count, 1);
+    add_to_flags(switches, probe, 1);
     TALLY_STORE(cells[TALLY_SWITCH_SINCE], now_ns);
   }
   uint64_t next = on ? state + 1 - 2 * now_ns : tally_switch_closed(cells, state, now_ns);
   /* If this fails, another has made the same change. */
   if (TALLY_REPLACE(cells[TALLY_SWITCH_STATE], state, next) != on)
-    TALLY_ADD(*on_count, -1);
+    add_to_flags(switches, probe, -1);
 }

@@ -87,6 +87,10 @@ enum {
   TALLY_SITE_HOLDS_LOOP = 1 << 2 * TALLY_SITE_HASH_BITS,
 };
 
+struct tally_term_range {
+  uint32_t first, count;
+};
+
 /* Many probes, in one module or several, may name one record: their values add. The record's site
  * count is the sum of `sites` over distinct owners, taking the largest where an owner repeats, so
  * that copies of an inline function, and a library loaded twice, count once. */
@@ -94,6 +98,7 @@ struct tally_probe {
   uint64_t owner; /* a hash of the function that holds the sites */
   union {
     int64_t capacity;                     /* of a gauge; 0 if none is given */
+    struct tally_term_range flag_terms;   /* of a switch */
     struct tally_fingerprint fingerprint; /* of any other kind of record */
   };
   uint32_t name; /* name, text and file are offsets into the strings; 0 is "" */
@@ -160,7 +165,8 @@ enum { TALLY_HIST_MIN = TALLY_SUM_CELLS, TALLY_HIST_MAX, TALLY_HIST_BUCKETS };
 
 /* A switch lies in the `cells` of its module's descriptor, never in a shard. STATE is odd while it
  * is on, and holds twice the nanoseconds for which it was on before, less twice SINCE if it is on.
- * The last cell of a module that has switches is not 0 while any of them is on. */
+ * A *flag* is a cell beside them that is not 0 while any switch of some function is on. A switch
+ * names each of its flags as the `to` of a term whose factor is 0. */
 enum { TALLY_SWITCH_STATE, TALLY_SWITCH_SINCE, TALLY_SWITCH_CELLS };
 
 /* A module's descriptor. Every member is as large as a pointer. */

@@ -19,7 +19,7 @@ BUILDS = [
     Contender("xray-all", "XRay in every function, unpatched", "clang",
               ("-fxray-instrument", "-fxray-instruction-threshold=1")),
 ]
-# The same binary as OFF. One record that is on makes its whole source file test every switch.
+# The same binary as OFF. One record that is on makes each function that holds it test every switch.
 ONE_ON = Contender("standby-one", "`time * standby`, with `main` on")
 
 
