@@ -65,12 +65,9 @@ void section_describe(struct section *section, const struct record *record) {
   const struct standby *standby = switch_of(section->report, record);
   if (!standby || standby_was_never_on(standby) || standby->state.off_ns == 0)
     return;
-  double share = standby_share(standby);
-  int64_t elapsed_ns = section->report->profile->elapsed_ns;
-  char *text = memory_format(
-      "%s%s (%s)", standby->state.bounds ? ">=" : "",
-      duration_text(elapsed_ns ? share * (double)elapsed_ns : (double)standby->state.on_ns).text,
-      share_text(share, 1).text);
+  char *text = memory_format("%s%s (%s)", standby->state.bounds ? ">=" : "",
+                             duration_text((double)standby->state.on_ns).text,
+                             share_text(standby_share(standby), 1).text);
   table_styled(table, table->column_count - 2, STYLE_YELLOW, text);
   free(text);
   section->report->any_partly_on = true;
