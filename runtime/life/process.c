@@ -54,6 +54,7 @@ static bool has_files(void) {
 static void end(void) {
   if (!has_files())
     return;
+  tally_switching_warn_of_vain_rules();
   if (tally_log_is_on())
     tally_frame_close_own(NULL);
   tally_lock(TALLY_LOCK_OUTPUT);

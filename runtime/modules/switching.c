@@ -264,6 +264,16 @@ void tally_switching_fire(struct tally_module_state *state, uint32_t probe) {
     TALLY_PUBLISH(pattern->finished, tally_order(own + 1, on));
 }
 
+void tally_switching_warn_of_vain_rules(void) {
+  for (const struct known_pattern *pattern = TALLY_ACQUIRE(switching->patterns); pattern;
+       pattern = pattern->older)
+    if (TALLY_ACQUIRE(pattern->order) > tally_order(SERIAL_AT_START, true) &&
+        !TALLY_ACQUIRE(pattern->selections) && !tally_arena_header()->forked)
+      tally_warn("an 'on' or 'off' rule found no record on standby, whose names are like "
+                 "time/parse or entry/parse, for its pattern",
+                 pattern->text, 0);
+}
+
 void tally_switching_before_fork(void) {
   for (struct panel *panel = TALLY_ACQUIRE(switching->panels); panel; panel = panel->older)
     for (uint32_t i = 0; i < panel->count; i++)

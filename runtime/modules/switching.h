@@ -16,6 +16,9 @@ void tally_switching_add(struct tally_module_state *state);
 /* Carries out a probe of TALLY_OP_ON or TALLY_OP_OFF. */
 void tally_switching_fire(struct tally_module_state *state, uint32_t probe);
 
+/* For the process's end, as until then a library may bring what a rule's pattern selects. */
+void tally_switching_warn_of_vain_rules(void);
+
 /* A child's cells start from zero, so the first notes what is on and the second sets that again. */
 void tally_switching_before_fork(void);
 void tally_switching_after_fork(void);

@@ -54,6 +54,9 @@ static int run(const struct verb *verb, int argc, char **argv) {
   if (result.forgotten)
     cli_say("warning: a pattern of %d bytes or more does not reach libraries that are loaded later",
             TALLY_REMEMBERED_PATTERN_SIZE);
+  if (result.children_left_out)
+    cli_say("warning: this leaves out %zu forked %s; name the folder to switch all",
+            result.children_left_out, result.children_left_out == 1 ? "process" : "processes");
   if (result.selected == 0)
     explain_no_match(&request, &result.names);
   else if (!quiet)

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -136,17 +137,47 @@ static bool switch_process(int fd, const struct switch_request *request,
   return done;
 }
 
+/* Returns 1 or 0, or -1 with errno set. */
+static int is_running(const char *path) {
+  int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (fd < 0)
+    return -1;
+  bool running = tally_live_is_running(fd);
+  close(fd);
+  return running;
+}
+
+/* A process that has `out.tally` gives each child `out.PID.tally`. */
+static size_t count_running_children(const char *path) {
+  const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+  const char *dot = strrchr(name, '.'), *extension = dot && dot > name ? dot : strchr(name, '\0');
+  char *pattern = memory_new(2 * strlen(path) + sizeof ".[0-9]*", 1), *end = pattern;
+  for (const char *at = path; *at || at == extension; at++) {
+    if (at == extension)
+      end = stpcpy(end, ".[0-9]*");
+    if (!*at)
+      break;
+    if (strchr("*?[\\", *at))
+      *end++ = '\\';
+    *end++ = *at;
+  }
+  glob_t found = {0};
+  size_t count = 0;
+  glob(pattern, 0, NULL, &found);
+  for (size_t i = 0; i < found.gl_pathc; i++)
+    count += is_running(found.gl_pathv[i]) == 1;
+  globfree(&found);
+  free(pattern);
+  return count;
+}
+
 /* Only a running program's file has to be writable. */
 static bool switch_file(const char *path, const struct switch_request *request,
                         struct switch_result *result, struct failure *failure) {
-  int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (fd >= 0) {
-    bool running = tally_live_is_running(fd);
-    close(fd);
-    if (!running)
-      return true;
-    fd = open(path, O_RDWR | O_CLOEXEC);
-  }
+  int running = is_running(path);
+  if (running == 0)
+    return true;
+  int fd = running < 0 ? -1 : open(path, O_RDWR | O_CLOEXEC);
   if (fd < 0)
     return fail(failure, "cannot switch %s: %s", path, strerror(errno));
   bool done = switch_process(fd, request, result, failure);
@@ -159,8 +190,16 @@ bool live_switch(const struct input_list *files, const struct switch_request *re
   bool done = true;
   for (size_t i = 0; i < files->count; i++)
     done &= switch_file(files->paths[i], request, result, failure);
+  if (files->count == 1)
+    result->children_left_out = count_running_children(files->paths[0]);
   if (!done || result->processes)
     return done;
-  return fail(failure, "%s the live file of a running program; start the program with TALLY_LIVE=1",
-              files->count == 1 ? "that is not" : "none of those is");
+  if (result->children_left_out)
+    return fail(failure,
+                "the process of %s has ended, but a child of it runs with a file of its own; "
+                "name their folder",
+                files->paths[0]);
+  return fail(
+      failure, "%s %s the live file of a running program; start the program with TALLY_LIVE=1",
+      files->count == 1 ? files->paths[0] : "none of those", files->count == 1 ? "is not" : "is");
 }

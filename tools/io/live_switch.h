@@ -14,6 +14,7 @@ struct switch_request {
 struct switch_result {
   struct remarks names; /* all that are on standby; the number is 1 for those that were selected */
   size_t selected, processes;
+  size_t children_left_out; /* running ones, of a process whose file was named alone */
   bool forgotten; /* the pattern is too long to be kept for libraries that are loaded later */
 };
 
