@@ -11,7 +11,8 @@
 #define TALLY_INVENTORY_PREFIX "tally-inventory:"
 #define TALLY_INVENTORY_MAGIC UINT64_C(0x31766e69796c6c74)
 
-/* What a module has that a rule may change without choosing a site in it. */
+/* What a module has that bears on keeping its object. Most are what a rule may change without
+ * choosing a site in it. */
 enum tally_module_trait {
   TALLY_INVENTORY_MAIN = 1,
   TALLY_INVENTORY_SETJMP = 2,
@@ -20,6 +21,8 @@ enum tally_module_trait {
   TALLY_INVENTORY_CALLS_BY_CALLER = 8,
   TALLY_INVENTORY_CALLS_BY_STACK = 16,
   TALLY_INVENTORY_CALLS = TALLY_INVENTORY_CALLS_BY_CALLER | TALLY_INVENTORY_CALLS_BY_STACK,
+  /* With .incbin or .include, whose files are in no list of dependencies. */
+  TALLY_INVENTORY_ASSEMBLER_READS_FILES = 32,
 };
 
 struct tally_inventory_header {

@@ -5,6 +5,7 @@
 #include "select/SourceTypes.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/xxhash.h"
 
@@ -17,16 +18,25 @@ namespace {
 cl::opt<bool> InventoryOption("tally-inventory", cl::ZeroOrMore,
                               cl::desc("Print the sites that rules could choose, for tally build"));
 
+uint32_t traitsOfAssembly(StringRef Text) {
+  return Text.contains_insensitive(".inc") ? TALLY_INVENTORY_ASSEMBLER_READS_FILES : 0;
+}
+
+uint32_t traitsOf(const CallBase &Call) {
+  if (isa<IntrinsicInst>(Call))
+    return startsWith(Call.getCalledOperand()->getName(), "llvm.coro.") ? TALLY_INVENTORY_CALLS : 0;
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  return TALLY_INVENTORY_CALLS | (Assembly ? traitsOfAssembly(Assembly->getAsmString()) : 0) |
+         (Call.hasFnAttr(Attribute::ReturnsTwice) ? TALLY_INVENTORY_SETJMP : 0);
+}
+
 uint32_t traitsOf(const Function &F) {
   uint32_t Traits = F.hasAddressTaken() ? TALLY_INVENTORY_FUNCTION_POINTERS : 0;
   if (F.getName() == "main" && !F.isDeclaration())
     Traits |= TALLY_INVENTORY_MAIN;
   for (const Instruction &I : instructions(F))
-    if (const auto *Call = dyn_cast<CallBase>(&I); Call && !isa<IntrinsicInst>(Call))
-      Traits |= TALLY_INVENTORY_CALLS |
-                (Call->hasFnAttr(Attribute::ReturnsTwice) ? TALLY_INVENTORY_SETJMP : 0);
-    else if (Call && startsWith(Call->getCalledOperand()->getName(), "llvm.coro."))
-      Traits |= TALLY_INVENTORY_CALLS;
+    if (const auto *Call = dyn_cast<CallBase>(&I))
+      Traits |= traitsOf(*Call);
   return Traits;
 }
 
@@ -135,6 +145,7 @@ uint32_t addModule(Module &M, Symbols &Names, const TargetLibraryInfo &Library,
   SiteFinder Finder(M, Names, Phase::Source, Points);
 
   uint32_t Traits = M.alias_empty() && M.ifunc_empty() ? 0 : TALLY_INVENTORY_FUNCTION_POINTERS;
+  Traits |= traitsOfAssembly(M.getModuleInlineAsm());
   for (Function &F : M) {
     Traits |= traitsOf(F);
     if (!F.isDeclaration() && !F.hasFnAttribute(InstrumentedAttribute))

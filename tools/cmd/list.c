@@ -1,6 +1,6 @@
 #include "cli/message.h"
 #include "cli/output.h"
-#include "compile/keys.h"
+#include "compile/cache.h"
 #include "compile/shims.h"
 #include "inventory/completion.h"
 #include "inventory/listing.h"
@@ -49,7 +49,8 @@ static void print_recompiled(FILE *stream, const char *folder, const struct arti
     if (!artifact_is_present(each))
       continue;
     files += each->sources.count;
-    recompiled += keys_need_compile(&keys, each) ? each->sources.count : 0;
+    if (keys_need_compile(&keys, each) && !cache_holds(each, &keys))
+      recompiled += each->sources.count;
   }
   fprintf(stream, "These rules would recompile %zu of %zu %s.\n", recompiled, files,
           files == 1 ? "file" : "files");

@@ -4,6 +4,7 @@ target_sources(tally PRIVATE
   arguments.c
   artifact.c
   bare_runtime.c
+  cache.c
   debug_info.c
   files.c
   given_rules.c

@@ -111,7 +111,23 @@ const char *artifact_add_inventory(struct artifact *artifact) {
   return path;
 }
 
+const char *artifact_cache_path(const struct artifact *artifact, const char *name) {
+  return memory_format("%s.cache/%s", artifact->record, name);
+}
+
+void artifact_clear_cache(const struct artifact *artifact) {
+  const char *path = artifact_cache_path(artifact, "");
+  DIR *copies = opendir(path);
+  if (!copies)
+    return;
+  for (struct dirent *entry; (entry = readdir(copies));)
+    unlinkat(dirfd(copies), entry->d_name, 0);
+  closedir(copies);
+  rmdir(path);
+}
+
 void artifact_forget(const struct artifact *artifact) {
+  artifact_clear_cache(artifact);
   unlink(artifact->record);
   for (size_t i = 0; i < artifact->inventories.count; i++)
     unlink(artifact->inventories.items[i]);

@@ -51,6 +51,10 @@ const char *artifact_add_inventory(struct artifact *artifact);
 void artifact_save(const struct artifact *artifact);
 void artifact_forget(const struct artifact *artifact);
 
+/* A file in the folder of the artifact's copies; see cache.h. */
+const char *artifact_cache_path(const struct artifact *artifact, const char *name);
+void artifact_clear_cache(const struct artifact *artifact);
+
 bool artifact_has_sources(const struct artifact *artifact);
 /* Whether it was compiled from sources, and is still a part of the project. */
 bool artifact_is_present(const struct artifact *artifact);

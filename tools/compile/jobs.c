@@ -78,12 +78,16 @@ struct jobs jobs_ask(const struct words *compiler, const struct words *arguments
     if (!starts_with(line, " \""))
       continue;
     jobs.names_remark_format |= strstr(line, " \"-opt-record-format\"") != NULL;
-    if (strstr(line, " \"-cc1\""))
+    bool compiles = strstr(line, " \"-cc1\""), links = strstr(line, LINK_MARK);
+    if (compiles)
       note_debug_info(&jobs, line);
-    if (!strstr(line, LINK_MARK))
-      continue;
     struct words words = {0};
     words_split(&words, line);
+    jobs.count++;
+    if (compiles)
+      jobs.compile = words;
+    if (!links)
+      continue;
     jobs.link = (struct words){0};
     for (size_t i = 0; i < words.count; i++)
       arguments_expand(&jobs.link, words.items[i]);

@@ -8,6 +8,8 @@
 struct jobs {
   char *answer;           /* what clang printed, into which the other members point */
   const char *target;     /* the triple, or NULL if the compiler did not answer as clang does */
+  size_t count;           /* of the programs that it would run */
+  struct words compile;   /* the last command line of the compiler proper, which has -cc1 */
   struct words link;      /* the linker's command line; empty if nothing is linked */
   const char *debug_info; /* the compiler's -debug-info-kind, or NULL if it emits none */
   bool names_remark_format;

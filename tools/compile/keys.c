@@ -54,3 +54,13 @@ bool keys_need_compile(struct keys *keys, const struct artifact *artifact) {
   uint64_t stamp = artifact->traits & ARTIFACT_MOVED ? 0 : file_stamp(artifact->output);
   return artifact->key != keys_of(keys, artifact) || (stamp != 0 && stamp != artifact->stamp);
 }
+
+bool keys_may_cache(struct keys *keys, const struct artifact *artifact) {
+  struct inventory inventory;
+  if (artifact->inventories.count != 1 ||
+      !inventory_open(&inventory, artifact->inventories.items[0]))
+    return false;
+  bool may_cache = selection_may_cache(keys->selection, &inventory);
+  inventory_close(&inventory);
+  return may_cache;
+}

@@ -19,6 +19,9 @@ struct keys keys_create(const char *folder, const struct tally_rules *rules);
 /* Never 0. */
 uint64_t keys_of(struct keys *keys, const struct artifact *artifact);
 
+/* Whether it is one module, of which selection_may_cache holds. */
+bool keys_may_cache(struct keys *keys, const struct artifact *artifact);
+
 /* Whether the artifact must be made again, for these rules or because another compiler replaced it.
  */
 bool keys_need_compile(struct keys *keys, const struct artifact *artifact);

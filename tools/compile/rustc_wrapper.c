@@ -204,6 +204,6 @@ int rustc_wrapper_run(const struct words *compiler, const struct words *argument
   if (request.links)
     add_runtime(&all, runtime);
   command = joined(compiler, &all);
-  return made.count > 0 ? tracking_run(records, &command, &made, rules->parsed)
+  return made.count > 0 ? tracking_run(records, &command, &(struct jobs){0}, &made, rules->parsed)
                         : replace_process(&command);
 }

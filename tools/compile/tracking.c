@@ -1,9 +1,8 @@
 #include "compile/tracking.h"
 
 #include "cli/clock.h"
+#include "compile/cache.h"
 #include "compile/files.h"
-#include "compile/jobs.h"
-#include "compile/keys.h"
 #include "compile/shims.h"
 #include "rules/inventory.h"
 #include "support/memory.h"
@@ -98,11 +97,14 @@ static void begin(struct artifact *artifact) {
   artifact_save(artifact);
 }
 
-static void finish(struct artifact *artifact, struct keys *keys, const char *const *inventories,
-                   size_t count) {
+static void save_inventories(struct artifact *artifact, const char *const *inventories,
+                             size_t count) {
   artifact->inventories = (struct words){0};
   for (size_t i = 0; i < count; i++)
     write_inventory(artifact_add_inventory(artifact), inventories[i]);
+}
+
+static void finish(const char *folder, struct artifact *artifact, struct keys *keys) {
   /* The time of access will show whether the build runs this program. */
   if (artifact->traits & ARTIFACT_PROGRAM)
     utimensat(AT_FDCWD, artifact->output, (struct timespec[]){{0}, {.tv_nsec = UTIME_OMIT}}, 0);
@@ -110,23 +112,32 @@ static void finish(struct artifact *artifact, struct keys *keys, const char *con
   artifact->list_key = keys->list;
   artifact->stamp = file_stamp(artifact->output);
   artifact_save(artifact);
+  shims_log(folder, artifact->sources.count > 0 ? SHIMS_COMPILED : SHIMS_LINKED);
 }
 
-int tracking_run(const char *folder, const struct words *command, struct artifacts *made,
-                 const struct tally_rules *rules) {
+int tracking_run(const char *folder, struct words *command, const struct jobs *jobs,
+                 struct artifacts *made, const struct tally_rules *rules) {
   struct keys keys = keys_create(folder, rules);
+  struct cache cache = cache_open(&made->items[0], &keys, jobs, command);
   for (size_t i = 0; i < made->count; i++)
     begin(&made->items[i]);
+  if (cache_restore(&cache)) {
+    finish(folder, &made->items[0], &keys);
+    return 0;
+  }
   struct job_result result = jobs_run(command, false);
   struct words inventories = take_inventories(result.output, result.length);
-  for (size_t i = 0; result.status == 0 && i < made->count; i++) {
+  if (result.status != 0)
+    return result.status;
+  for (size_t i = 0; i < made->count; i++) {
     if (made->count == 1)
-      finish(&made->items[i], &keys, inventories.items, inventories.count);
+      save_inventories(&made->items[i], inventories.items, inventories.count);
     else if (made->count == inventories.count)
-      finish(&made->items[i], &keys, inventories.items + i, 1);
+      save_inventories(&made->items[i], inventories.items + i, 1);
     else
-      finish(&made->items[i], &keys, NULL, 0);
-    shims_log(folder, made->items[i].sources.count > 0 ? SHIMS_COMPILED : SHIMS_LINKED);
+      save_inventories(&made->items[i], NULL, 0);
+    finish(folder, &made->items[i], &keys);
   }
-  return result.status;
+  cache_store(&cache);
+  return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "compile/arguments.h"
 #include "compile/artifact.h"
+#include "compile/jobs.h"
 #include "rules/rules.h"
 
 /* What a command will make, in order; none for one that makes no file of the project, such as a
@@ -11,8 +12,9 @@
 struct artifacts tracking_foresee(const char *folder, const struct request *request,
                                   uint64_t link_traits);
 
-/* Returns the compiler's exit status, or the negative errno if it cannot be started. */
-int tracking_run(const char *folder, const struct words *command, struct artifacts *made,
-                 const struct tally_rules *rules);
+/* Returns the compiler's exit status, or the negative errno if it cannot be started. `jobs` is what
+ * clang said of the build's own command, and {0} for rustc. */
+int tracking_run(const char *folder, struct words *command, const struct jobs *jobs,
+                 struct artifacts *made, const struct tally_rules *rules);
 
 #endif

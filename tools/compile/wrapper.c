@@ -179,6 +179,6 @@ int wrapper_run(const struct words *compiler, struct words *arguments, struct gi
     add_flags_for_rules(&all, arguments, used->parsed, jobs.debug_info, is_tracked);
   WORDS_ADD(&all, END_OPTIONAL_FLAGS);
   struct words command = jobs_command(compiler, &all);
-  return is_tracked ? tracking_run(records, &command, &made, used->parsed)
+  return is_tracked ? tracking_run(records, &command, &jobs, &made, used->parsed)
                     : replace_process(&command);
 }

@@ -23,6 +23,7 @@ struct selection {
   /* The rules that have effects, and those that are in the key being made. */
   struct tally_rule_ids with_effects, in_key;
   bool *is_in_key;
+  bool key_had_rules; /* the last that was made */
   uint64_t common_key, debug_info_key;
 };
 
@@ -176,6 +177,7 @@ uint64_t selection_key(struct selection *selection, const struct inventory *inve
 
   tally_rule_ids_sort(&selection->in_key);
   struct tally_rule_ids ids = selection->in_key;
+  selection->key_had_rules = ids.count > 0;
   uint64_t key = tally_bytes_mix(selection->common_key, effects);
   for (size_t i = 0; i < ids.count; i++) {
     key = hash_text(key, rules[ids.items[i]].text);
@@ -186,6 +188,12 @@ uint64_t selection_key(struct selection *selection, const struct inventory *inve
   }
   selection->in_key.count = 0;
   return key;
+}
+
+bool selection_may_cache(struct selection *selection, const struct inventory *inventory) {
+  selection_key(selection, inventory);
+  return !selection->key_had_rules && !selection->rules->settings.stats &&
+         !(inventory->header->traits & TALLY_INVENTORY_ASSEMBLER_READS_FILES);
 }
 
 void selection_heed_misses(struct selection *selection) { selection->heeds_misses = true; }

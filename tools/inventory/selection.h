@@ -26,7 +26,12 @@ void selection_visit(struct selection *selection, const struct inventory *invent
 /* Two sets of rules have the same key only if they give the object the same code and probes. */
 uint64_t selection_key(struct selection *selection, const struct inventory *inventory);
 
-/* The same for any object at all, which depends on every rule. It is 0 if there are none. */
+/* Whether a copy of the object is worth keeping and safe to use: its key holds no rule, so few
+ * others are like it, and the compile reads and writes only files that the compiler names. */
+bool selection_may_cache(struct selection *selection, const struct inventory *inventory);
+
+/* Like selection_key, for any object at all, which depends on every rule. It is 0 if there are
+ * none. */
 uint64_t rules_key(const struct tally_rules *rules);
 
 /* Says that the inventories are of objects that were compiled with these rules. A rule then counts

@@ -51,9 +51,13 @@ def measure_system(settings: Settings, report: Report, system: str, files: int) 
 
     timings = in_turn(settings.turns, ["recompile", "ask"], seconds)
     recompile, ask = timings["recompile"].best, timings["ask"].best
+    everything = run([settings.tally, "build", "--rules=count *"], environment, counted)
+    narrower = seconds("ask")
+    for title, taken in ("a question", ask), ("a question after `count *`", narrower):
+        report.judge(f"{title} less a recompile, {files:,} files, {system}", taken - recompile,
+                     ALLOWED_SECONDS, " s")
     return [system, f"{files:,}", f"{clean:.1f} s", f"{first:.1f} s", f"{recompile:.2f} s",
-            f"{ask:.2f} s", report.judge(f"a question less a recompile, {files:,} files, {system}",
-                                         ask - recompile, ALLOWED_SECONDS, " s")]
+            f"{ask:.2f} s", f"{everything.seconds['wall']:.1f} s", f"{narrower:.2f} s"]
 
 
 def measure(settings: Settings, report: Report) -> None:
@@ -63,4 +67,4 @@ def measure(settings: Settings, report: Report) -> None:
                    "function's file is touched. By the wall clock.")
     rows = [measure_system(settings, report, system, settings.size(100, 40)) for system in SYSTEMS]
     report.table(["", "files", "plain build", "first `tally build`", "recompile and relink",
-                  "`tally ask`", "difference"], rows)
+                  "a question", "building with `count *`", "the question after that"], rows)

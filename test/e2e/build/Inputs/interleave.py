@@ -260,9 +260,12 @@ def main(system, seed, steps, *features):
         write("compiled", "")
         run(build)
         compiled = set(Path("compiled").read_text().split()) & set(UNITS)
-        may_hit = any(feature.startswith("ccache") for feature in features)
+        may_be_cached = set(UNITS)
+        if not any(feature.startswith("ccache") for feature in features):
+            may_be_cached = may_be_cached.difference(
+                *(project.units_named(rule) for rule in project.rules if "set " not in rule))
         if is_whole and expected is not None and (compiled - expected or
-                                                  (expected - compiled and not may_hit)):
+                                                  expected - compiled - may_be_cached):
             sys.exit(f"compiled {sorted(compiled)} instead of {sorted(expected)}")
         check_against_clean(program, clang)
         is_whole = True
