@@ -17,6 +17,7 @@ enum {
   OPTION_FAIL_ABOVE = OPTION_FIRST_FREE,
   OPTION_LIMITS,
   OPTION_TOTALS,
+  OPTION_EVENT_SUMS,
   OPTION_ALLOW_MISSING,
   OPTION_FOLLOW_RENAMES,
   OPTION_REMOVED,
@@ -72,6 +73,9 @@ static void take_option(struct request *request, int key) {
     break;
   case OPTION_TOTALS:
     options->totals = true;
+    break;
+  case OPTION_EVENT_SUMS:
+    options->event_sums = true;
     break;
   case OPTION_ALLOW_MISSING:
     options->allow_missing = true;
@@ -196,6 +200,8 @@ const struct verb verb_diff = {
              "exit 1 if a row grew by more, or vanished"},
             {"limits", OPTION_LIMITS, "FILE", "gate by a file of lines such as 'call/malloc 2%'"},
             {"totals", OPTION_TOTALS, NULL, "gate on the total of each family, not on its rows"},
+            {"event-sums", OPTION_EVENT_SUMS, NULL,
+             "gate the sums of events over several runs too"},
             {"allow-missing", OPTION_ALLOW_MISSING, NULL,
              "a record that has gone passes; lost instrumentation fails"},
             {"follow-renames", OPTION_FOLLOW_RENAMES, NULL,

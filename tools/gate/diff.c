@@ -27,7 +27,7 @@ struct comparison {
   struct remarks family_names;  /* each with its index in `families` */
   struct family *families;
   size_t family_capacity;
-  struct noise noise, noise_of_totals;
+  struct noise noise, noise_of_totals, noise_of_listed_sums;
   bool has_rare_records; /* some record may have been hit in only some of a side's runs */
   size_t unfollowed;     /* records that --follow-renames would look for under another name */
   size_t switched_off, measured; /* records that were off on a side, and those that were not */
@@ -82,13 +82,30 @@ static bool reaches(const struct change *change, int64_t min_count) {
   return false;
 }
 
-static void observe(struct comparison *comparison, struct noise *noise,
-                    const struct change *change) {
+static bool is_event_sum(const struct change *change) {
+  return change_record(change)->kind == KIND_EVENT && strcmp(change->field, "sum") == 0;
+}
+
+/* Gates that name none of these options were written when the sums of events had no spread. */
+static bool asks_for_event_sums(const struct diff_options *options) {
+  return options->event_sums || options->totals || options->limits.count;
+}
+
+/* Rows that are only listed must not sway the verdict on others. */
+static struct noise *noise_of(struct comparison *comparison, const struct change *change) {
+  if (change->family)
+    return &comparison->noise_of_totals;
+  return is_event_sum(change) && !asks_for_event_sums(comparison->options)
+             ? &comparison->noise_of_listed_sums
+             : &comparison->noise;
+}
+
+static void observe(struct comparison *comparison, const struct change *change) {
   struct diff *diff = &comparison->diff;
   bool counted = change->sums[BEFORE] != 0 || change->sums[AFTER] != 0;
   diff->compared += counted;
   if (change->evidence != EVIDENCE_OFF)
-    noise_observe(noise, &change->row);
+    noise_observe(noise_of(comparison, change), &change->row);
   if (!change->row.differs && !(counted && change_is_unknown(change)))
     return;
   diff->changes = memory_reserve(diff->changes, &diff->capacity, diff->change_count + 1,
@@ -222,7 +239,7 @@ static void compare_pair(struct comparison *comparison, const struct pair *pair)
       comparison->switched_off++;
       change->limit = is_gate(limit) ? limit : NULL;
       if (reaches(change, limit->min_count))
-        observe(comparison, &comparison->noise, change);
+        observe(comparison, change);
       return;
     }
     comparison->measured += is_gate(limit);
@@ -231,7 +248,7 @@ static void compare_pair(struct comparison *comparison, const struct pair *pair)
     if ((repeats_total(pair, measure) && !limit->field) || !reaches(changes, limit->min_count))
       continue;
     change->limit = is_gate(limit) && !limit->total ? limit : NULL;
-    observe(comparison, &comparison->noise, change);
+    observe(comparison, change);
   }
   compare_times_on(&comparison->diff, pair);
 }
@@ -243,7 +260,7 @@ static void compare_family(struct comparison *comparison, struct family *family)
   for (struct change *total = first; total < family->totals + MOST_MEASURES; total++) {
     total->limit = family->limit;
     if (total->family && reaches(first, family->limit->min_count))
-      observe(comparison, &comparison->noise_of_totals, total);
+      observe(comparison, total);
   }
 }
 
@@ -265,9 +282,8 @@ static bool has_vanished(const struct comparison *comparison, const struct noise
          noise_rules_out(noise, pow(old_share, fabs((double)total.value)));
 }
 
-static enum evidence weigh_evidence(const struct comparison *comparison,
-                                    const struct change *change) {
-  const struct noise *noise = change->family ? &comparison->noise_of_totals : &comparison->noise;
+static enum evidence weigh_evidence(struct comparison *comparison, const struct change *change) {
+  const struct noise *noise = noise_of(comparison, change);
   if (change_is_unknown(change))
     return change->evidence;
   if (change->row.sides[BEFORE].deviation < 0 && change->row.sides[AFTER].deviation < 0)
@@ -277,12 +293,17 @@ static enum evidence weigh_evidence(const struct comparison *comparison,
   return EVIDENCE_NOISY;
 }
 
-/* With several runs and no spread, the noise of an event's sum would pass for growth. So it is then
- * gated only by a limit that names the field. */
-static bool is_unfit_event_sum(const struct diff *diff, const struct change *change) {
-  return change_record(change)->kind == KIND_EVENT && strcmp(change->field, "sum") == 0 &&
-         change->evidence == EVIDENCE_NO_SPREAD && !change->limit->field &&
-         (diff->runs[BEFORE] > 1 || diff->runs[AFTER] > 1);
+/* Why an event's sum is only listed, or NULL. With several runs and no spread, its noise would pass
+ * for growth, so it is then gated only by a limit that names the field. */
+static const char *exemption_of(const struct comparison *comparison, const struct change *change) {
+  const int64_t *runs = comparison->diff.runs;
+  if (!is_event_sum(change) || (runs[BEFORE] < 2 && runs[AFTER] < 2) || change->limit->field)
+    return NULL;
+  if (change->evidence == EVIDENCE_NO_SPREAD)
+    return "the sums of events that have no spread are not gated";
+  return asks_for_event_sums(comparison->options)
+             ? NULL
+             : "the sums of events are not gated; --event-sums gates them";
 }
 
 static void judge(struct comparison *comparison, struct change *change) {
@@ -291,8 +312,9 @@ static void judge(struct comparison *comparison, struct change *change) {
   const struct limit *limit = change->limit;
   if (!limit || !is_gate(limit))
     return;
-  if (is_unfit_event_sum(diff, change)) {
-    sentence_add(&diff->notes, "the sums of events that have no spread are not gated");
+  const char *exemption = exemption_of(comparison, change);
+  if (exemption) {
+    remarks_add(&diff->notes, exemption);
     change->limit = NULL;
     return;
   }
@@ -379,15 +401,15 @@ static int compare_renames(const void *left, const void *right) {
   return strcmp(a->names[BEFORE], b->names[BEFORE]);
 }
 
-struct diff diff_profiles(const struct profile *before, const struct profile *after,
-                          const struct diff_options *options) {
+static struct diff compare(const struct profile *before, const struct profile *after,
+                           const struct diff_options *options, enum renaming renaming) {
   struct comparison comparison = {.diff = {.profiles = {before, after},
                                            .runs = {before->runs, after->runs},
                                            .gated = options->gate || options->limits.count},
                                   .options = options};
   struct diff *diff = &comparison.diff;
   gather_limits(&comparison);
-  diff->pairing = pair_records(diff->profiles, options->follow_renames);
+  diff->pairing = pair_records(diff->profiles, renaming);
   if (diff_guards_instrumentation(options))
     losses_find(diff->profiles, &diff->pairing, options->removed, &diff->losses, &diff->notes);
   diff->pairs = diff->pairing.pairs;
@@ -409,6 +431,26 @@ struct diff diff_profiles(const struct profile *before, const struct profile *af
   remarks_free(&comparison.family_names);
   free(comparison.families);
   return comparison.diff;
+}
+
+/* Gates that have only a threshold were written when records were paired by name alone, and keep
+ * the verdict that this gives. */
+struct diff diff_profiles(const struct profile *before, const struct profile *after,
+                          const struct diff_options *options) {
+  if (options->follow_renames)
+    return compare(before, after, options, RENAMES_FOLLOWED);
+  struct diff diff = compare(before, after, options, RENAMES_SET_APART);
+  if (!diff.gated || diff_guards_instrumentation(options) || !diff.pairing.has_set_apart)
+    return diff;
+  struct diff by_name = compare(before, after, options, RENAMES_IGNORED);
+  if (diff_failed(&by_name) == diff_failed(&diff)) {
+    diff_free(&by_name);
+    return diff;
+  }
+  diff_free(&diff);
+  sentence_add(&by_name.notes, "some records seem to have been renumbered, so a row may compare "
+                               "different code; --follow-renames pairs such records");
+  return by_name;
 }
 
 void diff_free(struct diff *diff) {

@@ -10,7 +10,7 @@ struct diff_options {
   bool gate;         /* there is a threshold for the records that `limits` does not select */
   double threshold;  /* 0.05 for 5% */
   struct limits limits;
-  bool allow_missing, follow_renames, totals;
+  bool allow_missing, follow_renames, totals, event_sums;
   const struct tally_pattern *removed; /* source files; may be NULL */
 };
 

@@ -18,6 +18,7 @@ struct search {
   const struct pairing *pairing;
   struct remarks *losses, *notes;
   unsigned missing_points; /* of the old records that have gone */
+  bool has_new_function;   /* by its name, among those whose entries or exits have records */
   unsigned emptied_points; /* of the rules that have nothing left to count */
 };
 
@@ -31,6 +32,10 @@ void sentence_add(struct remarks *sentences, const char *format, ...) {
 }
 
 static bool has_gone(const struct pair *pair) { return !pair->records[AFTER] && !pair->rename; }
+
+static bool names_function(int point) {
+  return point != OWN_NAME && tally_points[point].naming == TALLY_NAMED_BY_FUNCTION;
+}
 
 struct rule_facts {
   unsigned points; /* that its records are named after */
@@ -46,7 +51,7 @@ static struct rule_facts facts_of(const char *text) {
     const struct tally_rule *rule = parsed->rules;
     facts.points = 1U << (rule->name || rule->point == TALLY_POINT_MARK ? OWN_NAME : rule->point);
     facts.excludes = rule->action == TALLY_ACTION_EXCLUDE;
-    facts.needs_function = tally_points[rule->point].naming == TALLY_NAMED_BY_FUNCTION;
+    facts.needs_function = names_function(rule->point);
     facts.lists_every_function = facts.needs_function && !facts.excludes && !rule->name &&
                                  !rule->in && !rule->file && !rule->lines.first &&
                                  tally_pattern_matches(rule->pattern, "any function");
@@ -54,6 +59,13 @@ static struct rule_facts facts_of(const char *text) {
   if (parsed)
     tally_rules_free(parsed);
   return facts;
+}
+
+static bool lists_every_function(const struct profile *profile) {
+  for (size_t i = 0; i < profile->rules.count; i++)
+    if (facts_of(profile->rules.items[i]->text).lists_every_function)
+      return true;
+  return false;
 }
 
 /* Returns the points of the rules that only the new program has. */
@@ -74,8 +86,12 @@ static unsigned check_new_rules(struct search *search) {
 }
 
 /* A rule may be reworded, as long as its records stay. One for calls or loops may run out of sites.
- * But if no function has the name in a rule, it may just as well have been renamed as removed. */
+ * But if no function has the name in a rule, it may just as well have been renamed as removed,
+ * unless the new dump lists every function and none is new. */
 static void check_rules(struct search *search) {
+  unsigned doubtful = search->missing_points;
+  if (lists_every_function(search->profiles[AFTER]))
+    doubtful = search->has_new_function ? ANY_POINT : 0;
   unsigned reworded = check_new_rules(search) & ~search->missing_points;
   const struct remarks *rules = &search->profiles[BEFORE]->rules;
   for (size_t i = 0; i < rules->count; i++) {
@@ -89,7 +105,7 @@ static void check_rules(struct search *search) {
     if (!new) {
       sentence_add(search->losses, "the new program was built without the rule '%.900s'",
                    old->text);
-    } else if (facts.needs_function && facts.points & search->missing_points) {
+    } else if (facts.needs_function && facts.points & doubtful) {
       sentence_add(search->losses,
                    "the rule '%.900s' no longer matches a function; if that was renamed or "
                    "removed, change the rule and build both sides with it",
@@ -181,10 +197,8 @@ static void check_files(struct search *search, const struct tally_pattern *remov
 
 /* A file without sites leaves no trace, so nothing shows why sites have gone from it. */
 static void admit_doubt(struct search *search) {
-  const struct remarks *rules = &search->profiles[AFTER]->rules;
-  for (size_t i = 0; i < rules->count; i++)
-    if (facts_of(rules->items[i]->text).lists_every_function)
-      return;
+  if (lists_every_function(search->profiles[AFTER]))
+    return;
   bool lost_sites = false;
   for (size_t i = 0; i < search->pairing->count; i++) {
     const struct pair *pair = &search->pairing->pairs[i];
@@ -216,9 +230,12 @@ void losses_find(const struct profile *const profiles[SIDES], const struct pairi
     sentence_add(losses, "the new dump has no rule and no record");
     return;
   }
-  for (size_t i = 0; i < pairing->count; i++)
-    if (has_gone(&pairing->pairs[i]))
-      search.missing_points |= 1U << name_point(pairing->pairs[i].records[BEFORE]);
+  for (const struct pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count; pair++) {
+    if (has_gone(pair))
+      search.missing_points |= 1U << name_point(pair->records[BEFORE]);
+    else if (!pair->records[BEFORE] || pair->rename)
+      search.has_new_function |= names_function(name_point(pair_record(pair)));
+  }
   check_rules(&search);
   check_files(&search, removed);
   check_notes(&search);

@@ -197,17 +197,12 @@ static void take_steps(struct items items, const unsigned *steps) {
   free(candidates);
 }
 
-static bool keeps_number(const struct item *item) {
-  return item->partner && (item->holder ? item->number == item->partner->number
-                                        : item->spelling.whole == item->partner->spelling.whole);
-}
-
 /* In a group whose every member kept its number, the code was merely edited. */
 static void review_groups(struct items items) {
   for (size_t start = 0, end = 0; start < items.count; start = end) {
     bool intact = true;
     for (; end < items.count && items.list[end]->group == items.list[start]->group; end++)
-      intact &= keeps_number(items.list[end]);
+      intact &= item_keeps_name(items.list[end]);
     bool has_rivals = items.list[start]->group && items.list[end - 1]->side == AFTER;
     for (size_t i = start; i < end; i++) {
       items.list[i]->uncertain &= !intact;
@@ -303,7 +298,7 @@ void match_functions(struct item **list, size_t count) {
 void match_sites(struct item **list, size_t count) {
   for (size_t i = 0; i < count; i++) {
     const struct item *holder = list[i]->side == AFTER ? list[i]->holder : list[i]->holder->partner;
-    list[i]->group = holder ? tally_bytes_mix(list[i]->series + 1, (uintptr_t)holder) : 0;
+    list[i]->group = tally_bytes_mix(list[i]->series + 1, (uintptr_t)holder);
   }
   follow_renumbering((struct items){list, count});
 }

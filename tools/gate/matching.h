@@ -20,6 +20,7 @@ struct item {
   bool local;          /* the file is part of its identity */
   uint32_t hash;       /* its half of the fingerprint; 0 if unknown */
   uint64_t counts;     /* a hash of its records' means; 0 if they are all 0 */
+  uint64_t sites;      /* of a function: a hash of its sites' numbers and fingerprints */
 
   /* The result. */
   struct item *partner;
@@ -31,7 +32,14 @@ struct item {
   const struct item *anchor;
 };
 
-/* Each reorders the list, which holds both sides. Functions must be matched first. */
+/* Whether it has a partner of the same name or, for a site, of the same number. */
+static inline bool item_keeps_name(const struct item *item) {
+  return item->partner && (item->holder ? item->number == item->partner->number
+                                        : item->spelling.whole == item->partner->spelling.whole);
+}
+
+/* Each reorders the list, which holds both sides. Sites come after functions, and only those
+ * whose function has a partner. */
 void match_functions(struct item **list, size_t count);
 void match_sites(struct item **list, size_t count);
 

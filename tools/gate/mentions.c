@@ -26,6 +26,8 @@ static void add(struct mentions *mentions, struct mention mention) {
 
 /* The length of the name up to its first colon. */
 static size_t stem_length(const struct record *record) {
+  if (!strchr(record->name, ':'))
+    return record->name_length;
   struct tally_name_walk walk = tally_name_walk(record->name, record->name_length);
   size_t end = tally_name_next_separator(&walk);
   while (record->name[end] == '/')
@@ -35,7 +37,7 @@ static size_t stem_length(const struct record *record) {
 
 /* Each callee's sites are numbered apart, and so are those that were found after optimisation. */
 static uint64_t series_of(const struct record *record, int point, size_t stem) {
-  uint64_t series = 2 * (uint64_t)point + (strstr(record->name, ":late") != NULL);
+  uint64_t series = 2 * (uint64_t)point + (strstr(record->name + stem, ":late") != NULL);
   bool is_numbered = point != OWN_NAME && tally_points[point].naming == TALLY_NAMED_BY_ORDINAL;
   return is_numbered ? series : tally_bytes_hash(series, record->name, stem);
 }

@@ -1,5 +1,6 @@
 #include "gate/pairing.h"
 
+#include "common/bytes.h"
 #include "profile/record_map.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ struct name_files {
   bool several;
 };
 
-/* One attempt at pairing, in which the old records go by translated names. */
+/* The old records go by translated names. */
 struct attempt {
   struct pairing *pairing;
   const struct profile *const *profiles;
@@ -30,8 +31,10 @@ static void set_apart(struct translation *translation, const char *name) {
 
 static struct translation settle(const struct attempt *attempt, struct translation translation,
                                  const char *name) {
-  if (translation.displaced || (translation.name && !attempt->follow_renames))
+  if (translation.displaced || (translation.name && !attempt->follow_renames)) {
     set_apart(&translation, name);
+    attempt->pairing->has_set_apart = true;
+  }
   return translation;
 }
 
@@ -124,7 +127,6 @@ static void pair_by_names(struct pairing *pairing, const struct profile *const p
   for (size_t i = 0; i < olds; i++)
     attempt.translations[i] = translate(&attempt, profiles[BEFORE]->records[i]);
   find_shared_names(&attempt);
-  free(pairing->pairs);
   pairing->pairs = memory_new(olds + profiles[AFTER]->record_count, sizeof(struct pair));
   for (int side = 0; side < SIDES; side++) {
     struct record_map map = record_map_begin(&attempt.identities, profiles[side]);
@@ -144,22 +146,23 @@ static void pair_by_names(struct pairing *pairing, const struct profile *const p
   free(attempt.files);
 }
 
-static bool shows_edits(const struct pairing *pairing) {
-  for (const struct pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count; pair++)
-    if (!pair->records[BEFORE] || !pair->records[AFTER] ||
-        pair->records[BEFORE]->fingerprint != pair->records[AFTER]->fingerprint)
-      return true;
-  return false;
+/* A hash of all that a rename would change, in any order. */
+static uint64_t hash_of_names(const struct profile *profile) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < profile->record_count; i++) {
+    const struct record *record = profile->records[i];
+    hash += tally_bytes_hash((uint64_t)record->fingerprint, record->name, record->name_length);
+  }
+  return hash;
 }
 
-struct pairing pair_records(const struct profile *const profiles[SIDES], bool follow_renames) {
+struct pairing pair_records(const struct profile *const profiles[SIDES], enum renaming renaming) {
   struct pairing pairing = {.paths = memory_new(1, sizeof(struct paths))};
   *pairing.paths = paths_match(profiles);
-  pair_by_names(&pairing, profiles, follow_renames);
-  if (shows_edits(&pairing)) {
+  if (renaming != RENAMES_IGNORED &&
+      hash_of_names(profiles[BEFORE]) != hash_of_names(profiles[AFTER]))
     pairing.renames = renames_find(profiles, pairing.paths);
-    pair_by_names(&pairing, profiles, follow_renames);
-  }
+  pair_by_names(&pairing, profiles, renaming == RENAMES_FOLLOWED);
   return pairing;
 }
 

@@ -20,9 +20,13 @@ struct pairing {
   size_t count;
   struct paths *paths;
   struct renames *renames;
+  bool has_set_apart; /* some old record was kept from any new one that has its name */
 };
 
-struct pairing pair_records(const struct profile *const profiles[SIDES], bool follow_renames);
+/* What becomes of an old record whose code now has another name, or whose name other code has. */
+enum renaming { RENAMES_IGNORED, RENAMES_SET_APART, RENAMES_FOLLOWED };
+
+struct pairing pair_records(const struct profile *const profiles[SIDES], enum renaming renaming);
 void pairing_free(struct pairing *pairing);
 
 /* The new record, or else the old one. */

@@ -30,6 +30,7 @@ struct renames {
   struct link *links[SIDES];
   struct item_list functions, sites;
   struct mentions mentions;
+  struct item **sole_functions[SIDES]; /* by a record's index; NULL unless it mentions only one */
   struct pool pool;
 };
 
@@ -124,21 +125,28 @@ static void keep_greatest(uint32_t *hash, int64_t other) {
     *hash = (uint32_t)other;
 }
 
-static void note_mention(struct renames *renames, enum side side, const struct profile *profile,
-                         const struct record *record, const struct mention *mention) {
+/* Whether the record's numbers are those of what it mentions there. */
+static bool is_counted(const struct mention *mention, const struct item *function) {
+  return mention->is_owner || (mention->is_key && function->is_key);
+}
+
+static int64_t site_hash(const struct record *record, const struct mention *mention) {
+  return mention->is_owner ? record->fingerprint >> TALLY_FUNCTION_HASH_BITS : 0;
+}
+
+static void note_function(struct renames *renames, enum side side, const struct profile *profile,
+                          const struct record *record, const struct mention *mention) {
   struct item *function = &function_of(renames, side, record, mention)->item;
-  struct item *site = mention->number ? &site_of(renames, function, mention)->item : NULL;
-  if (!mention->is_owner && !(mention->is_key && function->is_key))
-    return;
-  uint64_t mean = weighted_mean(profile, record, mention);
-  function->counts += mean;
-  if (site)
-    site->counts += mean;
+  if (mention->number)
+    function->sites += tally_bytes_mix(tally_bytes_mix(mention->series, mention->number),
+                                       (uint64_t)site_hash(record, mention));
+  if (is_counted(mention, function))
+    function->counts += weighted_mean(profile, record, mention);
   if (!mention->is_owner)
     return;
+  if (renames->mentions.count == 1)
+    renames->sole_functions[side][record->index] = function;
   keep_greatest(&function->hash, record->fingerprint & ((1 << TALLY_FUNCTION_HASH_BITS) - 1));
-  if (site)
-    keep_greatest(&site->hash, record->fingerprint >> TALLY_FUNCTION_HASH_BITS);
   if (!function->file && (record->local || !mention->is_subject))
     function->file = file_of(renames, side, record);
   if (!mention->is_subject && record->line && (!function->line || record->line < function->line))
@@ -146,14 +154,42 @@ static void note_mention(struct renames *renames, enum side side, const struct p
 }
 
 /* Owners go first, so that other mentions can find them. */
-static void collect(struct renames *renames, enum side side, const struct profile *profile) {
+static void collect_functions(struct renames *renames, enum side side,
+                              const struct profile *profile) {
+  renames->sole_functions[side] = memory_new(profile->record_count, sizeof(struct item *));
   for (int owners = 1; owners >= 0; owners--)
     for (size_t i = 0; i < profile->record_count; i++) {
+      if (renames->sole_functions[side][i])
+        continue;
       mentions_find(&renames->mentions, profile->records[i]);
       for (size_t j = 0; j < renames->mentions.count; j++)
         if (renames->mentions.items[j].is_owner == owners)
-          note_mention(renames, side, profile, profile->records[i], &renames->mentions.items[j]);
+          note_function(renames, side, profile, profile->records[i], &renames->mentions.items[j]);
     }
+}
+
+/* An edit leaves most functions alone, and their sites need no matching. */
+static bool has_other_sites(const struct item *function) {
+  return function->partner && function->sites != function->partner->sites;
+}
+
+static void collect_sites(struct renames *renames, enum side side, const struct profile *profile) {
+  for (size_t i = 0; i < profile->record_count; i++) {
+    const struct record *record = profile->records[i];
+    if (renames->sole_functions[side][i] && !has_other_sites(renames->sole_functions[side][i]))
+      continue;
+    mentions_find(&renames->mentions, record);
+    for (size_t j = 0; j < renames->mentions.count; j++) {
+      const struct mention *mention = &renames->mentions.items[j];
+      struct item *function = &function_of(renames, side, record, mention)->item;
+      if (!mention->number || !has_other_sites(function))
+        continue;
+      struct item *site = &site_of(renames, function, mention)->item;
+      keep_greatest(&site->hash, site_hash(record, mention));
+      if (is_counted(mention, function))
+        site->counts += weighted_mean(profile, record, mention);
+    }
+  }
 }
 
 struct renames *renames_find(const struct profile *const profiles[SIDES],
@@ -161,9 +197,11 @@ struct renames *renames_find(const struct profile *const profiles[SIDES],
   struct renames *renames = memory_new(1, sizeof *renames);
   renames->paths = paths;
   for (int side = 0; side < SIDES; side++)
-    collect(renames, side, profiles[side]);
+    collect_functions(renames, side, profiles[side]);
   if (renames->functions.count)
     match_functions(renames->functions.items, renames->functions.count);
+  for (int side = 0; side < SIDES; side++)
+    collect_sites(renames, side, profiles[side]);
   if (renames->sites.count)
     match_sites(renames->sites.items, renames->sites.count);
   return renames;
@@ -172,8 +210,10 @@ struct renames *renames_find(const struct profile *const profiles[SIDES],
 void renames_free(struct renames *renames) {
   if (!renames)
     return;
-  for (int side = 0; side < SIDES; side++)
+  for (int side = 0; side < SIDES; side++) {
     HASH_CLEAR(hh, renames->links[side]);
+    free(renames->sole_functions[side]);
+  }
   free(renames->functions.items);
   free(renames->sites.items);
   free(renames->mentions.items);
@@ -186,7 +226,7 @@ static bool follow(struct translation *translation, struct entry *entry) {
   const struct item *old = &entry->item, *new = old->partner;
   translation->displaced |= old->displaced && !new;
   translation->uncertain |= old->uncertain;
-  if (!new || (old->holder ? old->number == new->number : strcmp(old->name, new->name) == 0))
+  if (!new || item_keeps_name(old))
     return false;
   translation->rename = &entry->rename;
   entry->rename.is_site = old->holder;
@@ -221,6 +261,9 @@ static void replace(struct rewriting *rewriting, size_t start, size_t end, const
 
 struct translation renames_translate(struct renames *renames, const struct record *old) {
   struct translation translation = {0};
+  const struct item *sole = renames->sole_functions[BEFORE][old->index];
+  if (sole && item_keeps_name(sole) && !sole->uncertain && !has_other_sites(sole))
+    return translation;
   struct rewriting rewriting = {.name = old->name};
   mentions_find(&renames->mentions, old);
   for (size_t i = 0; i < renames->mentions.count; i++) {
@@ -228,8 +271,10 @@ struct translation renames_translate(struct renames *renames, const struct recor
     struct entry *function = function_of(renames, BEFORE, old, mention);
     if (follow(&translation, function))
       replace(&rewriting, mention->start, mention->end, function->item.partner->name);
-    struct entry *site = mention->number ? site_of(renames, &function->item, mention) : NULL;
-    if (!site || !follow(&translation, site))
+    if (!mention->number || !has_other_sites(&function->item))
+      continue;
+    struct entry *site = site_of(renames, &function->item, mention);
+    if (!follow(&translation, site))
       continue;
     replace(&rewriting, mention->end + 1, mention->number_end,
             integer_text(site->item.partner->number).text);
