@@ -83,7 +83,8 @@ std::string lineOf(const Plan &P, DescriptorId Id) {
     if (!Desc.Text.empty())
       tally_out_escaped(tally_line_key(&Line, TALLY_FIELD_record_enumerator, ""), "",
                         Desc.Text.c_str());
-    if (Kind != KIND_GAUGE)
+    const size_t Stem = tally_name_stem(Desc.Name.data(), Desc.Name.size());
+    if (Kind != KIND_GAUGE && !tally_name_is_false_outcome(Desc.Name.c_str() + Stem))
       tally_line_field(&Line, TALLY_FIELD_record_fingerprint,
                        int64_t(Desc.Fingerprint.site) << TALLY_FUNCTION_HASH_BITS |
                            Desc.Fingerprint.function);

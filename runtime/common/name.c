@@ -1,5 +1,7 @@
 #include "common/name.h"
 
+#include "common/bytes.h"
+
 /* The offset of the `)` that closes the `(` at `open`, or `open` if none does. Thanks to the limit
  * on nesting, a walk scans no byte more than that many times. */
 static size_t closing_parenthesis(const char *text, size_t length, size_t open) {
@@ -77,4 +79,9 @@ size_t tally_name_stem(const char *name, size_t length) {
     if (name[at - 2] == '/' && name[at - 1] >= '0' && name[at - 1] <= '9')
       return at - 2;
   return length;
+}
+
+bool tally_name_is_false_outcome(const char *suffix) {
+  const char *outcome = *suffix ? tally_bytes_find_char(suffix + 1, '/') : NULL;
+  return outcome && tally_bytes_same(outcome, "/false");
 }

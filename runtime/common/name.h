@@ -37,6 +37,9 @@ bool tally_name_is_wrapped(const char *text, size_t length);
  */
 size_t tally_name_stem(const char *name, size_t length);
 
+/* Whether such a suffix is `/N/false`. That record needs no fingerprint, as `/N/true` has it. */
+bool tally_name_is_false_outcome(const char *suffix);
+
 /* Writes `text` so that it is exactly one component wherever it is put in a name: wrapped in
  * parentheses if it is empty, holds a separator, or has unpaired parentheses, which get partners.
  * Like snprintf, ends `out` with NUL, cuts at `size`, and returns the length of the whole. */

@@ -2,6 +2,7 @@
 
 #include "common/buckets.h"
 #include "common/bytes.h"
+#include "common/name.h"
 
 struct tally_file_id {
   const char *path;
@@ -64,7 +65,7 @@ void tally_record_text_end(struct tally_record_text *text, const struct tally_ro
     tally_line_field(&text->line, TALLY_FIELD_record_nanoseconds, 1);
   if (row->enumerator || text->rows->enumerators.places)
     write_enumerator(text, row);
-  if (row->fingerprint)
+  if (row->fingerprint && !tally_name_is_false_outcome(row->suffix))
     tally_line_field(&text->line, TALLY_FIELD_record_fingerprint, (int64_t)row->fingerprint);
   tally_line_end(&text->line);
 }

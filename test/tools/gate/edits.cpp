@@ -10,6 +10,8 @@
 // Fingerprints do not depend on optimisation.
 // RUN: make_dump same -O2
 // RUN: diff <(grep -o 'hash=.*' old.tally | sort) <(grep -o 'hash=.*' same.tally | sort)
+// A branch needs only one.
+// RUN: grep -q '/true.*hash=' old.tally && exits 1 grep '/false.*hash=' old.tally
 //
 // RUN: make_dump edited -DEDITED
 // RUN: gate edited.tally --follow-renames --all | FileCheck %s --implicit-check-not=uncertain
