@@ -27,6 +27,7 @@ struct site {
   struct piece point, function, outcome;
   int prefix_length; /* of the name without its outcome */
   bool plain;        /* a counter with no `:` in its name */
+  bool is_key;       /* one of the rows of a breakdown that share the line */
 };
 
 struct hit {
@@ -68,6 +69,9 @@ static struct site parse_site(const struct record *record) {
     }
     start = end + 1;
   }
+  const char *key = strstr(record->name, ":by-");
+  site.is_key = key && (record->kind == KIND_COUNT || record->kind == KIND_HIST) &&
+                !starts_with(key, ":by-fn/") && !starts_with(key, ":by-site/");
   return site;
 }
 
@@ -153,6 +157,14 @@ static char *title_of(struct line_builder *line, const struct record *record) {
   const char *key = strstr(record->name, ":by-fn/");
   return key ? short_name(line->names, record->name, (size_t)(key - record->name))
              : short_title(line->names, record);
+}
+
+/* `arg1` for `entry/FUNCTION:arg1`, as the line shows the function. */
+static const char *without_entry(const char *title) {
+  struct tally_name_walk walk = tally_name_walk(title, strlen(title));
+  tally_name_next_separator(&walk);
+  size_t end = tally_name_next_separator(&walk);
+  return starts_with(title, "entry/") && title[end] == ':' ? title + end + 1 : title;
 }
 
 static char *describe_histogram(const struct site *site, const char *title) {
@@ -304,7 +316,7 @@ static size_t add_site(struct line_builder *line, struct site *sites, size_t cou
     if (plain && is(point, "call"))
       add_hit(line, (struct piece){"", 0}, value_of(sites));
     char *title = title_of(line, sites->record);
-    add_remark(line, describe(sites, title));
+    add_remark(line, describe(sites, without_entry(title)));
     free(title);
   }
   return 1;
@@ -390,6 +402,10 @@ static int compare_locations(const void *a, const void *b) {
     return strcmp(x->file, y->file);
   if (x->line != y->line)
     return x->line < y->line ? -1 : 1;
+  /* Keys may be many, so they get the room that is left, the busiest first. */
+  int keys = ((const struct site *)a)->is_key - ((const struct site *)b)->is_key;
+  if (keys || ((const struct site *)a)->is_key)
+    return keys ? keys : compare_busiest_first(a, b);
   /* Timers come in the order of their tree, in which those of one name are apart. */
   if (x->kind == KIND_TIMER && y->kind == KIND_TIMER && strcmp(x->name, y->name) != 0)
     return strcmp(x->name, y->name);

@@ -130,7 +130,12 @@ static void add_name(struct events *events, struct record **records, size_t coun
   if (!whole.wanted)
     return;
   struct item part = whole;
-  whole.own = has_parts ? -1 : whole.own;
+  if (has_parts) {
+    /* It gets its row through them, so that a single row for the rule still names a context. */
+    whole.own = -1;
+    whole.questions = 0;
+    whole.list = NO_LIST;
+  }
   part.parent = outline_add(outline, whole);
   for (size_t i = 0; has_parts && i < count; i++) {
     const struct context *context = records[i]->event->context;
@@ -148,7 +153,7 @@ static void open_events(void *state) {
   const struct profile *profile = section->report->profile;
   section->table.columns = columns;
   section->table.column_count = COLUMNS;
-  section->outline.mixed_units = true;
+  section->outline.mixed_units = section->outline.is_nested = true;
   struct record **records = profile->records;
   for (size_t i = 0, end = 0; i < profile->record_count; i = end) {
     end = i + 1;

@@ -95,7 +95,7 @@ static uint8_t greatest(uint8_t a, uint8_t b) { return a > b ? a : b; }
 /* The rows that a list gets for each of the quota. A long one needs more to say anything. */
 static size_t step_of(const struct outline *outline, const struct list *list) {
   enum { SHORT_LIST = 6 };
-  return list->overflowed ? 4 : (size_t)1 + (list->count > SHORT_LIST) + outline->is_call_tree;
+  return list->overflowed ? 4 : (size_t)1 + (list->count > SHORT_LIST) + outline->is_nested;
 }
 
 static void rank_lists(struct outline *outline) {

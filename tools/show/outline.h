@@ -50,8 +50,8 @@ struct cut {
 
 /* Set the first two members, and leave the rest 0. */
 struct outline {
-  bool mixed_units;  /* the top items may be in different units, and so not comparable */
-  bool is_call_tree; /* its largest rows only lead to the answer, so it gets more */
+  bool mixed_units; /* the top items may be in different units, and so not comparable */
+  bool is_nested;   /* its largest rows only lead to the answer, so it gets more */
   struct item *items;
   size_t count, capacity;
   size_t wanted_rows, whole_rows;

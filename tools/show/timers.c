@@ -141,7 +141,7 @@ static void open_timers(void *state) {
     profile_select(&timers->selected, profile, &report->selection, 1U << KIND_TIMER);
     profile = &timers->selected;
   }
-  section->outline.is_call_tree = true;
+  section->outline.is_nested = true;
   if (report->options.flat) {
     profile_flatten_timers(&timers->flat, profile);
     outline_flat(report, &timers->flat, &section->outline);
