@@ -394,6 +394,14 @@ static json_object *seconds_between(int64_t from_ns, int64_t to_ns) {
   return json_number(number_real((double)((int128)to_ns - from_ns) / 1e9));
 }
 
+static json_object *points_of(const struct series *series) {
+  json_object *points = json_object_new_array();
+  for (size_t i = 0; i < series->point_count; i++)
+    json_append(points, tuple(2, (json_object *[]){exact((int64_t)series->points[i].step),
+                                                   exact(series->points[i].value)}));
+  return points;
+}
+
 static void write_timeline(struct page *page, const struct timeline *timeline) {
   int64_t origin = INT64_MAX;
   for (size_t i = 0; i < timeline->step_count; i++)
@@ -410,14 +418,12 @@ static void write_timeline(struct page *page, const struct timeline *timeline) {
   open_list(page, "series");
   for (size_t i = 0; i < timeline->series_count; i++) {
     const struct series *series = timeline->series[i];
-    json_object *points = json_object_new_array();
-    for (size_t j = 0; j < series->point_count; j++)
-      json_append(points, tuple(2, (json_object *[]){exact((int64_t)series->points[j].step),
-                                                     exact(series->points[j].value)}));
     json_object *object = json_object_new_object();
     json_put(object, "kind", json_text(kind_name(series->kind)));
     json_put(object, "name", name_of(page, series->name, &object));
-    json_put(object, "points", points);
+    json_put(object, "points", points_of(series));
+    if (series->on)
+      json_put(object, "on", points_of(series->on));
     add_time_on(&object, standby_of(&page->profile->standbys, series->name));
     write_item(page, object);
   }
@@ -454,6 +460,7 @@ void html_write_profile(FILE *stream, const struct html_profile *shown) {
 
 static bool finish(struct export_job *job, struct profile *profile, struct failure *failure) {
   (void)failure;
+  timeline_link_switches(&job->windows, profile);
   html_write_start(job->stream);
   html_write_profile(job->stream, &(struct html_profile){.profile = profile,
                                                          .title = job->title,

@@ -17,6 +17,8 @@ struct series {
   enum kind kind;
   struct point *points; /* by step; a step without one has the value 0 */
   size_t point_count, point_capacity;
+  /* How many millionths of each step it was on for; NULL if it is not on standby. */
+  const struct series *on;
   UT_hash_handle hh;
 };
 
@@ -31,11 +33,15 @@ struct timeline {
   struct series **series; /* in the order of their first points */
   size_t series_count, series_capacity;
   struct series *by_name[KINDS];
+  struct series *switches; /* by name, for `on` */
   struct pool pool;
 };
 
 /* Adds the profile as the next step. Sorts it. */
 void timeline_add(struct timeline *timeline, struct profile *profile);
+/* Sets each series' `on`. `whole` is the sum of the steps, which this sorts. A total is on while
+ * any of its parts is. */
+void timeline_link_switches(struct timeline *timeline, struct profile *whole);
 /* NULL if that number has always been 0. */
 const struct series *timeline_find(const struct timeline *timeline, enum kind kind,
                                    const char *name);

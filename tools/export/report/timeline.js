@@ -1,12 +1,13 @@
 // Plots over time. A window is `[start, stop]` in seconds since the first began. A series has a
-// `kind`, a `name`, and as `points` the `[window, value]` of each value that is not 0.
+// `kind`, a `name`, and as `points` the `[window, value]` of each value that is not 0. One on
+// standby also has `on`, the `[window, millionths]` of each window in which it was on.
 
 import {axisTicks, Chart, indexOfGreatest, LARGE_CHART, SMALL_CHART} from "./chart.js";
 import {numberColumn} from "./columns.js";
 import {recordHeading, tableWithDetails} from "./details.js";
 import {clamp, html, svg} from "./elements.js";
 import {addCommonMarks} from "./marks.js";
-import {amount, compact, duration, quotient, seconds} from "./text.js";
+import {amount, compact, duration, percentage, quotient, seconds} from "./text.js";
 
 const SHORT_WINDOW = 0.9; // of the usual length
 
@@ -40,17 +41,28 @@ function briefDuration(nanoseconds) {
   return duration(nanoseconds).replace(".00", "");
 }
 
-function heightOf(series, [start, stop], value) {
-  return SERIES_KINDS[series.kind].isRate ? quotient(value, stop - start) || 0 : Number(value);
+function heightOf(series, length, value) {
+  return SERIES_KINDS[series.kind].isRate ? quotient(value, length) || 0 : Number(value);
 }
 
-/** One `{start, stop, value, height}` for each window. */
-function seriesSteps(windows, series) {
+/**
+ * Returns a function that gives `{start, stop, value, share, length, height}` for a window's index.
+ * The series was on for `share` of the window, which is `length` seconds.
+ */
+function stepReader(windows, series) {
   const values = new Map(series.points);
-  return windows.map((span, index) => {
+  const shares = series.on && new Map(series.on);
+  return (index) => {
+    const [start, stop] = windows[index];
     const value = values.get(index) ?? 0;
-    return {start: span[0], stop: span[1], value, height: heightOf(series, span, value)};
-  });
+    const share = shares ? (shares.get(index) ?? 0) / 1e6 || Number(value !== 0) : 1;
+    const length = (stop - start) * share;
+    return {start, stop, value, share, length, height: heightOf(series, length, value)};
+  };
+}
+
+function seriesSteps(windows, series) {
+  return [...windows.keys()].map(stepReader(windows, series));
 }
 
 function usualLength(windows) {
@@ -61,8 +73,8 @@ function usualLength(windows) {
   return windows.usualLength;
 }
 
-function isShort(windows, [start, stop]) {
-  return stop - start < SHORT_WINDOW * usualLength(windows);
+function isShort(windows, length) {
+  return length < SHORT_WINDOW * usualLength(windows);
 }
 
 /**
@@ -70,15 +82,17 @@ function isShort(windows, [start, stop]) {
  * one of a run, is no rate that was kept up. So such a window competes as if it had the usual length.
  */
 function peakOf(windows, series) {
-  const points = [...series.points];
-  const firstZero = points.findIndex(([index], place) => index !== place);
-  if (points.length < windows.length) points.push([firstZero < 0 ? points.length : firstZero, 0]);
-  const scores = points.map(([index, value]) => {
-    const span = isShort(windows, windows[index]) ? [0, usualLength(windows)] : windows[index];
-    return heightOf(series, span, value);
-  });
-  const [index, value] = points[indexOfGreatest(scores)];
-  return {index, height: heightOf(series, windows[index], value)};
+  const stepAt = stepReader(windows, series);
+  const indices = series.points.map(([index]) => index);
+  const firstZero = windows.findIndex((_, index) => !stepAt(index).value && stepAt(index).share);
+  if (firstZero >= 0) indices.push(firstZero);
+  const scores = indices
+    .map(stepAt)
+    .map(({length, value}) =>
+      heightOf(series, isShort(windows, length) ? usualLength(windows) : length, value),
+    );
+  const index = indices[indexOfGreatest(scores)];
+  return {index, height: stepAt(index).height};
 }
 
 function heightText({kind}, height) {
@@ -86,8 +100,9 @@ function heightText({kind}, height) {
   return isRate ? `${text(Math.abs(height) < 100 ? height : Math.round(height))}/s` : text(height);
 }
 
-/** SVG path data for the steps, which falls to 0 wherever no window is open. */
-function stepsPath(steps, x, y) {
+/** SVG path data for the steps, with a gap wherever no window is open or the series was off. */
+function stepsPath(allSteps, x, y) {
+  const steps = allSteps.filter((step) => step.share);
   return steps
     .map(({start, stop, height}, index) => {
       const open = steps[index - 1]?.stop === start ? "" : `M${x(start)} ${y(0)}`;
@@ -99,6 +114,22 @@ function stepsPath(steps, x, y) {
 
 function lastStop(windows) {
   return windows.reduce((last, [, stop]) => Math.max(last, stop), 0) || 1;
+}
+
+function shadeWhereOff(chart, steps, end) {
+  const LABEL_WIDTH = 30;
+  const [top, bottom] = [chart.y(Infinity), chart.y(-Infinity)];
+  let x = null;
+  steps.forEach(({start, stop, share}, index) => {
+    if (share) return;
+    x ??= chart.x(start / end);
+    if (steps[index + 1]?.share === 0) return;
+    const width = chart.x(stop / end) - x;
+    chart.add("rect", {class: "off", x, y: top, width, height: bottom - top});
+    if (width > LABEL_WIDTH)
+      chart.add("text", {x: x + width / 2, y: (top + bottom) / 2, "text-anchor": "middle"}, "off");
+    x = null;
+  });
 }
 
 function seriesChart(windows, series, size) {
@@ -119,11 +150,17 @@ function seriesChart(windows, series, size) {
   for (const time of axisTicks(0, end).filter((round) => round <= end)) {
     chart.addLabel(time / end, seconds(time));
   }
-  const slots = steps.map(({start, stop, value, height}) => {
-    const remark = isShort(windows, [start, stop]) ? ", in a short window" : "";
+  shadeWhereOff(chart, steps, end);
+  const slots = steps.map(({start, stop, value, share, length, height}) => {
+    const brevity = isShort(windows, length) ? ", in a short window" : "";
+    const remark = share < 1 ? ` in the ${percentage(share)} that it was on` : brevity;
     const rate = isRate ? ` (${heightText(series, height)}${remark})` : "";
-    const span = `${seconds(start)} to ${seconds(stop)}`;
-    return {from: start / end, to: stop / end, text: `${span}: ${text(value)}${rate}`};
+    const reading = share ? text(value) + rate : "off";
+    return {
+      from: start / end,
+      to: stop / end,
+      text: `${seconds(start)} to ${seconds(stop)}: ${reading}`,
+    };
   });
   chart.addSlots(`${series.name} over time`, slots, peak.index);
   return chart.element;
