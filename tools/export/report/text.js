@@ -85,9 +85,27 @@ export function commonPrefixLength(a, b) {
   return length;
 }
 
-/** `text` in at most `room` characters, which include its start and the position `pivot`. */
+/**
+ * A C++ name in `room` characters, without its outer scopes and if need be its end. Null if that
+ * would lose the function's own name or the position `pivot`.
+ */
+function withoutScopes(text, room, pivot) {
+  const [name, point] = /^(\w+\/|)(?:\w+::)+~?\w+/.exec(text) ?? ["", ""];
+  const starts = [...name.matchAll(/::/g)]
+    .map(({index}) => index + 2)
+    .filter((start) => start <= pivot || pivot < point.length);
+  const keeping = (end) => starts.find((start) => point.length + end - start < room);
+  const start = keeping(text.length) ?? keeping(Math.max(name.length, pivot + 1) + 1);
+  if (!start) return null;
+  const rest = `${point}…${text.slice(start)}`;
+  return rest.length > room ? `${rest.slice(0, room - 1)}…` : rest;
+}
+
+/** `text` in at most `room` characters, which include the position `pivot`. */
 export function abridged(text, room, pivot) {
   if (text.length <= room) return text;
+  const unscoped = withoutScopes(text, room, pivot);
+  if (unscoped) return unscoped;
   const quarter = Math.floor(room / 4);
   const headLength = room - quarter - 1;
   if (pivot < headLength) return `${text.slice(0, headLength)}…${text.slice(-quarter)}`;
