@@ -1,4 +1,5 @@
 // Drives a report in the headless browser that $BROWSER names, by real pointer and key events.
+// Each action returns once the page has handled it and drawn the result, so no test depends on speed.
 
 const assert = require("node:assert/strict");
 const {execFileSync, spawnSync} = require("node:child_process");
@@ -14,7 +15,8 @@ const VIEW = ".view:not([hidden]) ";
 const LAUNCHES = {
   chromium: {
     browser: "chrome",
-    programs: "chromium chromium-browser",
+    programs: "chromium-headless-shell chromium chromium-browser",
+    headless: "shell", // it draws no window around the page, which saves a quarter of the time
     args: ["--disable-gpu", "--disable-quic", "--disable-component-update"].concat(
       process.getuid() === 0 ? ["--no-sandbox"] : [],
     ),
@@ -32,6 +34,49 @@ let page;
 let pageCount = 0;
 const complaints = [];
 
+/** Runs in each page before its own script. */
+function watchPage() {
+  const frame = () => new Promise(requestAnimationFrame);
+  const timers = new Map();
+  let inputs = [];
+  for (const type of ["keydown", "pointerup", "pointermove"]) {
+    addEventListener(type, () => inputs.push(type), true);
+  }
+  window.probe = {
+    /** Resize observers run after a frame's callbacks, and a message comes after both. */
+    async drawn() {
+      await frame();
+      const {port1, port2} = new MessageChannel();
+      await new Promise((done) => {
+        port1.onmessage = done;
+        port2.postMessage(null);
+      });
+    },
+    async ready() {
+      while (!document.hasFocus()) await frame();
+      await this.drawn();
+    },
+    async handled(type, count) {
+      while (inputs.filter((one) => one === type).length < count) await frame();
+      inputs = [];
+      await this.drawn();
+    },
+    runTimers() {
+      for (const [id, callback] of timers) {
+        clearTimeout(id);
+        callback();
+      }
+    },
+  };
+  const [set, clear] = [setTimeout, clearTimeout];
+  window.setTimeout = (callback, delay) => {
+    const id = set(() => timers.delete(id) && callback(), delay);
+    timers.set(id, callback);
+    return id;
+  };
+  window.clearTimeout = (id) => timers.delete(id) && clear(id);
+}
+
 before(async () => {
   const {programs, ...options} = LAUNCHES[process.env.BROWSER];
   const found = execFileSync("bash", ["-c", `command -v ${programs}`], {encoding: "utf8"});
@@ -44,6 +89,7 @@ before(async () => {
   });
   page = await browser.newPage();
   page.setDefaultTimeout(0); // lit has the limit
+  await page.evaluateOnNewDocument(watchPage);
   page.on("pageerror", (error) => complaints.push(error.stack));
   // This also catches any load from the network, which the page's policy refuses aloud.
   page.on("console", (message) => complaints.push(message.text()));
@@ -73,6 +119,7 @@ async function openFrom(verb, ...inputs) {
   const {status, stderr} = spawnSync("tally", [verb, "--format=html", "-o", file, ...inputs]);
   assert.ok(fs.existsSync(file), String(stderr));
   await page.goto(pathToFileURL(file).href);
+  await ready();
   return status;
 }
 
@@ -83,26 +130,32 @@ async function open(...inputs) {
 const evaluate = (...args) => page.evaluate(...args);
 
 /** Waits until the page has drawn what scrolling or resizing called for. */
-function drawn() {
-  return evaluate(
-    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-  );
-}
+const drawn = () => evaluate(() => window.probe.drawn());
 
-/** The address, once the page has had the time to write it. */
+/** A page that has loaded may not have the focus yet, and would lose keys. */
+const ready = () => evaluate(() => window.probe.ready());
+
+const handled = (...inputs) => evaluate((...given) => window.probe.handled(...given), ...inputs);
+
+/** The address as it will be once the page has written it. */
 function address() {
-  return evaluate(() => new Promise((done) => setTimeout(() => done(location.href), 160)));
+  return evaluate(() => {
+    window.probe.runTimers();
+    return location.href;
+  });
 }
 
 async function reload() {
   await address();
   await page.reload();
+  await ready();
 }
 
 /** Loads an address afresh, as a person does who was sent it. */
 async function visit(url) {
   await page.goto("about:blank");
   await page.goto(url);
+  await ready();
 }
 
 /** Runs `action`, which changes the address, and waits until the page has followed. */
@@ -111,7 +164,7 @@ async function navigating(action) {
     window.followed = new Promise((done) => addEventListener("hashchange", () => done()));
   });
   await action();
-  await evaluate(() => window.followed);
+  await evaluate(() => window.followed.then(window.probe.drawn));
 }
 
 const back = () => navigating(() => evaluate(() => history.back()));
@@ -153,23 +206,47 @@ function boxOf(selector, text = "", scope = VIEW) {
 async function click(...target) {
   const {x, y, width, height} = await boxOf(...target);
   await page.mouse.click(x + width / 2, y + height / 2);
+  await handled("pointerup", 1);
+}
+
+async function pointAt(x, y) {
+  await page.mouse.move(x, y);
+  await handled("pointermove", 1);
+}
+
+async function dragAcross({left, right, y, height}) {
+  await page.mouse.move(left + 1, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(right - 1, y + height / 2);
+  await page.mouse.up();
+  await handled("pointerup", 1);
 }
 
 async function press(...keys) {
   for (const key of keys) await page.keyboard.press(key);
+  await handled("keydown", keys.length);
 }
 
 async function search(text) {
-  await press("/");
-  await page.keyboard.type(text);
+  await page.keyboard.type(`/${text}`);
+  await handled("keydown", 1 + text.length);
+}
+
+async function resize(viewport) {
+  await page.setViewport(viewport);
+  await evaluate(async (width) => {
+    do await window.probe.drawn();
+    while (innerWidth !== width);
+    await window.probe.drawn();
+  }, viewport.width);
 }
 
 async function atWidth(width, body) {
-  await page.setViewport({width, height: 800});
+  await resize({width, height: 800});
   try {
     await body();
   } finally {
-    await page.setViewport(DESKTOP);
+    await resize(DESKTOP);
   }
 }
 
@@ -192,12 +269,14 @@ module.exports = {
   boxOf,
   check,
   click,
+  dragAcross,
   drawn,
   dump,
   evaluate,
   navigating,
   open,
   openFrom,
+  pointAt,
   press,
   reload,
   search,

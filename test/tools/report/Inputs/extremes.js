@@ -51,13 +51,22 @@ b.check("the chosen row stays in sight when the window narrows", async () => {
   await b.click(".toolbar button", "Open all");
   await b.click(".row .name", "f65");
   await b.atWidth(390, async () => {
-    await b.drawn();
-    await b.drawn();
     await b.assertTexts(".row[aria-selected=true]", ["f65 65"]);
     await b.press("5");
   });
-  await b.drawn();
   await b.atWidth(300, b.drawn);
+});
+
+b.check("a C++ name loses its scopes and parameters before the function's own name", async () => {
+  const names = ["int", "long"].map(
+    (type) => `database::storage::engine::Table::lookUpPrefix(${type}, ${"Key*, ".repeat(9)}Key*)`,
+  );
+  const lines = names.map((name) => `count  entry/${name}  1`);
+  await b.atWidth(300, async () => {
+    await b.open(b.dump("scopes.tally", lines));
+    for (const part of ["::lookUpPrefix(i", "::lookUpPrefix(l"])
+      await b.assertHolds(".row .name", part);
+  });
 });
 
 b.check("names that are cut short still differ", async () => {

@@ -129,11 +129,7 @@ b.check("selected text stays selected while the list scrolls", async () => {
     ["7", ".code span", "line 46 of gc.c"],
   ]) {
     await b.press(key);
-    const {left, right, y, height} = await b.boxOf(selector, text);
-    await b.page().mouse.move(left + 1, y + height / 2);
-    await b.page().mouse.down();
-    await b.page().mouse.move(right - 1, y + height / 2);
-    await b.page().mouse.up();
+    await b.dragAcross(await b.boxOf(selector, text));
     assert.equal(await selection(), text);
     for (const top of [30, 1500]) {
       await b.evaluate((to) => {
@@ -151,12 +147,9 @@ b.check("a tab is as it was left", async () => {
   await b.press("1", "End", "7", "ArrowDown", "ArrowDown");
   for (const key of "71") {
     await b.press(key);
-    await b.drawn();
     const before = await b.texts(":is(.row, .code)");
     await b.press("5");
-    await b.drawn();
     await b.press(key);
-    await b.drawn();
     await b.assertTexts(":is(.row, .code)", before);
   }
 });

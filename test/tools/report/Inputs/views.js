@@ -71,7 +71,7 @@ b.check("the theme is remembered", async () => {
   // Only Chromium can be told that the system's theme has changed.
   if (process.env.BROWSER !== "chromium") return;
   await b.page().emulateMediaFeatures([{name: "prefers-color-scheme", value: "dark"}]);
-  await b.drawn();
+  await b.page().waitForFunction(() => document.documentElement.dataset.theme === "dark");
   assert.equal(await background(), other);
   await b.page().emulateMediaFeatures([]);
 });
@@ -143,7 +143,7 @@ b.check("the timeline's peak stays while the pointer reads other windows", async
   await b.tab("Timeline");
   const marked = await b.boxOf("rect.peak");
   const chart = await b.boxOf(".chart");
-  await b.page().mouse.move(chart.right - 40, chart.y + 50);
+  await b.pointAt(chart.right - 40, chart.y + 50);
   await b.assertTexts("p.readout", ["2 s to 4 s: 200 (100/s)"]);
   await b.assertTexts("p.peak", ["Peak at 1 s to 2 s: 300 (300/s)"]);
   assert.deepEqual(await b.boxOf("rect.peak"), marked);
@@ -151,18 +151,48 @@ b.check("the timeline's peak stays while the pointer reads other windows", async
   await b.assertTexts("p.peak", ["Peak at 1 s to 2 s: 9"]);
 });
 
+/** Its start and stop are in milliseconds. */
+function windowOf(start, stop, lines) {
+  const span = [`meta  start_ns  ${1e9 + start * 1e6}`, `meta  stop_ns  ${1e9 + stop * 1e6}`];
+  return b.dump(`window-${start}.tally`, ["meta  window  1", ...span, ...lines], 0);
+}
+
+b.check("the timeline has no value where a record was off, and a rate per time on", async () => {
+  const second = ([hits, on], index) =>
+    windowOf(1000 * index, 1000 * (index + 1), [
+      `meta  standby  loop/f/1  ${on * 1e9}  ${(1 - on) * 1e9}`,
+      `meta  standby  entry/f  ${on * 1e9}  ${(1 - on) * 1e9}`,
+      ...(hits ? [`count  loop/f/1  ${hits}`, `count  entry/f  ${hits}`] : []),
+      ...(index === 3 ? ["count  entry/main  1"] : []),
+    ]);
+  const readings = async (name) => {
+    await b.click(".row .name", name);
+    const {x, y, width} = await b.boxOf(".chart");
+    const found = [];
+    for (const fraction of [0.2, 0.4, 0.65, 0.9]) {
+      await b.pointAt(x + fraction * width, y + 50);
+      found.push((await b.texts("p.readout"))[0].replace(/.*?: /, ""));
+    }
+    return found;
+  };
+  const hitsAndShares = [
+    [0, 0],
+    [0, 1],
+    [25, 0.25],
+    [100, 1],
+  ];
+  await b.open(...hitsAndShares.map(second));
+  await b.tab("Timeline");
+  const expected = ["off", "0 (0/s)", "25 (100/s in the 25.00% that it was on)", "100 (100/s)"];
+  assert.deepEqual(await readings("loop/f/1"), expected);
+  assert.deepEqual(await readings("loop"), expected);
+  assert.equal(await b.evaluate(() => document.querySelectorAll("rect.off").length), 1);
+  // One of its parts was always on.
+  assert.deepEqual(await readings("entry"), ["0 (0/s)", "0 (0/s)", "25 (25/s)", "101 (101/s)"]);
+});
+
 b.check("the table's peak is the marked one, in neither a long nor a short window", async () => {
-  const window = ([start, stop, hits], index) =>
-    b.dump(
-      `window-${index}.tally`,
-      [
-        "meta  window  1",
-        `meta  start_ns  ${1e9 + start * 1e6}`,
-        `meta  stop_ns  ${1e9 + stop * 1e6}`,
-        `count  hits  ${hits}`,
-      ],
-      0,
-    );
+  const window = ([start, stop, hits]) => windowOf(start, stop, [`count  hits  ${hits}`]);
   const spans = [
     [0, 1000, 100],
     [1000, 2000, 300],
