@@ -54,19 +54,44 @@ bool gainsFromVersions(const Calls &Waiting, size_t Polls, const LoopInfo &Loops
          });
 }
 
+SmallVector<Use *, 8> usesNotDominated(Instruction &I, const DominatorTree &Dominators) {
+  SmallVector<Use *, 8> Found;
+  for (Use &Mention : I.uses())
+    if (!Dominators.dominates(&I, Mention))
+      Found.push_back(&Mention);
+  return Found;
+}
+
+/// A field's address costs the plain version nothing, unless it must be kept for the probed one.
+void recomputeAddresses(ArrayRef<BasicBlock *> Probed, const DominatorTree &Dominators) {
+  SmallVector<GetElementPtrInst *, 32> Addresses;
+  for (BasicBlock *Block : Probed)
+    for (Instruction &I : *Block)
+      if (auto *Address = dyn_cast<GetElementPtrInst>(&I);
+          Address && Address->hasAllConstantIndices())
+        Addresses.push_back(Address);
+  for (GetElementPtrInst *Address : reverse(Addresses)) {
+    SmallDenseMap<Instruction *, Instruction *> CopyBefore;
+    for (Use *Mention : usesNotDominated(*Address, Dominators)) {
+      auto *Place = cast<Instruction>(Mention->getUser());
+      if (auto *Phi = dyn_cast<PHINode>(Place))
+        Place = Phi->getIncomingBlock(*Mention)->getTerminator();
+      Instruction *&Copy = CopyBefore[Place];
+      Mention->set(Copy ? Copy : Copy = IRBuilder<>(Place).Insert(Address->clone()));
+    }
+  }
+}
+
 /// A value that the probed version uses may have been computed before control came over.
-void mergeValues(Function &F, ArrayRef<BasicBlock *> Plain, const ValueToValueMapTy &Copies) {
-  const DominatorTree Dominators(F);
+void mergeValues(ArrayRef<BasicBlock *> Plain, const ValueToValueMapTy &Copies,
+                 const DominatorTree &Dominators) {
   SSAUpdater Merger;
   for (BasicBlock *Block : Plain) {
     for (Instruction &I : *Block) {
       auto *Copy = cast_or_null<Instruction>(Copies.lookup(&I));
       if (!Copy)
         continue;
-      SmallVector<Use *, 8> Unserved;
-      for (Use &Mention : Copy->uses())
-        if (!Dominators.dominates(Copy, Mention))
-          Unserved.push_back(&Mention);
+      const auto Unserved = usesNotDominated(*Copy, Dominators);
       if (Unserved.empty())
         continue;
       Merger.Initialize(I.getType(), I.getName());
@@ -100,7 +125,9 @@ void addProbedVersion(Function &F, Plan &P, const Calls &Waiting, ArrayRef<Instr
                          cast<BasicBlock>(Copies[Next]), Next, usuallyOff(F.getContext()));
     Jump->eraseFromParent();
   }
-  mergeValues(F, Plain, Copies);
+  const DominatorTree Dominators(F);
+  recomputeAddresses(Probed, Dominators);
+  mergeValues(Plain, Copies, Dominators);
 
   for (CallInst *Call : Waiting) {
     if (!Call->use_empty())

@@ -1,6 +1,7 @@
 // A function polls a flag of its own, and only after calls that may switch or wait and then return.
 //
-// RUN: tally cc --rules='count step_* standby' -O2 -S -emit-llvm %s -o - | FileCheck %s
+// RUN: tally cc --rules='count step_* standby; set update=atomic' -O2 \
+// RUN:   -S -emit-llvm %s -o - | FileCheck %s
 
 #include <stdlib.h>
 
@@ -40,4 +41,21 @@ void waits(void) {
   unknown();
   step_two();
   step_two();
+}
+
+struct pair {
+  int first, second;
+};
+
+// The probed version does not make the plain one keep an address.
+// CHECK-LABEL: define {{.*}} @uses_field(
+// CHECK-NOT: phi {{ptr|i32\*}}
+// CHECK: {{^}}}
+void uses_field(struct pair *both) {
+  step_two();
+  both->second++;
+  unknown();
+  step_two();
+  step_two();
+  both->second++;
 }
