@@ -140,8 +140,11 @@ static void write_hist(struct tally_record_text *text, struct tally_row *row, ui
   for (uint32_t i = 0; i < count; i++)
     hist.count = tally_wide_add(hist.count, tally_wide_unsigned(buckets[i]));
   tally_record_text_start(text, row, hist.count);
-  if (hist.count.low || hist.count.high) {
+  bool has_samples = hist.count.low || hist.count.high;
+  /* A sample's sum and its bucket may fall in different appends. */
+  if (has_samples || hist.sum.low)
     tally_line_wide_field(&text->line, TALLY_FIELD_hist_sum, hist.sum);
+  if (has_samples) {
     write_buckets(&text->line, &hist, row->split);
     write_extremes(&text->line, &hist);
   }

@@ -45,7 +45,9 @@ static void sum_up(const struct tally_record_text *text, struct branch *branches
       branch->wanted |= branch->self_ns || tally_count_of(words[TALLY_TIMER_CALLS]);
       parent->total_ns = within_63_bits(parent->total_ns + branch->total_ns);
     } else if (record->block.kind == TALLY_BLOCK_EVENT) {
-      branch->wanted = tally_count_of(words[TALLY_EVENT_COUNT]);
+      /* A value's sum and its count may fall in different appends. */
+      branch->wanted = tally_count_of(words[TALLY_EVENT_COUNT]) || words[TALLY_EVENT_SUM] ||
+                       words[TALLY_EVENT_REAL_SUM];
     }
     parent->wanted |= branch->wanted;
   }

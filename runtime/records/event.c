@@ -36,14 +36,15 @@ static void add_real(uint64_t *cells, uint64_t bits) {
     ;
 }
 
+/* The extremes come first, as a dump has no sum without them. */
 static void add_integer(uint64_t *cells, uint64_t bits, bool is_unsigned) {
-  tally_cells_add(&cells[TALLY_EVENT_SUM], (int64_t)bits);
   if (is_unsigned && bits >= TALLY_SIGN_BIT) {
-    TALLY_ADD(cells[TALLY_EVENT_SUM + TALLY_SUM_CARRY], 1);
     tally_cells_widen(&cells[TALLY_EVENT_HIGH_MIN], bits);
+    TALLY_ADD(cells[TALLY_EVENT_SUM + TALLY_SUM_CARRY], 1);
   } else {
     tally_cells_widen(&cells[TALLY_EVENT_MIN], bits ^ TALLY_SIGN_BIT);
   }
+  tally_cells_add(&cells[TALLY_EVENT_SUM], (int64_t)bits);
 }
 
 static void sum_up(struct tally_label *label, struct tally_context *context, enum tally_op op,
