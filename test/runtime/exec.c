@@ -38,7 +38,12 @@ static void chain(char **argv) {
   CASE("execle") execle(self, self, "execvp", NULL, environ);
   CASE("execvp") execvp(self, (char *[]){self, "execve", NULL});
   CASE("execve") execve(self, (char *[]){self, "fexecve", NULL}, environ);
-  CASE("fexecve") fexecve(open(self, O_RDONLY), (char *[]){self, "last", NULL}, environ);
+  CASE("fexecve") {
+    fexecve(open(self, O_RDONLY), (char *[]){self, "last", NULL}, environ);
+    /* riscv64's glibc needs execveat for that, which qemu 7 lacks. */
+    if (errno == ENOSYS && getenv("EMULATOR"))
+      execv(self, (char *[]){self, "last", NULL});
+  }
 }
 
 int main(int argc, char **argv) {
