@@ -53,6 +53,7 @@ private:
   GlobalVariable *addShared(const Twine &Name, Constant *Contents, bool IsConstant = false);
   Constant *describeRecord(DescriptorId Id);
   void addRecords();
+  Constant *recordAt(unsigned Index) const;
   void count(IRBuilderBase &Builder, Marker &Call);
 
   Module &M;
@@ -116,11 +117,12 @@ Constant *BareLowering::describeRecord(DescriptorId Id) {
   const uint64_t Identity =
       xxHash64(Desc.Name + '\0' + (Desc.Local ? Desc.Where.File.str() : "")) + Count;
   const BareRecordText Text = bareRecordText(P, Id);
-  static_assert(sizeof(tally_bare_record) == 5 * sizeof(void *));
+  static_assert(sizeof(tally_bare_record) == 6 * sizeof(void *));
   return ConstantStruct::getAnon(
       {pointer(
            addShared("__tally." + recordKind(Desc.Op) + "." + utohexstr(Identity), zeros(Count))),
-       addText(Text.File), addText(Text.Text), word(Kind), word(Split)});
+       addText(Text.File), addText(Text.Text), word(Kind), word(Split),
+       word(Count - TALLY_BARE_VALUES)});
 }
 
 void BareLowering::addRecords() {
@@ -135,6 +137,14 @@ void BareLowering::addRecords() {
   if (!All.empty())
     Records = cast<GlobalVariable>(addConstant(
         "__tally.records", ConstantArray::get(ArrayType::get(All[0]->getType(), All.size()), All)));
+}
+
+/// Null if the module has no records.
+Constant *BareLowering::recordAt(unsigned Index) const {
+  if (!Records)
+    return ConstantPointerNull::get(Pointer);
+  return pointer(ConstantExpr::getInBoundsGetElementPtr(
+      Records->getValueType(), Records, ArrayRef<Constant *>{word(0), word(Index)}));
 }
 
 void BareLowering::count(IRBuilderBase &Builder, Marker &Call) {
@@ -154,9 +164,7 @@ void BareLowering::lower(Marker &Call) {
   IRBuilder<> Builder(&Call);
   const ProbeDescriptor &Desc = P.descriptor(Call.descriptor());
   auto CallWithRecord = [&](StringRef Name, Type *Result, SmallVector<Value *, 2> Arguments) {
-    Arguments.insert(Arguments.begin(),
-                     Builder.CreateConstInBoundsGEP2_32(Records->getValueType(), Records, 0,
-                                                        RecordOf.lookup(Call.descriptor())));
+    Arguments.insert(Arguments.begin(), recordAt(RecordOf.lookup(Call.descriptor())));
     return callRuntime(Builder, Name, Result, Arguments);
   };
   Type *Void = Builder.getVoidTy();
@@ -206,11 +214,11 @@ void BareLowering::describeModule(bool ListsAllRules) {
       M.getOrInsertGlobal("__tally_bare_version_1", Type::getInt8Ty(M.getContext()));
   const std::string Script = bareScript(P, Slots, ListsAllRules);
   static_assert(sizeof(tally_bare_module) == 7 * sizeof(void *));
-  Constant *Descriptor = addConstant(
-      "__tally.module",
-      ConstantStruct::getAnon({Version, addText(Script), Cells ? pointer(Cells) : Null,
-                               word(Slots.cellCount()), Records ? pointer(Records) : Null,
-                               word(RecordOf.size()), Clock}));
+  Constant *Descriptor =
+      addConstant("__tally.module",
+                  ConstantStruct::getAnon({Version, addText(Script), Cells ? pointer(Cells) : Null,
+                                           word(Slots.cellCount()), recordAt(0),
+                                           recordAt(RecordOf.size()), Clock}));
   auto *Entry = cast<GlobalVariable>(addConstant("__tally.entry", pointer(Descriptor)));
   Entry->setSection(TALLY_BARE_SECTION);
   // On ELF this also keeps it from --gc-sections.

@@ -1,4 +1,5 @@
-# `tally cc` compiles these for each target, so they are installed as source.
+# `tally cc` compiles these for each target, so they are installed as source. `flags` has the options
+# for that; it turns off loop strength reduction, which trades size for speed even at -Oz.
 set(sources cells.c updates.c timers.c dump.c)
 set(installed ${TALLY_SHARE_DIR}/tally/runtime)
 foreach(file IN ITEMS ${sources} cells.h timers.h updates.h flags)

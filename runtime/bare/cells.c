@@ -14,6 +14,14 @@
 #define ATOMIC_BITS 0
 #endif
 
+/* On AArch64 an atomic update is a loop, which the compiler would inline as if it were one
+ * instruction. */
+#ifdef __aarch64__
+#define UPDATE __attribute__((noinline))
+#else
+#define UPDATE
+#endif
+
 const char __tally_bare_version_1 = 0;
 uint32_t tally_bare_notes[TALLY_BARE_NOTE_COUNT];
 
@@ -21,11 +29,11 @@ uint32_t tally_bare_notes[TALLY_BARE_NOTE_COUNT];
 
 #if ATOMIC_BITS >= 32
 
-uint32_t tally_bare_add_word(uint32_t *word, uint32_t delta) {
+UPDATE uint32_t tally_bare_add_word(uint32_t *word, uint32_t delta) {
   return __atomic_fetch_add(word, delta, __ATOMIC_RELAXED);
 }
 
-bool tally_bare_replace(uint32_t *word, uint32_t seen, uint32_t value) {
+UPDATE bool tally_bare_replace(uint32_t *word, uint32_t seen, uint32_t value) {
   return __atomic_compare_exchange_n(word, &seen, value, false, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
 }
 
@@ -55,8 +63,16 @@ bool tally_bare_replace(uint32_t *word, uint32_t seen, uint32_t value) {
 /* 32-bit x86 would not take a uint64_t for aligned. */
 typedef uint64_t aligned_cell __attribute__((aligned(8)));
 
-uint64_t tally_bare_add(uint64_t *cell, uint64_t delta) {
+UPDATE uint64_t tally_bare_add(uint64_t *cell, uint64_t delta) {
   return __atomic_fetch_add((aligned_cell *)cell, delta, __ATOMIC_ACQ_REL);
+}
+
+uint64_t tally_bare_read(uint64_t *cell) {
+  return __atomic_load_n((aligned_cell *)cell, __ATOMIC_ACQUIRE);
+}
+
+void tally_bare_set(uint64_t *cell, uint64_t value) {
+  __atomic_store_n((aligned_cell *)cell, value, __ATOMIC_RELAXED);
 }
 
 void tally_bare_raise(uint64_t *cell, uint64_t value) {
@@ -83,6 +99,12 @@ uint64_t tally_bare_add(uint64_t *cell, uint64_t delta) {
 #endif
   tally_unlock_updates(saved);
   return before;
+}
+
+uint64_t tally_bare_read(uint64_t *cell) { return tally_bare_add(cell, 0); }
+
+void tally_bare_set(uint64_t *cell, uint64_t value) {
+  tally_bare_add(cell, value - tally_bare_read(cell));
 }
 
 void tally_bare_raise(uint64_t *cell, uint64_t value) {
@@ -151,9 +173,3 @@ void __tally_bare_count(uint64_t *cell, int64_t delta) {
 }
 
 void __tally_bare_hit(uint64_t *cell) { __tally_bare_count(cell, 1); }
-
-uint64_t tally_bare_read(uint64_t *cell) { return tally_bare_add(cell, 0); }
-
-void tally_bare_set(uint64_t *cell, uint64_t value) {
-  tally_bare_add(cell, value - tally_bare_read(cell));
-}

@@ -36,7 +36,11 @@ static void put_char(struct writer *out, char byte) {
 }
 
 /* Divides bit by bit, as there may be no instruction for it. */
-static void put_digits(struct writer *out, uint64_t number) {
+static void put_number(struct writer *out, uint64_t number) {
+  if (number > INT64_MAX) {
+    put_char(out, '-');
+    number = -number;
+  }
   char digits[20], *next = digits;
   do {
     unsigned rest = 0;
@@ -54,27 +58,20 @@ static void put_digits(struct writer *out, uint64_t number) {
     put_char(out, *--next);
 }
 
-/* With a null `out` this only skips. Returns what follows the NUL. */
+/* Returns what follows the NUL. */
 static const char *put_text(struct writer *out, const char *text) {
-  for (; *text; text++) {
-    if (!out)
-      continue;
-    out->file_id += *text == TALLY_BARE_NEW_FILE_ID;
-    if ((uint8_t)*text <= TALLY_BARE_NEW_FILE_ID)
-      put_digits(out, out->file_id);
+  for (char byte; (byte = *text++);) {
+    if ((uint8_t)byte <= TALLY_BARE_NEW_FILE_ID)
+      put_number(out, out->file_id += byte == TALLY_BARE_NEW_FILE_ID);
     else
-      put_char(out, *text);
+      put_char(out, byte);
   }
-  return text + 1;
+  return text;
 }
 
 static const char *put_field(struct writer *out, const char *lead, uint64_t number) {
   const char *rest = put_text(out, lead);
-  if (number > INT64_MAX) {
-    put_char(out, '-');
-    number = -number;
-  }
-  put_digits(out, number);
+  put_number(out, number);
   return rest;
 }
 
@@ -95,18 +92,10 @@ static uint32_t take_operand(const char **script) {
   }
 }
 
-/* Multiplies by adding, as a Cortex-M0 would need a library. */
 static uint64_t take_count(const char **script, uint64_t *cells) {
   uint64_t count = 0;
-  for (uint32_t factor; (factor = take_operand(script));) {
-    uint64_t term = tally_bare_read(cells + take_operand(script));
-    if ((int32_t)factor < 0) {
-      factor = -factor;
-      term = -term;
-    }
-    for (; factor; factor /= 2, term *= 2)
-      count += factor % 2 ? term : 0;
-  }
+  for (int32_t factor; (factor = (int32_t)take_operand(script));)
+    count += tally_bare_multiply(tally_bare_read(cells + take_operand(script)), (uint64_t)factor);
   return count;
 }
 
@@ -121,7 +110,8 @@ static void put_script(struct writer *out, const char *script, uint64_t *cells) 
       if ((step & TALLY_BARE_DERIVED) && (int64_t)count < 0)
         count = 0;
       if ((step & TALLY_BARE_OMIT_ZERO) && count == 0) {
-        script = put_text(NULL, put_text(NULL, script));
+        for (int texts = 2; texts > 0; script++)
+          texts -= *script == '\0';
         continue;
       }
       script = put_field(out, script, count);
@@ -143,7 +133,8 @@ static void put_hist(struct writer *out, const struct tally_bare_record *hist) {
   uint64_t *cells = hist->cells + TALLY_BARE_VALUES;
   uint64_t sum = tally_bare_read(cells + TALLY_SUM_LOW);
   uint64_t carry = tally_bare_read(cells + TALLY_SUM_CARRY);
-  for (uint32_t next = 0, end = tally_bare_bucket_count(hist->split); next < end; sum = carry = 0) {
+  for (uint32_t next = 0, end = hist->value_count - TALLY_HIST_BUCKETS; next < end;
+       sum = carry = 0) {
     uint64_t hits[BUCKETS_IN_LINE], samples = 0;
     uint16_t buckets[BUCKETS_IN_LINE];
     size_t count = 0;
@@ -210,13 +201,12 @@ static void put_paths(struct writer *out, uint32_t last) {
 }
 
 static void put_notes(struct writer *out) {
-#define NOTE_KEY(name, key) key "\t\0"
-  const char *key = TALLY_BARE_NOTES(NOTE_KEY);
-  for (int i = 0; i < TALLY_BARE_NOTE_COUNT; i++, key = put_text(NULL, key)) {
+#define NOTE_LEAD(name, key) "note\t" key "\t",
+  static const char *const leads[] = {TALLY_BARE_NOTES(NOTE_LEAD)};
+  for (int i = 0; i < TALLY_BARE_NOTE_COUNT; i++) {
     if (tally_bare_notes[i] == 0)
       continue;
-    put_text(out, "note\t");
-    put_field(out, key, tally_bare_notes[i]);
+    put_field(out, leads[i], tally_bare_notes[i]);
     put_char(out, '\n');
   }
 }
@@ -234,8 +224,8 @@ void tally_dump_to(tally_write_fn *write, void *context) {
   for (const struct tally_bare_module *const *each = __start_tally_modules;
        each < __stop_tally_modules; each++) {
     put_script(&out, (*each)->script, (*each)->cells);
-    for (size_t i = 0; i < (*each)->record_count; i++)
-      put_record(&out, &(*each)->records[i]);
+    for (const struct tally_bare_record *record = (*each)->records; record != (*each)->records_end;)
+      put_record(&out, record++);
   }
   put_notes(&out);
   put_field(&out, "end\tcrc32=", ~out.crc);
@@ -248,14 +238,11 @@ static void clear(uint64_t *cells, size_t count) {
 }
 
 static void reset_record(const struct tally_bare_record *record) {
-  uint64_t *values = record->cells + TALLY_BARE_VALUES;
   if (record->kind == TALLY_BARE_GAUGE) {
     clear(record->cells + TALLY_BARE_PEAK, 1);
     __tally_bare_gauge(record, 0);
-  } else if (record->kind == TALLY_BARE_HIST) {
-    clear(values, TALLY_HIST_BUCKETS + tally_bare_bucket_count(record->split));
   } else {
-    clear(values, 1);
+    clear(record->cells + TALLY_BARE_VALUES, record->value_count);
   }
 }
 
@@ -265,8 +252,8 @@ void tally_reset(void) {
   for (const struct tally_bare_module *const *each = __start_tally_modules;
        each < __stop_tally_modules; each++) {
     clear((*each)->cells, (*each)->cell_count);
-    for (size_t i = 0; i < (*each)->record_count; i++)
-      reset_record(&(*each)->records[i]);
+    for (const struct tally_bare_record *record = (*each)->records; record != (*each)->records_end;)
+      reset_record(record++);
   }
   for (int i = 0; i < TALLY_BARE_NOTE_COUNT; i++)
     tally_bare_notes[i] = 0;

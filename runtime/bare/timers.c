@@ -1,5 +1,7 @@
 #include "bare/timers.h"
 
+#include "bare/updates.h"
+
 #pragma weak tally_clock_ns
 
 _Static_assert(sizeof(struct tally_bare_path) <= sizeof(uint64_t[TALLY_BARE_PATH_CELLS]),
@@ -90,11 +92,13 @@ static uint64_t enter(const struct tally_bare_record *timer, uint32_t calls, boo
     id = parent_of(id);
   if (!open || open != id)
     id = child_of(id, timer);
-  __tally_bare_count(id ? &tally_bare_path(id)->calls : timer->cells + TALLY_BARE_VALUES, calls);
-  if (id)
-    return (uint64_t)move_to(id) << 32 | id;
-  tally_bare_note(TALLY_BARE_NO_PATH);
-  return 0;
+  if (!id) {
+    __tally_bare_count(timer->cells + TALLY_BARE_VALUES, calls);
+    tally_bare_note(TALLY_BARE_NO_PATH);
+    return 0;
+  }
+  __tally_bare_count(&tally_bare_path(id)->calls, calls);
+  return (uint64_t)move_to(id) << 32 | id;
 }
 
 uint64_t __tally_bare_scope_begin(const struct tally_bare_record *timer, uint32_t calls) {
@@ -133,9 +137,7 @@ uint32_t tally_bare_settle_paths(bool restart) {
   for (uint32_t id = last; id > 0; id -= TALLY_BARE_PATH_CELLS) {
     struct tally_bare_path *path = tally_bare_path(id);
     uint64_t stop = (__tally_clock() << TASK_BITS) - 1, time = tally_bare_read(&path->time);
-    /* As a product, this would need a library on a Cortex-M0. */
-    for (volatile uint8_t tasks = (uint8_t)time; tasks > 0; tasks--)
-      time += stop;
+    time += tally_bare_multiply(stop, time % (1 << TASK_BITS));
     /* An interrupt between a reading of the clock and its use can take too much from a path. */
     path->self_ns = time > INT64_MAX ? 0 : time >> TASK_BITS;
     tally_bare_path(path->parent)->total_ns += path->total_ns += path->self_ns;

@@ -10,9 +10,8 @@ static uint32_t bucket_of_magnitude(uint64_t magnitude, uint32_t split) {
 }
 
 uint32_t tally_bare_bucket_of(int64_t value, uint32_t split) {
-  if (value >= 0)
-    return bucket_of_magnitude((uint64_t)value, split);
-  return bucket_of_magnitude(INT64_MAX, split) + bucket_of_magnitude(-(uint64_t)value, split);
+  uint32_t bucket = bucket_of_magnitude(value < 0 ? -(uint64_t)value : (uint64_t)value, split);
+  return value < 0 ? bucket + bucket_of_magnitude(INT64_MAX, split) : bucket;
 }
 
 int64_t tally_bare_bucket_low(uint32_t bucket, uint32_t split) {
@@ -30,6 +29,13 @@ int64_t tally_bare_bucket_low(uint32_t bucket, uint32_t split) {
   if (!negative)
     return (int64_t)magnitude;
   return magnitude - 1 > INT64_MAX ? INT64_MIN : (int64_t)(1 - magnitude);
+}
+
+uint64_t tally_bare_multiply(uint64_t number, uint64_t factor) {
+  uint64_t product = 0;
+  for (; factor; factor /= 2, number *= 2)
+    product += factor % 2 ? number : 0;
+  return product;
 }
 
 void __tally_bare_sum(uint64_t *cells, int64_t delta) {

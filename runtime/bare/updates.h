@@ -12,8 +12,7 @@ uint32_t tally_bare_bucket_of(int64_t value, uint32_t split);
 /* The least value in the bucket. */
 int64_t tally_bare_bucket_low(uint32_t bucket, uint32_t split);
 
-static inline uint32_t tally_bare_bucket_count(uint32_t split) {
-  return tally_bare_bucket_of(INT64_MIN, split) + 1;
-}
+/* A Cortex-M0 would need a library for this too. */
+uint64_t tally_bare_multiply(uint64_t number, uint64_t factor);
 
 #endif

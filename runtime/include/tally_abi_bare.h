@@ -36,10 +36,11 @@ enum tally_bare_kind { TALLY_BARE_HIST, TALLY_BARE_GAUGE, TALLY_BARE_TIMER };
 /* A histogram, gauge or timer. The linker gives all modules that name it the same cells. */
 struct tally_bare_record {
   uint64_t *cells;
-  const char *file; /* the `file` line that `text` needs, or "" */
-  const char *text; /* the start of its line and then the end, each with a NUL */
-  uintptr_t kind;   /* enum tally_bare_kind */
-  uintptr_t split;  /* of a histogram: a power of two */
+  const char *file;      /* the `file` line that `text` needs, or "" */
+  const char *text;      /* the start of its line and then the end, each with a NUL */
+  uintptr_t kind;        /* enum tally_bare_kind */
+  uintptr_t split;       /* of a histogram: a power of two */
+  uintptr_t value_count; /* of the cells from TALLY_BARE_VALUES on */
 };
 
 /* A record's first cell says which dump wrote it last, so that only one module does. A histogram's
@@ -52,8 +53,7 @@ struct tally_bare_module {
   const char *script;
   uint64_t *cells; /* of counters */
   uintptr_t cell_count;
-  const struct tally_bare_record *records;
-  uintptr_t record_count;
+  const struct tally_bare_record *records, *records_end;
   uint64_t (*clock)(void); /* tally_clock_ns if the module needs it, so that the linker does too */
 };
 

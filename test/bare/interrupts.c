@@ -22,9 +22,10 @@
 // RUN: test $(get entry/work) = $calls && test $(get big) = $((calls * 0xfffffffd))
 // RUN: %tally show %t.log 2>&1 | grep 'while another held the lock'
 //
-// The test can fail: with a lock that does nothing, a Cortex-M0 loses updates.
+// The test can fail: with a lock that does nothing, a Cortex-M0 loses updates. Which ones
+// depends on the code's length.
 // RUN: run --target=thumbv6m-none-eabi -DNO_LOCK
-// RUN: test $(get entry/work) -lt $((20000 + $(get ticks)))
+// RUN: test $(($(get entry/work) + $(get time/work) - $(get down))) -lt $((3 * (20000 + $(get ticks))))
 
 #define HANDLES_TICKS
 #include "print.h"
