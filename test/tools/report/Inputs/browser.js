@@ -24,8 +24,18 @@ const LAUNCHES = {
   firefox: {
     browser: "firefox",
     programs: "firefox-esr firefox",
-    // Starting spare processes, and switching between them, costs more than the pages do.
-    extraPrefsFirefox: {"dom.ipc.processPrelaunch.enabled": false, "fission.autostart": false},
+    // Spare processes, toolbars, history and animations cost more than the pages do.
+    args: ["--kiosk"],
+    extraPrefsFirefox: {
+      "browser.chrome.site_icons": false,
+      "browser.sessionhistory.max_total_viewers": 0,
+      "browser.sessionstore.interval": 1e8,
+      "dom.ipc.processPrelaunch.enabled": false,
+      "fission.autostart": false,
+      "places.history.enabled": false,
+      "ui.caretBlinkTime": 0,
+      "ui.prefersReducedMotion": 1,
+    },
   },
 };
 
