@@ -73,8 +73,8 @@ static int run_show(int argc, char **argv) {
   struct profile profile = cli_load(&verb_show, argv + optind, argc - optind, NULL);
   if (request.since)
     subtract_snapshot(&profile, request.since);
-  if (request.report.rate && profile.elapsed_ns <= 0)
-    cli_fail("--rate needs to know the elapsed time, and these dumps cover none");
+  if (request.report.rate && profile_wall_ns(&profile) <= 0)
+    cli_fail("--rate needs to know the elapsed time, and these dumps do not give it");
   cli_check_event_key(&profile, &request.view);
   cli_fold(&profile, &request.view);
   struct output output = output_open(NULL);

@@ -79,7 +79,7 @@ static void write_summary(struct page *page, const char *title) {
   fputs("{\"title\":", page->stream);
   html_write_json(page->stream, json_shown_text(title));
   write_member(page, "runs", exact(page->profile->runs));
-  write_member(page, "elapsed_ns", exact(page->profile->elapsed_ns));
+  write_member(page, "elapsed_ns", exact(profile_wall_ns(page->profile)));
   write_member(page, "cpu_ns", exact(page->profile->cpu_ns));
   json_object *notes = json_object_new_array();
   notes_describe(page->profile, append_note, notes);

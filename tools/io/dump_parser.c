@@ -116,6 +116,8 @@ static void parse_meta(struct dump_parser *parser) {
     meta.start_ns = meta_value(parser);
   else if (strcmp(key, "stop_ns") == 0)
     meta.stop_ns = meta_value(parser);
+  else if (strcmp(key, "parent_stop_ns") == 0)
+    parser->dump.parent_stop_ns = meta_value(parser);
   else if (strcmp(key, "window") == 0)
     parser->dump.window |= meta_value(parser) != 0;
   else if (strcmp(key, "standby") == 0)

@@ -79,12 +79,15 @@ static void write_record(const struct writer *writer, const struct record *recor
 
 static void write_preamble(struct tally_out *out, const struct profile *profile) {
   tally_write_start(out, profile->runs);
-  const struct remark meta[] = {{"elapsed_ns", profile->elapsed_ns},
-                                {"cpu_ns", profile->cpu_ns},
-                                {"atomic_updates", profile->atomic_updates},
-                                {"start_ns", profile->start_ns},
-                                {"stop_ns", profile->stop_ns},
-                                {"window", profile->window}};
+  int64_t parent_stop_ns = profile_parent_stop_ns(profile);
+  const struct remark meta[] = {
+      {"elapsed_ns", profile->elapsed_ns},
+      {"cpu_ns", profile->cpu_ns},
+      {"atomic_updates", profile->atomic_updates},
+      {"start_ns", profile->start_ns},
+      {"stop_ns", profile->stop_ns},
+      {"parent_stop_ns", parent_stop_ns == profile->stop_ns ? 0 : parent_stop_ns},
+      {"window", profile->window}};
   for (size_t i = 0; i < sizeof meta / sizeof *meta; i++)
     if (meta[i].number)
       tally_write_entry(out, "meta", meta[i].text, meta[i].number);

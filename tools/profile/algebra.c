@@ -2,9 +2,12 @@
 #include "profile/record_map.h"
 #include "profile/selection.h"
 
+#include <sys/param.h>
+
 static int64_t add_meta(int64_t a, int64_t b) { return add_saturating(a, b, &(bool){false}); }
 
 void profile_merge_meta(struct profile *into, const struct profile *from) {
+  into->parent_stop_ns = MAX(profile_parent_stop_ns(into), profile_parent_stop_ns(from));
   into->runs = add_meta(into->runs, from->runs);
   into->elapsed_ns = add_meta(into->elapsed_ns, from->elapsed_ns);
   into->cpu_ns = add_meta(into->cpu_ns, from->cpu_ns);

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct text_entry {
   UT_hash_handle hh;
@@ -159,6 +160,20 @@ void profile_add_note(struct profile *profile, const char *key, int64_t times) {
 int64_t profile_note(const struct profile *profile, const char *key) {
   const struct remark *note = remarks_find(&profile->notes, key);
   return note ? note->number : 0;
+}
+
+int64_t profile_parent_stop_ns(const struct profile *profile) {
+  return profile->parent_stop_ns || !profile->elapsed_ns ? profile->parent_stop_ns
+                                                         : profile->stop_ns;
+}
+
+int64_t profile_wall_ns(const struct profile *profile) {
+  int64_t since = MAX(profile_parent_stop_ns(profile), profile->start_ns);
+  int64_t outlived = since > 0 ? MAX(profile->stop_ns - since, 0) : 0;
+  if (profile->runs <= 1)
+    return add_saturating(profile->elapsed_ns, outlived, &(bool){false});
+  /* Of several runs, only the last shows how long its children went on. */
+  return outlived > profile->elapsed_ns / profile->runs / 100 ? 0 : profile->elapsed_ns;
 }
 
 /* A timer that was running as it went off goes on, and another rule may feed the same name. */

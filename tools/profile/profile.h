@@ -17,6 +17,7 @@ struct profile {
   int64_t runs;
   int64_t elapsed_ns, cpu_ns, atomic_updates;
   int64_t start_ns, stop_ns; /* 0 if unknown */
+  int64_t parent_stop_ns;    /* read it with profile_parent_stop_ns */
   bool window;
   struct remarks rules, notes; /* a note that was made 0 times is as good as absent */
   struct standbys standbys;
@@ -65,6 +66,12 @@ void profile_add_rule(struct profile *profile, const char *text, bool matched);
 void profile_add_note(struct profile *profile, const char *key, int64_t times);
 /* How often the note was made. */
 int64_t profile_note(const struct profile *profile, const char *key);
+
+/* When the last process that was not forked ended; 0 if there is none. */
+int64_t profile_parent_stop_ns(const struct profile *profile);
+/* The wall time that the numbers cover. Unlike `elapsed_ns`, it includes the time by which a child,
+ * such as a daemon, outlived its parent. 0 if it is unknown. */
+int64_t profile_wall_ns(const struct profile *profile);
 
 /* Whether the record is on standby and has no number, as it was never on. */
 bool record_was_off(const struct profile *profile, const struct record *record);

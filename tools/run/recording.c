@@ -116,7 +116,7 @@ static void close_window(struct recording *recording, struct profile *snapshot, 
     return;
   }
   window.start_ns = recording->opened_ns;
-  window.stop_ns = now;
+  window.stop_ns = window.parent_stop_ns = now;
   window.elapsed_ns = now - recording->opened_ns;
   drop_notes(&window);
   carry_levels(&window, snapshot, &recording->sum);

@@ -106,8 +106,8 @@ static void print_head(const struct report *report, bool static_only) {
     fprintf(stream, "%" PRId64 " run%s", profile->runs, profile->runs == 1 ? "" : "s");
   else
     fputs(static_only ? "Compile-time counts" : "Part of a run", stream);
-  if (profile->elapsed_ns)
-    fprintf(stream, ", %s elapsed", duration_text((double)profile->elapsed_ns).text);
+  if (profile_wall_ns(profile))
+    fprintf(stream, ", %s elapsed", duration_text((double)profile_wall_ns(profile)).text);
   if (profile->cpu_ns)
     fprintf(stream, ", %s CPU", duration_text((double)profile->cpu_ns).text);
   putc('\n', stream);
@@ -173,7 +173,7 @@ bool report_write(FILE *stream, struct profile *profile, const struct report_opt
   struct report report = {.profile = profile, .options = *options, .terminal = terminal_of(stream)};
   bool static_only = is_static_only(profile);
   report.options.sites |= static_only;
-  report.options.rate &= profile->elapsed_ns > 0;
+  report.options.rate &= profile_wall_ns(profile) > 0;
   report.selection =
       (struct selection){options->match, options->files, WILDCARDS_SEE_ALL_SPELLINGS};
   report.names.profiles[0] = options->full_names ? NULL : profile;

@@ -17,7 +17,7 @@ struct report_options {
   bool zeros, sites, flat, full_names;
   const char *event_key; /* the only key that contexts were left with, or NULL */
   bool since;            /* a snapshot has been subtracted */
-  bool rate;             /* needs profile->elapsed_ns */
+  bool rate;             /* needs profile_wall_ns */
 };
 
 /* Returns false if the patterns leave out every record. Sorts the profile. */

@@ -113,7 +113,7 @@ void section_rate(struct section *section, size_t column, int128 value, bool ove
   const struct standby *standby = report->options.rate ? switch_of(report, record) : NULL;
   if (!report->options.rate || is_saturated(value, overflow) || standby_was_never_on(standby))
     return;
-  double on_ns = (double)report->profile->elapsed_ns * (standby ? standby_share(standby) : 1);
+  double on_ns = (double)profile_wall_ns(report->profile) * (standby ? standby_share(standby) : 1);
   table_text(&section->table, column, decimal_text((double)value * 1e9 / on_ns).text);
 }
 
