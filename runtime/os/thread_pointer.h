@@ -5,6 +5,14 @@
 
 #include <stdint.h>
 
+/* The stack pointer as the current function was called. On AArch64, clang's __builtin_dwarf_cfa
+ * gives the frame pointer instead, which is lower by however many registers the function saves. */
+#if defined(__aarch64__) && defined(__clang__)
+#define TALLY_OS_SP_ON_ENTRY() __builtin_sponentry()
+#else
+#define TALLY_OS_SP_ON_ENTRY() __builtin_dwarf_cfa()
+#endif
+
 static inline uintptr_t tally_os_thread_pointer(void) {
   return (uintptr_t)__builtin_thread_pointer();
 }

@@ -8,6 +8,7 @@
 
 #include "common/atomics.h"
 #include "core/thread.h"
+#include "os/thread_pointer.h"
 #include "scopes/context.h"
 #include "scopes/timer.h"
 
@@ -28,7 +29,7 @@ enum {
 };
 
 /* The caller's stack pointer. Entry points pass it down, so that all measure alike. */
-#define TALLY_CALLER_SP() ((uintptr_t)__builtin_dwarf_cfa())
+#define TALLY_CALLER_SP() ((uintptr_t)TALLY_OS_SP_ON_ENTRY())
 
 struct tally_frame {
   uint64_t token;
