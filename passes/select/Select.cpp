@@ -114,8 +114,8 @@ void Selector::choose(Function &F, Site At, StringRef Refusal, Selection &Out) {
       Reason = addProbes(F, *Rule, ProbeMaker(Names, F, Chosen.At, Where, ByLinkedName), Chosen);
     if (Reason.empty())
       continue;
-    Reason = "passes over " + pointName(Chosen.At, ByLinkedName) + " in " + Names.of(F).Full +
-             ": " + Reason;
+    Reason.insert(0, "passes over " + pointName(Chosen.At, ByLinkedName) + " in " +
+                         Names.of(F).Full + ": ");
     P.Rules.noteMiss(*Rule, "it " + Reason);
     Out.Misses.push_back({Chosen.At.Where, "'" + std::string(Rule->text) + "' " + Reason});
   }

@@ -228,8 +228,8 @@ static void write_frame(struct page *page, const struct name_node *node, int dep
 static void write_stacks(struct page *page, const struct name_tree *tree) {
   struct stacks stacks = stacks_find(tree);
   open_list(page, "stacks");
-  for (const struct stack_root *root = stacks.roots; root < stacks.roots + stacks.root_count;
-       root++) {
+  for (size_t i = 0; i < stacks.root_count; i++) {
+    const struct stack_root *root = &stacks.roots[i];
     write_frame(page, root->node, 0, json_shown_text(stacks.graphs[root->graph]), NULL);
     for (const struct name_node *node = root->node + 1; node < root->node + root->node->size;
          node++) {

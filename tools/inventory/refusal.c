@@ -25,6 +25,7 @@ static struct name_cursor names_of(struct build_names build, uint32_t role) {
  * The name may also have scopes before that, and anything where the pattern has a wildcard. */
 static size_t distance_to(const char *stem, bool is_prefix, char *name) {
   size_t length = strlen(stem), best = SIZE_MAX;
+  bool holds_stem = length > 1 && strcasestr(name, stem);
   for (char *part = name; part; part = strstr(part, "::")) {
     part += strspn(part, ":");
     char *end = part + (is_prefix ? strnlen(part, length) : strlen(part)), kept = *end;
@@ -32,9 +33,7 @@ static size_t distance_to(const char *stem, bool is_prefix, char *name) {
     best = MIN(best, tally_misspelling(stem, part));
     *end = kept;
   }
-  if (best == SIZE_MAX && length > 1 && strcasestr(name, stem))
-    best = PART_OF_NAME;
-  return best;
+  return best == SIZE_MAX && holds_stem ? PART_OF_NAME : best;
 }
 
 static char *longest_run(const char *pattern, bool *is_prefix) {

@@ -87,6 +87,8 @@ struct name_tree name_tree_build(struct profile *profile) { return name_tree_of(
 struct name_tree name_tree_of(struct profile *profile, unsigned kinds) {
   profile_sort(profile);
   struct builder builder = {0};
+  /* Even an empty tree has an array, as C allows no arithmetic on NULL. */
+  builder.tree.nodes = memory_reserve(NULL, &builder.capacity, 1, sizeof(struct name_node));
   for (size_t i = 0, end = profile_first_timer(profile); i < end; i++) {
     struct record **record = &profile->records[i];
     records_prefetch(profile->records, i, end);

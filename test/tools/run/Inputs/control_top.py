@@ -64,7 +64,8 @@ def switch_in_top():
     tmux("new-session", "-d", "-x", "100", "-y", "12", "tally top --every 20ms standby.tally")
     expect(r"0 of 0 rows, 0 of 2 on standby are on(.|\n)*o on O off")
     press("o", "*/step", "Enter")
-    expect(r"1 of 2 on standby are on\n.*\n.*\n[1-9][\d.]* \d+ count entry/step\n(.|\n)*switched on 1")
+    expect(r"1 of 2 on standby are on\n.*\n.*\n[1-9][\d.]* \d+ count entry/step\n"
+           r"(.|\n)*switched on 1")
     press("O", "Enter")
     expect(r"0 of 2 on standby are on\n.*\n.*\noff \d+ count entry/step\n")
 
