@@ -6,6 +6,8 @@
 
 /* Reading may cost this many steps for each byte in use; only a forged file needs more. */
 enum { WORK_PER_BYTE = 256, FREE_WORK = 1 << 24 };
+/* A record claims its totals before it gets cells, and the program may be killed in between. */
+enum { TOTALS_WITHOUT_CELLS = 1 << 20 };
 
 static const char damaged[] = "the live file is damaged";
 
@@ -184,7 +186,7 @@ const char *tally_check_blocks(const struct tally_image *image) {
   struct checker checker = {
       .image = image,
       .id_limit = used[TALLY_SEGMENT_BLOCKS] / 8,
-      .total_limit = (used[TALLY_SEGMENT_BLOCKS] + used[TALLY_SEGMENT_CELLS]) / 8,
+      .total_limit = TOTALS_WITHOUT_CELLS + (used[0] + used[1]) / 8,
       .work_left = FREE_WORK + WORK_PER_BYTE * (used[0] + used[1]),
   };
   struct tally_pool pool = {NULL};

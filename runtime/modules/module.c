@@ -120,9 +120,11 @@ static const struct tally_table *add_table(const struct tally_table *table, uint
 static bool make_state(void *entry, const void *detail) {
   struct tally_module_state *state = entry;
   const struct tally_table *table = detail;
-  state->first_total = tally_arena_totals(table->cell_count);
+  /* The cells come first, as a reader refuses far more totals than the file has cells for. */
+  uint64_t *cells = tally_arena_cells(table->cell_count);
+  state->first_total = cells ? tally_arena_totals(table->cell_count) : UINT32_MAX;
   if (state->first_total == UINT32_MAX || !(state->table = add_table(table, state->first_total)) ||
-      !(state->cells = tally_arena_shard(state->first_total, table->cell_count)))
+      !(state->cells = tally_arena_add_shard(state->first_total, table->cell_count, cells)))
     return false;
   if (!modules->newest)
     TALLY_STORE(modules->split, table->buckets);

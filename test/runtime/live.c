@@ -10,6 +10,9 @@
 // RUN: test $(tally get entry/work - < dead.tally) = 20 && test $(cat dead.tally | tally get level -) = 20
 // RUN: head -c 70000 dead.tally > cut.tally && not tally show cut.tally 2>&1 | FileCheck %s
 // CHECK: cut.tally{{.*}}the live file is cut short
+//
+// Whichever block was the last before the kill, the file can be read.
+// RUN: %python %S/Inputs/block_prefixes.py dead.tally
 
 #include "work.h"
 
