@@ -12,6 +12,8 @@ for source in "$gtest"/src/gtest{-all,_main}.cc "$@"; do
   "$TALLY_CXX" -E -D'__builtin_constant_p(x)=0' -I"$gtest" -I"$gtest/include" "$source" \
     -o "$(basename "$source").ii"
 done
+# A loop runs over this path, so its count would depend on the number of digits in the process id.
+sed -i 's|"/proc/" << getpid()|"/proc/self"|' gtest-all.cc.ii
 
 rules=$(cat "$here/source.rules")
 count() {
