@@ -1,4 +1,4 @@
-"""Reads a live file as it was after each of its blocks, with only the cells that shards had then.
+"""Reads a live file as it was after each of its blocks, with only the cells that they refer to.
 
 usage: block_prefixes.py FILE"""
 
@@ -9,7 +9,7 @@ from pathlib import Path
 
 # From runtime/image/layout.h, for a file with one segment of cells and then one of blocks.
 SEGMENT_COUNT, CELLS, BLOCKS, USED = 112, 120, 160, 32
-SHARD = 1
+SHARD, COUNTED_LABEL, OWNER, SUM_CELLS = 1, 15, 32, 2
 
 image = bytearray(Path(sys.argv[1]).read_bytes())
 assert struct.unpack_from("Q", image, SEGMENT_COUNT) == (2,)
@@ -19,9 +19,12 @@ assert block_bytes > 0
 blocks_used = cells_used = 0
 while blocks_used < block_bytes:
     kind, words, _, count, cells = struct.unpack_from("4IQ", image, first_block + blocks_used)
-    blocks_used += 8 * words
-    if kind == SHARD:
+    if kind == COUNTED_LABEL:
+        cells, = struct.unpack_from("Q", image, first_block + blocks_used + OWNER)
+        count = SUM_CELLS
+    if kind in (SHARD, COUNTED_LABEL):
         cells_used = max(cells_used, cells + 8 * count - first_cell)
+    blocks_used += 8 * words
     struct.pack_into("Q", image, CELLS + USED, cells_used)
     struct.pack_into("Q", image, BLOCKS + USED, blocks_used)
     subprocess.run(["tally", "merge", "-", "-o", "prefix.tally"], input=image, check=True)
